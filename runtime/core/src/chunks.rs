@@ -1,0 +1,111 @@
+//! Turns many parts into few colliders.
+
+use glam::{IVec3, Vec3};
+use parry3d::shape::SharedShape;
+
+use crate::pose::aligned_size;
+use crate::{Aabb, Form, Pose, Shape};
+
+/// Coordinates closer than this, in metres, count as equal.
+const GRAIN: f32 = 1.0 / 8192.0;
+
+/// Groups the indices of `centers` into compact chunks of at most `most`, each in ascending order.
+///
+/// Layers of equal coordinates are kept whole where they can be, so a lattice falls into boxes.
+pub fn partition(centers: &[Vec3], most: usize) -> Vec<Vec<u32>> {
+    let most = most.max(1);
+    let mut chunks = Vec::new();
+    let mut pending = vec![(0..centers.len() as u32).collect::<Vec<_>>()];
+    while let Some(group) = pending.pop() {
+        if group.len() > most {
+            let (low, high) = divide(centers, group, most);
+            pending.extend([high, low]);
+        } else if !group.is_empty() {
+            chunks.push(group);
+        }
+    }
+    chunks
+}
+
+/// Cuts a group across its longest axis into two that are not empty.
+fn divide(centers: &[Vec3], mut group: Vec<u32>, most: usize) -> (Vec<u32>, Vec<u32>) {
+    let axis = Aabb::from_points(group.iter().map(|&index| centers[index as usize])).extents().max_position();
+    let coordinate = |index: u32| centers[index as usize][axis];
+    // Each side is sized for a whole number of chunks.
+    let chunks = group.len().div_ceil(most);
+    let target = group.len() * (chunks / 2) / chunks;
+
+    let mut values: Vec<f32> = group.iter().map(|&index| coordinate(index)).collect();
+    let layer = *values.select_nth_unstable_by(target, f32::total_cmp).1;
+    let best = [layer - GRAIN, layer + GRAIN]
+        .into_iter()
+        .map(|plane| (plane, values.iter().filter(|&&value| value < plane).count()))
+        .filter(|&(_, below)| below > 0 && below < group.len())
+        .min_by_key(|&(_, below)| below.abs_diff(target));
+    match best {
+        Some((plane, _)) => group.into_iter().partition(|&index| coordinate(index) < plane),
+        None => {
+            let high = group.split_off(target);
+            (group, high)
+        }
+    }
+}
+
+/// Colliders that fill the same space as `parts`, with axis-aligned boxes joined wherever they share a whole face.
+pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Pose, SharedShape)> {
+    let unchanged = |(shape, pose): &(Shape, Pose)| (*pose, shape.collider().clone());
+    let mut colliders = Vec::new();
+    let mut blocks = Vec::with_capacity(parts.len());
+    for (index, part) in parts.iter().enumerate() {
+        match Block::of(index, part) {
+            Some(block) => blocks.push(block),
+            None => colliders.push(unchanged(part)),
+        }
+    }
+    // Y comes last, because masonry is laid in courses.
+    for axis in [2, 0, 1] {
+        let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+        blocks.iter_mut().for_each(|block| block.row = [block.low[u], block.low[v], block.high[u], block.high[v]]);
+        blocks.sort_unstable_by_key(|block| (block.row, block.low[axis]));
+        blocks.dedup_by(|next, run| {
+            let joins = next.row == run.row && next.low[axis].abs_diff(run.high[axis]) <= 1;
+            if joins {
+                (run.high[axis], run.bounds.maxs[axis], run.only) = (next.high[axis], next.bounds.maxs[axis], None);
+            }
+            joins
+        });
+    }
+    colliders.extend(blocks.iter().map(|block| match block.only {
+        Some(index) => unchanged(&parts[index as usize]),
+        None => {
+            let half = block.bounds.half_extents();
+            (Pose::at(block.bounds.center()), SharedShape::cuboid(half.x, half.y, half.z))
+        }
+    }));
+    colliders
+}
+
+/// An axis-aligned box made of one part or more.
+struct Block {
+    bounds: Aabb,
+    /// The corners, in grains.
+    low: IVec3,
+    high: IVec3,
+    /// Its section across the axis being merged.
+    row: [i32; 4],
+    /// The part, while there is just one.
+    only: Option<u32>,
+}
+
+impl Block {
+    fn of(index: usize, (shape, pose): &(Shape, Pose)) -> Option<Self> {
+        /// Adding this before truncating rounds to the nearest grain, for either sign.
+        const BIAS: f64 = (1u32 << 30) as f64 + 0.5;
+        let Form::Box(size) = shape.form() else { return None };
+        let bounds = Aabb::from_half_extents(pose.position, aligned_size(*size, pose.rotation)? / 2.0);
+        let grains = |corner: Vec3| ((corner / GRAIN).as_dvec3() + BIAS).as_ivec3();
+        let (low, high) = (grains(bounds.mins), grains(bounds.maxs));
+        let measurable = low.min_element() > 0 && high.max_element() < i32::MAX && (high - low).min_element() > 2;
+        measurable.then_some(Self { bounds, low, high, row: [0; 4], only: Some(index as u32) })
+    }
+}

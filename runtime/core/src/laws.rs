@@ -1,0 +1,21 @@
+//! The damage formulas. Figures are Nova Protocol's; every one is a tuning key.
+
+/// Hit points that a ram deals: μ(a·v + b·v²), with the reduced mass μ in tonnes.
+pub fn ram(reduced_kg: f32, speed: f32, linear: f32, quadratic: f32) -> f32 {
+    reduced_kg / 1000.0 * (linear * speed + quadratic * speed * speed)
+}
+
+/// What a round's closing speed multiplies: its ratio to the reference speed, within bounds.
+pub fn speed_factor(closing: f32, reference: f32, least: f32, most: f32) -> f32 {
+    (closing / reference).min(most).max(least)
+}
+
+/// Share of a blast that arrives at `distance` from its centre, before shielding.
+pub fn falloff(distance: f32, radius: f32) -> f32 {
+    (1.0 - distance / radius).max(0.0)
+}
+
+/// Share of its parent's durability that a piece has. Like a cross-section, it goes as volume to the ⅔.
+pub fn piece_durability(volume_share: f32) -> f32 {
+    libm::cbrtf(volume_share * volume_share)
+}

@@ -1,0 +1,28 @@
+//! Sunder's geometry, graphs and damage laws: plain data and functions, with no ECS and no solver.
+//!
+//! Units are SI. Every function is deterministic: the same arguments give the same bits.
+
+pub mod chunks;
+pub mod fracture;
+pub mod graph;
+pub mod kick;
+pub mod laws;
+pub mod links;
+pub mod marks;
+mod mass;
+mod polyhedron;
+mod pose;
+pub mod rng;
+mod shape;
+pub mod skin;
+
+pub use mass::Mass;
+pub use parry3d;
+pub use parry3d::bounding_volume::Aabb;
+pub use polyhedron::{Face, Mesh, Polyhedron, Surface, Surfaces};
+pub use pose::Pose;
+pub use rng::Rng;
+pub use shape::{Form, MAX_HULL_POINTS, Shape, ShapeError};
+
+/// For look-ups only: iterating one would make a result depend on the hasher.
+type Lookup<K, V> = std::collections::HashMap<K, V, rustc_hash::FxBuildHasher>;

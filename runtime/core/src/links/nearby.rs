@@ -1,0 +1,46 @@
+//! The broad phase over a body's parts.
+
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::Placed;
+use crate::Aabb;
+
+/// The most parts of its own size or larger that one part is compared with. Only a heap on one spot has more.
+const CROWD: usize = 128;
+/// Bounds are clamped to this many metres, so that the tree's arithmetic stays finite.
+const FAR: f32 = 1e9;
+
+pub(super) struct Nearby {
+    pub(super) tree: Bvh,
+    bounds: Vec<Aabb>,
+}
+
+impl Nearby {
+    /// Indexes the parts' bounds, grown by `margin` (or shrunk, while they stay solid).
+    pub(super) fn new(parts: &[Placed], margin: f32) -> Self {
+        let limit =
+            |corner: glam::Vec3| corner.map(|value| if value.abs() < FAR { value } else { FAR.copysign(value) });
+        let bounds = parts.iter().map(|part| {
+            let Aabb { mins, maxs } = part.shape.aabb(part.pose);
+            let margin = margin.max(-(maxs - mins).min_element() / 4.0);
+            Aabb::new(limit(mins - margin), limit(maxs + margin))
+        });
+        let bounds: Vec<_> = bounds.collect();
+        Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), bounds }
+    }
+
+    /// Calls `visit` once for each pair whose bounds meet, with the lower index first.
+    pub(super) fn pairs(&self, mut visit: impl FnMut(u32, u32)) {
+        let sizes: Vec<f32> = self.bounds.iter().map(|bounds| bounds.extents().length_squared()).collect();
+        // The smaller part finds the pair, so a slab under any number of bricks is no crowd.
+        for (part, bounds) in (0..).zip(&self.bounds) {
+            let size = sizes[part as usize];
+            let found = self.tree.intersect_aabb(bounds).filter(|&other| sizes[other as usize] >= size);
+            for other in found.take(CROWD) {
+                if (sizes[other as usize], other) > (size, part) {
+                    visit(part.min(other), part.max(other));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Mass distributions that add and subtract.
+
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Sub, SubAssign};
+
+use glam::{DMat3, DVec3, Mat3, Vec3};
+
+use crate::Pose;
+
+/// The moments of some matter about one frame's origin.
+///
+/// Masses in the same frame add and subtract, so a body loses a part in constant time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mass {
+    /// ∫ dm
+    pub(crate) total: f64,
+    /// ∫ r dm
+    first: DVec3,
+    /// ∫ r rᵀ dm
+    second: DMat3,
+}
+
+impl Mass {
+    /// Matter centred on the origin, whose variance along each axis is given in m².
+    pub(crate) fn centered(total: f64, variance: DVec3) -> Self {
+        Self { total, first: DVec3::ZERO, second: DMat3::from_diagonal(variance * total) }
+    }
+
+    /// The tetrahedron of unit density between the origin and a triangle; negative if that faces the origin.
+    pub(crate) fn tetrahedron([a, b, c]: [DVec3; 3]) -> Self {
+        let total = a.dot(b.cross(c)) / 6.0;
+        let sum = a + b + c;
+        let second = outer(a, a) + outer(b, b) + outer(c, c) + outer(sum, sum);
+        Self { total, first: sum * (total / 4.0), second: second * (total / 20.0) }
+    }
+
+    /// The total mass.
+    pub fn kg(&self) -> f32 {
+        self.total as f32
+    }
+
+    /// The centre of mass; the origin if there is no mass.
+    pub fn center(&self) -> Vec3 {
+        self.centroid().as_vec3()
+    }
+
+    /// The inertia tensor about the centre of mass, in kg·m².
+    pub fn inertia(&self) -> Mat3 {
+        self.tensor().as_mat3()
+    }
+
+    /// The same matter, carried by `pose`.
+    pub fn moved(&self, pose: Pose) -> Self {
+        let turn = DMat3::from_quat(pose.rotation.as_dquat().normalize());
+        let turned =
+            Self { total: self.total, first: turn * self.first, second: turn * self.second * turn.transpose() };
+        turned.shifted(pose.position.as_dvec3())
+    }
+
+    /// The same distribution at `factor` times the density.
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { total: self.total * factor, first: self.first * factor, second: self.second * factor }
+    }
+
+    pub(crate) fn shifted(&self, by: DVec3) -> Self {
+        let first = self.first + by * self.total;
+        Self { total: self.total, first, second: self.second + outer(self.first, by) + outer(by, first) }
+    }
+
+    pub(crate) fn centroid(&self) -> DVec3 {
+        if self.total > 0.0 { self.first / self.total } else { DVec3::ZERO }
+    }
+
+    /// The second moment about the centre of mass.
+    pub(crate) fn spread(&self) -> DMat3 {
+        let center = self.centroid();
+        self.second - outer(center, center) * self.total
+    }
+
+    pub(crate) fn tensor(&self) -> DMat3 {
+        let spread = self.spread();
+        DMat3::IDENTITY * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z) - spread
+    }
+}
+
+/// a bᵀ
+fn outer(a: DVec3, b: DVec3) -> DMat3 {
+    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+impl Default for Mass {
+    fn default() -> Self {
+        Self::centered(0.0, DVec3::ZERO)
+    }
+}
+
+impl Add for Mass {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { total: self.total + other.total, first: self.first + other.first, second: self.second + other.second }
+    }
+}
+
+impl Sub for Mass {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { total: self.total - other.total, first: self.first - other.first, second: self.second - other.second }
+    }
+}
+
+impl AddAssign for Mass {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Mass {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl Sum for Mass {
+    fn sum<I: Iterator<Item = Self>>(masses: I) -> Self {
+        masses.fold(Self::default(), Add::add)
+    }
+}
