@@ -1,0 +1,276 @@
+//! The tuning constants: every key of `sunder.set`, with its default and its range.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::{Decode, Decoder, Diagnostic, Node, Type, Value, suggest};
+
+const ANY: f32 = 1e12;
+const INF: f32 = f32::INFINITY;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// One value for the whole world or level.
+    World,
+    /// A zone or a body may have its own.
+    Body,
+}
+
+macro_rules! keys {
+    ($($(#[doc = $doc:literal])+ $key:ident $name:literal: $ty:ident = $default:expr, $range:expr, $reach:ident;)+) => {
+        /// A tuning constant.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Key {
+            /// Acceleration of free fall, m/s².
+            Gravity,
+            $($(#[doc = $doc])+ $key,)+
+        }
+
+        impl Key {
+            /// Every key, in the order of the reference page.
+            pub const ALL: &[Key] = &[Key::Gravity, $(Key::$key),+];
+
+            /// What a modder types.
+            pub fn name(self) -> &'static str {
+                match self { Key::Gravity => "gravity", $(Key::$key => $name,)+ }
+            }
+
+            /// What it means, with its unit.
+            pub fn doc(self) -> &'static str {
+                match self {
+                    Key::Gravity => "Acceleration of free fall, m/s².",
+                    $(Key::$key => concat!($($doc),+).trim_start(),)+
+                }
+            }
+
+            /// The type of its value.
+            pub fn schema(self) -> Type {
+                match self { Key::Gravity => Vec3::schema(), $(Key::$key => <$ty>::schema(),)+ }
+            }
+
+            /// The value where no scope sets one.
+            pub fn default_value(self) -> Tuned {
+                match self {
+                    Key::Gravity => Tuned::Vector(Vec3::new(0.0, -9.81, 0.0)),
+                    $(Key::$key => Tuned::Number($default),)+
+                }
+            }
+
+            /// Whether a zone or a body may have its own value.
+            pub fn per_body(self) -> bool {
+                match self { Key::Gravity => true, $(Key::$key => Reach::$reach == Reach::Body,)+ }
+            }
+
+            /// The numbers it takes; for gravity, along each axis.
+            pub fn range(self) -> RangeInclusive<f32> {
+                match self { Key::Gravity => -1e4..=1e4, $(Key::$key => $range,)+ }
+            }
+
+            fn read(self, node: &Node, cx: &mut Decoder) -> Option<Tuned> {
+                match self {
+                    Key::Gravity => Vec3::decode(node, cx).map(Tuned::Vector),
+                    $(Key::$key => match node.value {
+                        Value::Number(number) if number.is_infinite() => Some(Tuned::Number(number as f32)),
+                        _ => <$ty>::decode(node, cx).map(|number| Tuned::Number(f64::from(number) as f32)),
+                    },)+
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    /// Contact impulse that breaks a part with no durability of its own, N·s.
+    Toughness "toughness": f32 = INF, 1e-6..=INF, Body;
+    /// Impulse of each hit that toughness shrugs off, N·s.
+    DamageThreshold "damageThreshold": f32 = 0.0, 0.0..=ANY, Body;
+    /// Multiplies the impulse above the threshold.
+    DamageScale "damageScale": f32 = 1.0, 0.0..=ANY, Body;
+    /// How many pieces a convex body breaks into.
+    Pieces "pieces": u32 = 6.0, 0.0..=256.0, Body;
+    /// Speed at which pieces leave the point of the break, m/s.
+    Burst "burst": f32 = 1.5, 0.0..=1e3, Body;
+    /// How many times over hits can break matter: at 2, pieces break and their pieces do not.
+    MaxGenerations "maxGenerations": u32 = 2.0, 1.0..=8.0, Body;
+    /// Pieces alive at once. A break that would pass it leaves none.
+    MaxPieces "maxPieces": u32 = 1000.0, 0.0..=20_000.0, World;
+    /// Seconds that a piece lives.
+    DebrisLifetime "debrisLifetime": f32 = 30.0, 0.0..=INF, Body;
+    /// A piece is retired when a body this many times its mass sinks into it.
+    CrushRatio "crushRatio": f32 = 100.0, 1.0..=INF, World;
+    /// Contacts that close more slowly do no damage and raise no event, m/s.
+    MinImpactSpeed "minImpactSpeed": f32 = 0.5, 0.01..=INF, World;
+    /// Impulse that one hit point stands for, N·s.
+    ImpulsePerDamage "impulsePerDamage": f32 = 10.0, 1e-6..=ANY, Body;
+    /// Seconds over which a hit acts: force is impulse over this.
+    ContactTime "contactTime": f32 = 1.0 / 60.0, 1e-6..=10.0, Body;
+    /// Hit points of a ram for each tonne and m/s.
+    RamLinear "ramLinear": f32 = 0.15, 0.0..=1e6, Body;
+    /// Hit points of a ram for each tonne and (m/s)².
+    RamQuadratic "ramQuadratic": f32 = 0.01875, 0.0..=1e6, Body;
+    /// Share of its greatest health at which a structure collapses.
+    CollapseThreshold "collapseThreshold": f32 = 0.05, 0.0..=1.0, Body;
+    /// Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+    CollapseRate "collapseRate": f32 = 0.01, 0.0..=1.0, Body;
+    /// Speed at which severed islands leave the cut, m/s.
+    SeverKick "severKick": f32 = 1.0, 0.0..=1e3, Body;
+    /// Least speed at which a destroyed part leaves, m/s.
+    DetachKickMin "detachKickMin": f32 = 2.0, 0.0..=1e3, Body;
+    /// Greatest speed at which a destroyed part leaves, m/s.
+    DetachKickMax "detachKickMax": f32 = 5.0, 0.0..=1e3, Body;
+    /// Least spin of a destroyed part, rad/s.
+    DetachSpinMin "detachSpinMin": f32 = 1.0, 0.0..=100.0, Body;
+    /// Greatest spin of a destroyed part, rad/s.
+    DetachSpinMax "detachSpinMax": f32 = 4.0, 0.0..=100.0, Body;
+    /// Share that each bond or joint after the first adds to a part's strength.
+    AttachmentBias "attachmentBias": f32 = 0.0, 0.0..=100.0, Body;
+    /// Multiplies a strength taken from the material, which is tensile strength × cross-section.
+    StrengthScale "strengthScale": f32 = 1.0, 1e-9..=1e6, Body;
+    /// Hit points that pay for a cubic metre of crater.
+    MarkCost "markCost": f32 = 8.0, 1e-3..=ANY, Body;
+    /// Smaller craters leave no mark, m.
+    MarkMinRadius "markMinRadius": f32 = 0.15, 0.0..=1e6, Body;
+    /// A hit joins a mark within this many of its own radii.
+    MarkMergeReach "markMergeReach": f32 = 4.0, 0.0..=1e6, Body;
+    /// A hit never joins a mark farther away than this, m.
+    MarkMergeMax "markMergeMax": f32 = 1.0, 0.0..=1e6, Body;
+    /// Marks that a body keeps; past it the smallest folds into its neighbour.
+    MarkBudget "markBudget": u32 = 24.0, 1.0..=256.0, Body;
+    /// Closing speed at which a round does just what it says, m/s.
+    ReferenceSpeed "referenceSpeed": f32 = 100.0, 1e-3..=1e6, Body;
+    /// Least factor that speed puts on a kinetic round's damage.
+    KineticMin "kineticMin": f32 = 0.25, 1e-3..=1e3, Body;
+    /// Greatest factor that speed puts on a kinetic round's damage.
+    KineticMax "kineticMax": f32 = 2.0, 1e-3..=1e3, Body;
+    /// Least factor that speed puts on a piercing round's power.
+    PierceMin "pierceMin": f32 = 0.5, 1e-3..=1e3, Body;
+    /// Greatest factor that speed puts on a piercing round's power.
+    PierceMax "pierceMax": f32 = 3.0, 1e-3..=1e3, Body;
+    /// Hit points of thickness that a piercing round can cross.
+    PiercePower "piercePower": f32 = 300.0, 0.0..=ANY, World;
+    /// Parts that one piercing round can hit.
+    PierceLayers "pierceLayers": u32 = 6.0, 1.0..=64.0, World;
+    /// Share of a blast that passes a part which it destroys.
+    BlastTransmission "blastTransmission": f32 = 0.65, 0.0..=1.0, Body;
+    /// Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+    BlastThrow "blastThrow": f32 = 12.0, 0.0..=1e3, Body;
+    /// Blasts resolved in one tick; the rest wait in order.
+    BlastsPerTick "blastsPerTick": u32 = 32.0, 1.0..=1024.0, World;
+    /// Events delivered in one tick; the rest wait in order.
+    EventsPerTick "eventsPerTick": u32 = 20_000.0, 16.0..=200_000.0, World;
+    /// Hit points of a skin plate that fills its cell. Read when a body spawns.
+    PlateHealth "plateHealth": f32 = 80.0, 1e-3..=ANY, Body;
+    /// Steps from whole to destroyed that the `cracks` effect shows.
+    CrackBuckets "crackBuckets": u32 = 8.0, 2.0..=8.0, Body;
+    /// Damage level at which the `sparks` effect starts.
+    SparksLevel "sparksLevel": f32 = 0.35, 0.0..=1.0, Body;
+    /// Seconds between sparks when they start.
+    SparksSlowest "sparksSlowest": f32 = 0.9, 0.01..=60.0, Body;
+    /// Seconds between sparks on a part that is all but destroyed.
+    SparksFastest "sparksFastest": f32 = 0.08, 0.01..=60.0, Body;
+    /// Damage level at which the `plume` effect starts.
+    PlumeLevel "plumeLevel": f32 = 0.35, 0.0..=1.0, Body;
+    /// Share of its flame that a part has left when it is all but destroyed.
+    PlumeFade "plumeFade": f32 = 0.25, 0.0..=1.0, Body;
+    /// Fewest shards that the `spew` effect throws.
+    SpewMin "spewMin": u32 = 2.0, 0.0..=100.0, Body;
+    /// Most shards that the `spew` effect throws.
+    SpewMax "spewMax": u32 = 7.0, 0.0..=100.0, Body;
+    /// Size of those shards, m.
+    SpewSize "spewSize": f32 = 0.12, 1e-3..=10.0, Body;
+    /// Seconds that those shards last.
+    SpewLifetime "spewLifetime": f32 = 2.5, 0.02..=30.0, Body;
+}
+
+impl Key {
+    /// The key that a modder means by `name`.
+    pub fn from_name(name: &str) -> Option<Key> {
+        Key::ALL.iter().copied().find(|key| key.name() == name)
+    }
+
+    /// The same, with the error for a name that is no key.
+    pub fn find(name: &str) -> Result<Key, Diagnostic> {
+        Key::from_name(name).ok_or_else(|| {
+            let nearest = suggest(name, Key::ALL.iter().map(|key| key.name()));
+            Diagnostic::error(format!("there is no tuning key `{name}`"))
+                .help(nearest.unwrap_or_else(|| "docs/reference.md lists the keys".into()))
+        })
+    }
+}
+
+/// The value of a key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tuned {
+    /// Of any key but gravity.
+    Number(f32),
+    /// Of gravity.
+    Vector(Vec3),
+}
+
+/// The keys that one scope sets.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides(Vec<(Key, Tuned)>);
+
+impl Overrides {
+    /// This scope's own value of `key`.
+    pub fn get(&self, key: Key) -> Option<Tuned> {
+        self.0.iter().find(|(own, _)| *own == key).map(|(_, value)| *value)
+    }
+
+    /// Every key that is set.
+    pub fn iter(&self) -> impl Iterator<Item = (Key, Tuned)> + '_ {
+        self.0.iter().copied()
+    }
+
+    /// Sets `key`. The caller answers for the value's type and range.
+    pub fn set(&mut self, key: Key, value: Tuned) {
+        self.unset(key);
+        self.0.push((key, value));
+    }
+
+    /// Leaves `key` to the wider scopes.
+    pub fn unset(&mut self, key: Key) {
+        self.0.retain(|(own, _)| *own != key);
+    }
+
+    /// Takes every key that `other` sets.
+    pub fn overlay(&mut self, other: &Overrides) {
+        for (key, value) in other.iter() {
+            self.set(key, value);
+        }
+    }
+
+    /// Sets `key` from what a modder wrote, or reports why not.
+    pub fn decode_field(&mut self, key: Key, node: &Node, cx: &mut Decoder) {
+        let Some(value) = key.read(node, cx) else { return };
+        let range = key.range();
+        let fits = match value {
+            Tuned::Number(number) => range.contains(&number),
+            Tuned::Vector(vector) => vector.to_array().iter().all(|number| range.contains(number)),
+        };
+        if fits {
+            self.set(key, value);
+        } else {
+            let problem = Diagnostic::error(format!("`{}` is out of range", key.name()));
+            cx.report(problem.at(node.origin.as_ref()).help(format!("use {} to {}", range.start(), range.end())));
+        }
+    }
+}
+
+impl Decode for Overrides {
+    fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
+        let mut overrides = Overrides::default();
+        for (name, node) in cx.fields(node)? {
+            match Key::find(name) {
+                Ok(key) => overrides.decode_field(key, node, cx),
+                Err(problem) => cx.report(problem.at(node.origin.as_ref())),
+            }
+        }
+        Some(overrides)
+    }
+
+    fn schema() -> Type {
+        Type::Map(Box::new(Type::Any))
+    }
+}

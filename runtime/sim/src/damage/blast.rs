@@ -1,0 +1,205 @@
+//! Blasts. Those of one tick are all priced before any lands, so none opens the way for another.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec3;
+use sunder_content::{Diagnostic, Key, record};
+use sunder_core::parry3d::query::Ray;
+use sunder_core::{Aabb, laws};
+
+use super::model::Model;
+use super::{Hit, HitKind, Measure, Priced};
+use crate::{BodyId, PartId, Rules, Sim, events, limits};
+
+/// Once a tick's blasts have reached this many parts, the rest wait.
+const PARTS_PER_TICK: usize = 50_000;
+/// A ray must cross this much of a part to be shielded by it, m.
+const GRAZE: f32 = 1e-3;
+
+record! {
+    /// An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+    pub struct BlastDef("a blast") {
+        /// Its centre.
+        position: Vec3,
+        /// Its reach, m.
+        radius: f32; in 1e-3..=1e5,
+        /// Its size at the centre, in hit points.
+        damage: Option<f32>; in 0.0..=1e12,
+        /// Its size at the centre as a force instead, N.
+        force: Option<f32>; in 0.0..=1e15,
+        /// The body that it came from, for hooks.
+        source: Option<BodyId>,
+    }
+}
+
+pub(crate) struct Pending {
+    def: BlastDef,
+    cause: Option<u64>,
+}
+
+impl BlastDef {
+    fn measure(&self, share: f32) -> Measure {
+        match self.force {
+            Some(force) => Measure::Force(force * share),
+            None => Measure::Points(self.damage.unwrap_or(0.0) * share),
+        }
+    }
+}
+
+/// A part that a blast reaches.
+struct Reached {
+    hit: Hit,
+    body: BodyId,
+    /// The share of the blast that arrives.
+    share: f32,
+    priced: Option<Priced>,
+}
+
+impl Sim {
+    /// Sets off a blast in the next tick.
+    pub fn blast(&mut self, def: &BlastDef) -> Result<(), Diagnostic> {
+        if def.damage.is_some() == def.force.is_some() {
+            return Err(Diagnostic::error("the blast's size is unclear").help("give either `damage` or `force`"));
+        }
+        limits::check(self.blasts.len() + 1, limits::BLASTS, "waiting blasts", "set off fewer at a time")?;
+        let cause = self.queue().cause;
+        self.blasts.push_back(Pending { def: def.clone(), cause });
+        Ok(())
+    }
+
+    pub(crate) fn resolve_blasts(&mut self, rules: &dyn Rules) {
+        let (mut planned, mut work) = (Vec::new(), 0);
+        while planned.len() < self.constant(Key::BlastsPerTick) as usize && work < PARTS_PER_TICK {
+            let Some(Pending { def, cause }) = self.blasts.pop_front() else { break };
+            let event = events::Blast { point: def.position, radius: def.radius, source: def.source };
+            let cause = Some(self.because(cause, |sim| sim.raise(event)));
+            let within = self.within(&def);
+            work += within.len();
+            let reached = self.because(cause, |sim| sim.plan(rules, &def, &within));
+            planned.push((def, cause, reached));
+        }
+        let mut thrown = Vec::new();
+        for (def, cause, reached) in &planned {
+            self.because(*cause, |sim| sim.detonate(def, reached, &mut thrown));
+        }
+        self.settle();
+        for (def, _, reached) in &planned {
+            reached.iter().for_each(|one| self.push(def, one));
+        }
+        for (piece, from, speed) in thrown {
+            self.accelerate(piece, (self.bodies[piece].center() - from).normalize_or_zero() * speed, Vec3::ZERO);
+        }
+    }
+
+    /// The parts whose centres are in reach, nearest first.
+    fn within(&self, def: &BlastDef) -> Vec<(f32, PartId)> {
+        let reach = Vec3::splat(def.radius);
+        let mut found = Vec::new();
+        for id in self.bodies_in(Aabb::from_half_extents(def.position, reach)) {
+            let body = &self.bodies[id];
+            let center = body.pose.inverse_point(def.position);
+            let parts = self.parts_in(body, Aabb::from_half_extents(center, reach)).into_iter();
+            found.extend(parts.map(|part| (self.parts[part].pose.position.distance(center), part)));
+        }
+        found.retain(|(distance, _)| *distance < def.radius);
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        found
+    }
+
+    fn plan(&mut self, rules: &dyn Rules, def: &BlastDef, within: &[(f32, PartId)]) -> Vec<Reached> {
+        let mut destroyed = BTreeMap::new();
+        let mut reached = Vec::new();
+        for &(distance, part) in within {
+            let point = self.world_pose(part).position;
+            let share = laws::falloff(distance, def.radius) * self.passed(def, part, point, &destroyed);
+            destroyed.insert(part, false);
+            if share > 0.0 {
+                let direction = (point - def.position).normalize_or_zero();
+                let hit = Hit {
+                    part,
+                    kind: HitKind::Blast,
+                    measure: def.measure(share),
+                    point,
+                    direction,
+                    source: def.source,
+                };
+                let priced = self.ask(rules, hit);
+                destroyed.insert(part, priced.as_ref().is_some_and(Priced::fails));
+                reached.push(Reached { hit, body: self.parts[part].body, share, priced });
+            }
+        }
+        reached
+    }
+
+    /// The share of a blast that gets through the parts between its centre and `target`.
+    /// Debris and fixtures shield nothing.
+    fn passed(&self, def: &BlastDef, target: PartId, to: Vec3, destroyed: &BTreeMap<PartId, bool>) -> f32 {
+        let Some(direction) = (to - def.position).try_normalize() else { return 1.0 };
+        let (ray, reach) = (Ray::new(def.position, direction), to.distance(def.position));
+        let mut share = 1.0;
+        for id in self.bodies_where(|node| node.cast_ray(&ray, reach) < f32::MAX) {
+            let body = &self.bodies[id];
+            if body.is_debris() {
+                continue;
+            }
+            let local = ray.inverse_transform_by(&body.pose.into());
+            for row in body.structure.tree.leaves(|node| node.cast_ray(&local, reach) < f32::MAX) {
+                let other = body.structure.at(row);
+                if other == target || !self.stands_in_way(other, &local, reach) {
+                    continue;
+                }
+                if !destroyed.get(&other).copied().unwrap_or_else(|| self.would_fail(def, other)) {
+                    return 0.0;
+                }
+                share *= self.tuned(id, Key::BlastTransmission);
+            }
+        }
+        share
+    }
+
+    fn stands_in_way(&self, id: PartId, ray: &Ray, reach: f32) -> bool {
+        let part = &self.parts[id];
+        let (shape, pose) = (part.shape.collider(), part.pose.into());
+        let back = Ray::new(ray.point_at(reach), -ray.dir);
+        let crossing =
+            || Some((shape.cast_ray(&pose, ray, reach, true)?, reach - shape.cast_ray(&pose, &back, reach, true)?));
+        // A charge half sunk in the ground is not smothered by it.
+        part.host.is_none()
+            && crossing()
+                .is_some_and(|(enter, leave)| leave - enter > GRAZE && (enter > 0.0 || self.model(id).is_some()))
+    }
+
+    /// For a part that is in the way though its centre is farther off, and so has not been priced yet.
+    fn would_fail(&self, def: &BlastDef, id: PartId) -> bool {
+        let share = laws::falloff(self.world_pose(id).position.distance(def.position), def.radius);
+        let part = &self.parts[id];
+        self.model(id)
+            .is_some_and(|model| model.yields_to(self.convert(part.body, &model, def.measure(share)).0, part.wear))
+    }
+
+    /// Lands one blast's hits, and cuts one crater in each body.
+    fn detonate(&mut self, def: &BlastDef, reached: &[Reached], thrown: &mut Vec<(BodyId, Vec3, f32)>) {
+        let mut craters: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
+        for one in reached {
+            let Some(priced) = &one.priced else { continue };
+            let Some((_, surface)) = self.closest(one.hit.part.into(), def.position) else { continue };
+            let (births, speed) = (self.births, self.tuned(one.body, Key::BlastThrow) * one.share);
+            let absorbed = self.commit(priced, 1.0);
+            craters.entry(one.body).or_insert((Hit { point: surface, ..one.hit }, 0.0)).1 +=
+                self.as_points(one.body, &priced.model, absorbed);
+            thrown.extend(self.living.range(births + 1..).map(|(_, &piece)| (piece, def.position, speed)));
+        }
+        for (body, (hit, points)) in craters {
+            self.mark(body, &hit, points, def.radius);
+        }
+    }
+
+    /// Throws a part that the blast broke off intact, and pushes one that held with the blast's impulse.
+    fn push(&mut self, def: &BlastDef, one: &Reached) {
+        let Some(body) = self.body_of(one.hit.part.into()) else { return };
+        let most = self.parts[one.hit.part].kg * self.tuned(body, Key::BlastThrow) * one.share;
+        let torn_off = one.priced.as_ref().is_some_and(Priced::fails);
+        let impulse = self.as_impulse(body, &Model::Health(0.0), def.measure(one.share));
+        self.shove(body, one.hit.direction * if torn_off { most } else { impulse.min(most) }, one.hit.point);
+    }
+}

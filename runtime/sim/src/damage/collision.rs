@@ -1,0 +1,311 @@
+//! Contact hits. They are decided before the solver, so that a striker pays only for what resisted it.
+//!
+//! That first charge is a lower bound, since it treats both bodies as free. If one was pinned, the rest is charged
+//! after the solver, from what the striker's momentum shows.
+
+use bevy::math::Vec3;
+use smallvec::{SmallVec, smallvec};
+use sunder_content::Key;
+
+use super::sweep::Parts;
+use super::{Hit, HitKind, Measure, Model, Priced, SLOP};
+use crate::{BodyId, DT, Rules, Sim, events};
+
+/// Parts that one collision can plough through in a tick.
+const LAYERS: usize = 16;
+/// Ticks after which a lasting contact counts as a new collision.
+const LONGEST: u64 = 12;
+/// The solver's own error: only a delivered impulse this many times the charged one shows a pinned body.
+const PINNED: f32 = 1.25;
+/// Bodies through which a pinned one passes the load on.
+const DEPTH: u32 = 3;
+/// avian bounces nothing that closes more slowly, m/s.
+const BOUNCE_SPEED: f32 = 1.0;
+
+/// A point at which two bodies will meet in this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub at: Vec3,
+    pub gap: f32,
+    pub speed: f32,
+}
+
+/// The closing points of two bodies that share a normal.
+pub(crate) struct Touch {
+    pub bodies: [BodyId; 2],
+    /// From the first body to the second.
+    pub normal: Vec3,
+    pub restitution: f32,
+    pub spots: SmallVec<[Spot; 4]>,
+}
+
+/// What the solver reports for one contact of a body: an upper bound of the true impulse.
+pub(crate) struct Press {
+    pub other: BodyId,
+    /// Toward `other`.
+    pub normal: Vec3,
+    pub point: Vec3,
+    pub impulse: f32,
+}
+
+/// A collision that the solver has not finished with.
+#[derive(Clone, Copy)]
+pub(crate) struct Collision {
+    /// The heavier free body, and the one it meets.
+    striker: BodyId,
+    struck: BodyId,
+    /// From the striker.
+    normal: Vec3,
+    point: Vec3,
+    speed: f32,
+    began: u64,
+    cause: u64,
+    /// The striker's velocity before this tick's solve.
+    before: Vec3,
+    charged: f32,
+    delivered: f32,
+}
+
+/// One exchange of impulse between parts of two bodies.
+struct Blow {
+    bodies: [BodyId; 2],
+    parts: [Parts; 2],
+    normal: Vec3,
+    point: Vec3,
+    speed: f32,
+    mass: f32,
+    impulse: f32,
+    earlier: f32,
+}
+
+/// The hits of a blow on each side, and the share of it that gets across before one side gives way.
+struct Verdict {
+    sides: [Vec<Priced>; 2],
+    limits: [Option<f32>; 2],
+}
+
+impl Verdict {
+    fn gives_way(&self) -> Option<f32> {
+        self.limits.into_iter().flatten().reduce(f32::min)
+    }
+}
+
+impl Sim {
+    /// Lands the hits of a touch, and tells whether the solver should still keep the two bodies apart.
+    pub(crate) fn collide(&mut self, rules: &dyn Rules, touch: &Touch) -> bool {
+        let [a, b] = touch.bodies;
+        if !self.alive(a) || !self.alive(b) {
+            return false;
+        }
+        if self.collisions.get(&(a, b)).is_some_and(|known| known.normal.dot(touch.normal).abs() > 0.7) {
+            return true;
+        }
+        let weight: f32 = touch.spots.iter().map(|spot| spot.speed).sum();
+        let point = touch.spots.iter().map(|spot| spot.at * (spot.speed / weight)).sum();
+        let parts = [self.parts_under(a, &touch.spots, touch.normal), self.parts_under(b, &touch.spots, -touch.normal)];
+        let Some(mut blow) = self.blow(touch.bodies, parts, touch.normal, point, touch.restitution) else {
+            return true;
+        };
+        if self.misses(&blow, touch) {
+            // Only a single convex part was swept, so only for that is the miss certain.
+            return touch.bodies.iter().all(|&id| self.bodies[id].structure.tree.leaf_count() > 1);
+        }
+        let Blow { normal, speed, impulse, .. } = blow;
+        let cause = self.raise(events::Contact { a, b, point, normal, impulse, speed });
+        self.because(Some(cause), |sim| {
+            for layer in 0..LAYERS {
+                let verdict = sim.weigh(rules, &blow);
+                let share = verdict.gives_way();
+                if share.is_some() || layer > 0 {
+                    let impulse = blow.normal * blow.impulse * share.unwrap_or(1.0);
+                    sim.shove(a, -impulse, blow.point);
+                    sim.shove(b, impulse, blow.point);
+                }
+                sim.pass(&verdict);
+                if share.is_none() {
+                    if layer == 0 {
+                        sim.remember(&blow, cause);
+                    }
+                    return layer == 0;
+                }
+                match sim.next_layer(&blow, touch.restitution) {
+                    Some(next) => blow = next,
+                    None => break,
+                }
+            }
+            false
+        })
+    }
+
+    fn closing(&self, [a, b]: [BodyId; 2], point: Vec3) -> Vec3 {
+        self.bodies[a].velocity_at(point) - self.bodies[b].velocity_at(point)
+    }
+
+    /// The blow between two free bodies, unless they close too slowly to count.
+    fn blow(&self, bodies: [BodyId; 2], parts: [Parts; 2], normal: Vec3, point: Vec3, bounce: f32) -> Option<Blow> {
+        let speed = self.closing(bodies, point).dot(normal);
+        let mass = 1.0 / bodies.iter().map(|&id| self.bodies[id].give(point, normal)).sum::<f32>();
+        let impulse = mass * speed * if speed > BOUNCE_SPEED { 1.0 + bounce } else { 1.0 };
+        let counts = speed >= self.constant(Key::MinImpactSpeed) && impulse.is_finite();
+        counts.then_some(Blow { bodies, parts, normal, point, speed, mass, impulse, earlier: 0.0 })
+    }
+
+    /// The side of a blow to sweep: the body with fewer parts.
+    fn mover(&self, blow: &Blow) -> usize {
+        let [a, b] = blow.bodies.map(|id| self.bodies[id].structure.tree.leaf_count());
+        usize::from(b < a)
+    }
+
+    /// avian predicts contact with a plane, so a body that passes close by also reports a closing speed.
+    fn misses(&self, blow: &Blow, touch: &Touch) -> bool {
+        let velocity = self.closing(blow.bodies, blow.point);
+        let sideways = velocity.reject_from_normalized(blow.normal).length() * DT;
+        let side = self.mover(blow);
+        let velocity = if side == 0 { velocity } else { -velocity };
+        sideways > 2.0 * SLOP
+            && touch.spots.iter().all(|spot| spot.gap > SLOP)
+            && blow.parts[side].iter().all(|&part| self.sweep(part, blow.bodies[1 - side], velocity).is_none())
+    }
+
+    /// What the survivor of a blow runs into next, within the same tick.
+    fn next_layer(&self, blow: &Blow, bounce: f32) -> Option<Blow> {
+        let survives = |side: usize| {
+            blow.parts[side].iter().copied().find(|&part| self.body_of(part.into()) == Some(blow.bodies[side]))
+        };
+        let (side, mover) = [0, 1].into_iter().find_map(|side| Some((side, survives(side)?)))?;
+        let other = Some(blow.bodies[1 - side]).filter(|&other| self.alive(other))?;
+        let sign = if side == 0 { 1.0 } else { -1.0 };
+        let met = self.sweep(mover, other, self.closing(blow.bodies, blow.point) * sign)?;
+        let mut parts = [smallvec![mover], smallvec![met.part]];
+        parts.swap(0, side);
+        self.blow(blow.bodies, parts, met.normal * sign, met.point, bounce)
+    }
+
+    /// Prices a blow on both sides. The parts of one side share it equally.
+    fn weigh(&mut self, rules: &dyn Rules, blow: &Blow) -> Verdict {
+        let mut verdict = Verdict { sides: Default::default(), limits: [None; 2] };
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let (parts, count) = (&blow.parts[side], blow.parts[side].len() as f32);
+            let (impulse, earlier, mass) = (blow.impulse / count, blow.earlier / count, blow.mass / count);
+            let measure = Measure::Impulse { impulse, earlier, mass, speed: blow.speed };
+            let (direction, source) = (blow.normal * sign, Some(blow.bodies[1 - side]));
+            for &part in parts {
+                let point = if parts.len() > 1 {
+                    self.closest(part.into(), blow.point).map_or(blow.point, |(_, at)| at)
+                } else {
+                    blow.point
+                };
+                verdict.sides[side]
+                    .extend(self.ask(rules, Hit { part, kind: HitKind::Contact, measure, point, direction, source }));
+            }
+            // A lone part that comes off intact is still there, and still in the way.
+            let clears = |priced: &Priced| {
+                priced.fails() && !(matches!(priced.model, Model::Strength(_)) && self.is_last(priced.hit.part))
+            };
+            let hits = &verdict.sides[side];
+            if !hits.is_empty() && hits.len() == parts.len() && hits.iter().all(clears) {
+                verdict.limits[side] = Some(hits.iter().map(|priced| priced.fails_at).sum::<f32>() / count);
+            }
+        }
+        verdict
+    }
+
+    /// Lands a verdict. The side that gives way first spares the other the rest.
+    fn pass(&mut self, verdict: &Verdict) {
+        let share = verdict.gives_way().unwrap_or(1.0);
+        for (hits, limit) in verdict.sides.iter().zip(verdict.limits) {
+            let share = if limit.is_some_and(|limit| limit <= share * 1.001) { 1.0 } else { share };
+            hits.iter().for_each(|priced| self.land(priced, share));
+        }
+        self.settle();
+    }
+
+    fn remember(&mut self, blow: &Blow, cause: u64) {
+        let [a, b] = blow.bodies;
+        let heft = |id: BodyId| if self.bodies[id].is_static() { 0.0 } else { self.bodies[id].mass() };
+        let (striker, struck, normal) = if heft(a) >= heft(b) { (a, b, blow.normal) } else { (b, a, -blow.normal) };
+        let Blow { point, speed, impulse: charged, .. } = *blow;
+        let (began, before) = (self.tick, Vec3::ZERO);
+        self.collisions.insert(
+            (a, b),
+            Collision { striker, struck, normal, point, speed, began, cause, before, charged, delivered: 0.0 },
+        );
+    }
+
+    /// Notes each striker's velocity as the solver starts.
+    pub(crate) fn before_solver(&mut self) {
+        for collision in self.collisions.values_mut() {
+            collision.before = self.bodies.get(collision.striker).map_or(Vec3::ZERO, |body| body.velocity);
+        }
+    }
+
+    /// Charges pinned bodies the rest, and forgets the collisions that are over.
+    pub(crate) fn after_solver(&mut self, rules: &dyn Rules, presses: &dyn Fn(BodyId) -> Vec<Press>) {
+        let slowest = self.constant(Key::MinImpactSpeed);
+        for (key, mut collision) in std::mem::take(&mut self.collisions) {
+            let Collision { striker, struck, normal, point, .. } = collision;
+            if !self.alive(striker) || !self.alive(struck) {
+                continue;
+            }
+            let body = &self.bodies[striker];
+            let mut lost = body.mass() * (collision.before - body.velocity).dot(normal).max(0.0);
+            let advancing = body.velocity.dot(normal) > slowest && lost > 0.25 * collision.charged;
+            let goes_on = advancing || self.closing([striker, struck], point).dot(normal) > slowest;
+            if collision.delivered + lost > PINNED * collision.charged {
+                // Something else may have slowed it too.
+                lost = lost.min(
+                    presses(striker).iter().filter(|press| press.other == struck).map(|press| press.impulse).sum(),
+                );
+            }
+            collision.delivered += lost;
+            if collision.delivered > PINNED * collision.charged {
+                let (impulse, earlier) = (collision.delivered - collision.charged, collision.charged);
+                collision.charged = collision.delivered;
+                let press = Press { other: struck, normal, point, impulse };
+                let spared = self.because(Some(collision.cause), |sim| {
+                    sim.crush(rules, striker, &press, (earlier, collision.speed, DEPTH), presses)
+                });
+                if self.alive(striker) && spared > 0.0 {
+                    self.accelerate(striker, normal * spared / self.bodies[striker].mass(), Vec3::ZERO);
+                }
+            }
+            if goes_on && self.tick - collision.began < LONGEST {
+                self.collisions.insert(key, collision);
+            }
+        }
+    }
+
+    /// Charges an impulse that the solver has already exchanged, and passes it on to whatever holds the pressed
+    /// body from behind. Gives the part of it that something broke under, which the striker gets back.
+    fn crush(
+        &mut self,
+        rules: &dyn Rules,
+        by: BodyId,
+        press: &Press,
+        (earlier, speed, depth): (f32, f32, u32),
+        presses: &dyn Fn(BodyId) -> Vec<Press>,
+    ) -> f32 {
+        let Press { other, normal, point, impulse } = *press;
+        if !self.alive(by) || !self.alive(other) {
+            return 0.0;
+        }
+        let parts = [self.part_under(by, point), self.part_under(other, point)];
+        let blow = Blow { bodies: [by, other], parts, normal, point, speed, mass: impulse / speed, impulse, earlier };
+        let verdict = self.weigh(rules, &blow);
+        self.pass(&verdict);
+        if let Some(share) = verdict.gives_way() {
+            return impulse * (1.0 - share);
+        }
+        if depth == 0 || self.bodies[other].is_static() {
+            return 0.0;
+        }
+        let behind: Vec<_> =
+            presses(other).into_iter().filter(|next| next.other != by && next.normal.dot(normal) > 0.5).collect();
+        let scale = (impulse / behind.iter().map(|next| next.impulse).sum::<f32>()).min(1.0);
+        let onward = behind
+            .into_iter()
+            .map(|next| Press { impulse: next.impulse * scale, ..next })
+            .filter(|next| next.impulse > 0.1 * impulse);
+        onward.map(|next| self.crush(rules, other, &next, (0.0, speed, depth - 1), presses)).sum()
+    }
+}

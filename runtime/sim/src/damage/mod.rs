@@ -1,0 +1,259 @@
+//! The one road that every hit takes: plan, ask, commit.
+
+mod blast;
+mod collision;
+mod failure;
+mod model;
+mod round;
+mod sweep;
+
+use bevy::math::Vec3;
+use sunder_content::{Key, choice};
+use sunder_core::marks::{self, Mark, MarkRules};
+
+pub use blast::BlastDef;
+pub(crate) use blast::Pending;
+pub(crate) use collision::{Collision, Press, Spot, Touch};
+use failure::Failure;
+use model::{Measure, Model};
+pub use round::{Round, RoundDef, RoundKind};
+pub(crate) use sweep::SLOP;
+
+use crate::{BodyId, JointId, PartId, Rules, Sim, Target, What, events};
+
+choice! {
+    /// Where a hit comes from.
+    pub enum HitKind {
+        /// A collision.
+        Contact = "contact",
+        /// A round that spends its damage.
+        Kinetic = "kinetic",
+        /// A round that spends its power.
+        Pierce = "pierce",
+        /// An explosion.
+        Blast = "blast",
+        /// The pull of a joint.
+        Load = "load",
+        /// A call of `damage`.
+        Script = "script",
+    }
+}
+
+/// A hit as planned.
+#[derive(Clone, Copy)]
+struct Hit {
+    part: PartId,
+    kind: HitKind,
+    measure: Measure,
+    point: Vec3,
+    direction: Vec3,
+    source: Option<BodyId>,
+}
+
+/// A hit once the hooks and the part's model have answered. Nothing has changed yet.
+struct Priced {
+    hit: Hit,
+    model: Model,
+    /// What it would take off the part, in the model's unit.
+    cost: f32,
+    /// The share of the hit at which the part fails; above 1 it holds.
+    fails_at: f32,
+    /// The share of the hit that goes on.
+    left: f32,
+    /// Whether a hook or the model ends a round here.
+    stop: bool,
+}
+
+impl Priced {
+    fn fails(&self) -> bool {
+        self.fails_at <= 1.0
+    }
+}
+
+impl Sim {
+    /// Hurts a target by `amount` in its model's unit, and gives what was absorbed. On a body of several parts
+    /// the hit lands on the part nearest to `point`; with no point, the parts share it by their health.
+    pub fn damage(&mut self, rules: &dyn Rules, target: Target, amount: f32, point: Option<Vec3>) -> f32 {
+        let Some(body) = self.body_of(target) else { return 0.0 };
+        let shares = match point {
+            Some(point) => self.part_at(target, point).map(|part| (part, 1.0)).into_iter().collect(),
+            None => self.shares(target, |part| self.health(part.into())),
+        };
+        let mut absorbed = 0.0;
+        for (part, share) in shares {
+            let center = self.world_pose(part).position;
+            let at = point.unwrap_or(center);
+            let (measure, direction) = (Measure::Native(amount * share), (center - at).normalize_or_zero());
+            let hit = Hit { part, kind: HitKind::Script, measure, point: at, direction, source: None };
+            if let Some(priced) = self.ask(rules, hit) {
+                let taken = self.commit(&priced, 1.0);
+                if point.is_some() {
+                    self.mark(body, &hit, self.as_points(body, &priced.model, taken), f32::MAX);
+                }
+                absorbed += taken;
+            }
+        }
+        self.settle();
+        absorbed
+    }
+
+    /// Gives back up to `amount` of what a target's live parts have lost, and returns what was restored.
+    pub fn heal(&mut self, target: Target, amount: f32) -> f32 {
+        let Some(body) = self.body_of(target) else { return 0.0 };
+        let mut restored = 0.0;
+        for (part, share) in self.shares(target, |part| self.parts[part].wear) {
+            let amount = (amount * share).min(self.parts[part].wear);
+            if amount > 0.0 {
+                self.set_wear(part, self.parts[part].wear - amount);
+                let (health, level) = (self.health(part.into()), self.level(part));
+                self.raise(events::Heal { target: self.target_of(part), body, part, amount, health, level });
+                restored += amount;
+            }
+        }
+        restored
+    }
+
+    /// The parts of a target, each with its share of the finite weights.
+    fn shares(&self, target: Target, weight: impl Fn(PartId) -> f32) -> Vec<(PartId, f32)> {
+        let body = match target {
+            Target::Part(part) => return vec![(part, 1.0)],
+            Target::Body(body) => body,
+        };
+        let weights = self.parts_of(body).map(|part| (part, weight(part)));
+        let weights: Vec<_> = weights.filter(|(_, weight)| weight.is_finite() && *weight > 0.0).collect();
+        let sum: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
+        weights.into_iter().map(|(part, weight)| (part, (f64::from(weight) / sum) as f32)).collect()
+    }
+
+    fn target_of(&self, part: PartId) -> Target {
+        let row = &self.parts[part];
+        if self.bodies[row.body].simple && row.host.is_none() { row.body.into() } else { part.into() }
+    }
+
+    /// Asks the hooks and the model what a hit costs. `None` if the part is dead or nothing hurts it.
+    fn ask(&mut self, rules: &dyn Rules, hit: Hit) -> Option<Priced> {
+        let body = self.body_of(hit.part.into())?;
+        let model = self.model(hit.part)?;
+        let (amount, shrugged) = self.convert(body, &model, hit.measure);
+        let mut priced = Priced { hit, cost: 0.0, fails_at: f32::INFINITY, left: 0.0, stop: false, model };
+        if amount <= 0.0 && hit.kind == HitKind::Contact {
+            return Some(priced);
+        }
+        let Hit { part, kind, point, direction, source, .. } = hit;
+        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), priced.model.name());
+        let what = events::BeforeDamage { target, body, part, name, source, model, amount, kind, point, direction };
+        let tick = self.tick;
+        let mut event = self.queue().stamp(tick, what.into());
+
+        priced.cost = amount;
+        if let Some(answer) = rules.before_damage(self, &event) {
+            (priced.cost, priced.stop) = (answer.amount.max(0.0), answer.stop);
+        }
+        let mut left = None;
+        if let (Model::Scripted(def, _), What::BeforeDamage(what)) = (&priced.model, &mut event.what) {
+            what.amount = priced.cost;
+            if let Some(price) = rules.price(self, def, &event) {
+                (priced.cost, left) = (price.cost.max(0.0), price.left.map(|left| left.clamp(0.0, 1.0)));
+            }
+        }
+        if priced.model.yields_to(priced.cost, self.parts[part].wear) {
+            let paid = (priced.model.left(self.parts[part].wear) / priced.cost).min(1.0);
+            priced.fails_at = shrugged + (1.0 - shrugged) * paid;
+            priced.left = 1.0 - priced.fails_at;
+        }
+        priced.left = left.unwrap_or(priced.left);
+        priced.stop |= left == Some(0.0);
+        Some(priced)
+    }
+
+    /// Lands `share` of a priced hit and gives what was absorbed. The caller settles.
+    fn commit(&mut self, priced: &Priced, share: f32) -> f32 {
+        let Hit { part, kind, point, direction, source, measure } = priced.hit;
+        let Some(body) = self.body_of(part.into()) else { return 0.0 };
+        let (model, wear, cost) = (&priced.model, self.parts[part].wear, priced.cost * share);
+        let fails = priced.fails_at <= share || model.yields_to(cost, wear);
+        let amount = match model {
+            _ if fails => model.left(wear),
+            Model::Strength(_) => 0.0,
+            _ => cost,
+        };
+        let binary = matches!(model, Model::Strength(_));
+        if binary && !self.is_attached(part) || !fails && amount <= 0.0 {
+            return 0.0;
+        }
+        if !binary {
+            self.set_wear(part, if fails { model.capacity() } else { wear + amount });
+        }
+        let (target, name) = (self.target_of(part), self.bodies[body].name.clone());
+        let (health, level) = (model.left(self.parts[part].wear), self.level(part));
+        let model = model.name();
+        let event =
+            events::Damage { target, body, part, name, source, model, amount, kind, point, direction, health, level };
+        let cause = self.raise(event);
+        self.because(Some(cause), |sim| {
+            sim.cut_of(body);
+            if fails {
+                let impulse = sim.as_impulse(body, &priced.model, measure);
+                sim.fail(part, Failure { point, direction, impulse, seed: None });
+            }
+        });
+        amount
+    }
+
+    /// Commits a hit and leaves its mark.
+    fn land(&mut self, priced: &Priced, share: f32) {
+        if let Some(body) = self.body_of(priced.hit.part.into()) {
+            let absorbed = self.commit(priced, share);
+            self.mark(body, &priced.hit, self.as_points(body, &priced.model, absorbed), f32::MAX);
+        }
+    }
+
+    fn set_wear(&mut self, id: PartId, wear: f32) {
+        let part = &mut self.parts[id];
+        if part.host.is_none() && part.own_pool().is_some() {
+            self.bodies[part.body].structure.totals.wear += f64::from(wear) - f64::from(part.wear);
+        }
+        part.wear = wear;
+    }
+
+    /// Records the crater that `points` of absorbed damage pay for.
+    fn mark(&mut self, id: BodyId, hit: &Hit, points: f32, widest: f32) {
+        if points <= 0.0 {
+            return;
+        }
+        let rules = MarkRules {
+            min_radius: self.tuned(id, Key::MarkMinRadius),
+            merge_reach: self.tuned(id, Key::MarkMergeReach),
+            merge_max: self.tuned(id, Key::MarkMergeMax),
+            budget: self.tuned(id, Key::MarkBudget) as usize,
+        };
+        let radius = marks::crater_radius(points, self.tuned(id, Key::MarkCost)).min(widest);
+        let body = &mut self.bodies[id];
+        if marks::add(&mut body.marks, Mark { at: body.pose.inverse_point(hit.point), radius }, &rules) {
+            let Hit { part, point: at, kind, direction, .. } = *hit;
+            self.raise(events::Spew { body: id, part, at, radius, kind, direction });
+        }
+    }
+
+    /// Breaks a joint that is past its limit, or tears off a part whose strength it exceeds.
+    pub(crate) fn load_joint(&mut self, rules: &dyn Rules, id: JointId) {
+        let Some(joint) = self.joints.get(id).filter(|joint| joint.alive) else { return };
+        if joint.force > joint.max_force || joint.torque > joint.max_torque {
+            return self.snap(id);
+        }
+        let (force, parts, bodies) = (joint.force, joint.parts(), self.joined(joint));
+        for side in [0, 1] {
+            let part = parts[side];
+            if self.alive(id) && matches!(self.model(part), Some(Model::Strength(strength)) if force > strength) {
+                let point = (self.world_pose(part) * self.joints[id].ends[side].frame).position;
+                let direction = (self.bodies[bodies[1 - side]].center() - point).normalize_or_zero();
+                let source = Some(bodies[1 - side]);
+                let hit = Hit { part, kind: HitKind::Load, measure: Measure::Force(force), point, direction, source };
+                if let Some(priced) = self.ask(rules, hit) {
+                    self.commit(&priced, 1.0);
+                }
+            }
+        }
+        self.settle();
+    }
+}

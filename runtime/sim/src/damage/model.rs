@@ -1,0 +1,168 @@
+//! Damage models: what a part can take, and what each kind of hit is worth to it.
+
+use std::sync::{Arc, LazyLock};
+
+use sunder_content::{DamageModel, Durability, Key, Name};
+use sunder_core::laws;
+
+use crate::{BodyId, PartId, Sim, Target};
+
+/// A part's durability with every scope and scale applied.
+#[derive(Clone)]
+pub(super) enum Model {
+    /// N·s.
+    Toughness(f32),
+    /// Hit points.
+    Health(f32),
+    /// N.
+    Strength(f32),
+    /// Hit points, priced by a script.
+    Scripted(Arc<DamageModel>, f32),
+}
+
+/// The size of a hit, in the unit that it comes in.
+#[derive(Clone, Copy)]
+pub(super) enum Measure {
+    /// In whatever unit the part's model has.
+    Native(f32),
+    Points(f32),
+    Force(f32),
+    /// `earlier` is what the same collision has already been charged, and `mass` the reduced mass.
+    Impulse {
+        impulse: f32,
+        earlier: f32,
+        mass: f32,
+        speed: f32,
+    },
+}
+
+impl Model {
+    pub fn name(&self) -> Name {
+        static NAMES: LazyLock<[Name; 3]> = LazyLock::new(|| ["toughness", "health", "strength"].map(Name::from));
+        match self {
+            Model::Toughness(_) => NAMES[0].clone(),
+            Model::Health(_) => NAMES[1].clone(),
+            Model::Strength(_) => NAMES[2].clone(),
+            Model::Scripted(def, _) => def.id.clone(),
+        }
+    }
+
+    pub fn capacity(&self) -> f32 {
+        let (Model::Toughness(most) | Model::Health(most) | Model::Strength(most) | Model::Scripted(_, most)) = self;
+        *most
+    }
+
+    pub fn left(&self, wear: f32) -> f32 {
+        (self.capacity() - wear).max(0.0)
+    }
+
+    /// Whether a hit of `cost` ends a part that has already lost `wear`.
+    pub fn yields_to(&self, cost: f32, wear: f32) -> bool {
+        match self {
+            Model::Strength(strength) => cost > *strength,
+            // Ten hits of a tenth must finish it, however they round.
+            _ => cost > 0.0 && cost >= self.left(wear) - 1e-6 * self.capacity(),
+        }
+    }
+}
+
+impl Sim {
+    /// The model that takes a part's hits, unless none can hurt it.
+    pub(super) fn model(&self, id: PartId) -> Option<Model> {
+        self.durability(id).filter(|_| !self.bodies[self.parts[id].body].heritage.invulnerable)
+    }
+
+    fn durability(&self, id: PartId) -> Option<Model> {
+        let part = self.parts.get(id).filter(|part| self.bodies.get(part.body).is_some())?;
+        let tuned = |key| self.tuned(part.body, key);
+        let model = match &part.durability {
+            None => Model::Toughness(tuned(Key::Toughness) * part.hardiness),
+            Some(Durability::Toughness(toughness)) => Model::Toughness(toughness * part.hardiness),
+            Some(Durability::Health(health)) => Model::Health(health * part.hardiness),
+            Some(Durability::Model(def)) => Model::Scripted(def.clone(), def.health * part.hardiness),
+            Some(Durability::Strength(given)) => {
+                let tensile = part.kind.material.tensile.unwrap_or(f32::INFINITY);
+                let strength =
+                    given.unwrap_or_else(|| tensile * part.shape.cross_section() * tuned(Key::StrengthScale));
+                let attachments = self.graph.neighbours(id.index).len() + self.joints_on(id).len();
+                let bias = tuned(Key::AttachmentBias) * attachments.saturating_sub(1) as f32;
+                Model::Strength(strength * (1.0 + bias) * part.hardiness)
+            }
+        };
+        model.capacity().is_finite().then_some(model)
+    }
+
+    /// A hit in a model's unit, and the share of it that the damage threshold took.
+    pub(super) fn convert(&self, body: BodyId, model: &Model, measure: Measure) -> (f32, f32) {
+        let tuned = |key| self.tuned(body, key);
+        let (impulse, earlier) = match (measure, model) {
+            (Measure::Native(amount), _)
+            | (Measure::Points(amount), Model::Health(_) | Model::Scripted(..))
+            | (Measure::Force(amount), Model::Strength(_)) => return (amount, 0.0),
+            (Measure::Impulse { mass, speed, .. }, Model::Health(_) | Model::Scripted(..)) => {
+                return (laws::ram(mass, speed, tuned(Key::RamLinear), tuned(Key::RamQuadratic)), 0.0);
+            }
+            (Measure::Impulse { impulse, earlier, .. }, _) => (impulse, earlier),
+            _ => (self.as_impulse(body, model, measure), 0.0),
+        };
+        match model {
+            Model::Toughness(_) => {
+                let shrugged = (tuned(Key::DamageThreshold) - earlier).clamp(0.0, impulse.max(0.0));
+                ((impulse - shrugged) * tuned(Key::DamageScale), shrugged / impulse.max(f32::MIN_POSITIVE))
+            }
+            Model::Strength(_) => ((earlier + impulse) / tuned(Key::ContactTime), 0.0),
+            Model::Health(_) | Model::Scripted(..) => (impulse / tuned(Key::ImpulsePerDamage), 0.0),
+        }
+    }
+
+    /// A whole hit in N·s.
+    pub(super) fn as_impulse(&self, body: BodyId, model: &Model, measure: Measure) -> f32 {
+        match (measure, model) {
+            (Measure::Impulse { impulse, earlier, .. }, _) => earlier + impulse,
+            (Measure::Native(impulse), Model::Toughness(_)) => impulse,
+            (Measure::Force(force), _) | (Measure::Native(force), Model::Strength(_)) => {
+                force * self.tuned(body, Key::ContactTime)
+            }
+            (Measure::Points(points) | Measure::Native(points), _) => points * self.tuned(body, Key::ImpulsePerDamage),
+        }
+    }
+
+    /// An amount in a model's unit, as hit points.
+    pub(super) fn as_points(&self, body: BodyId, model: &Model, amount: f32) -> f32 {
+        match model {
+            Model::Health(_) | Model::Scripted(..) => amount,
+            _ => self.as_impulse(body, model, Measure::Native(amount)) / self.tuned(body, Key::ImpulsePerDamage),
+        }
+    }
+
+    /// What a target has left: 0 if it is dead, infinite if nothing breaks it.
+    pub fn health(&self, target: Target) -> f32 {
+        match target {
+            _ if !self.alive(target) => 0.0,
+            Target::Part(id) => self.durability(id).map_or(f32::INFINITY, |model| model.left(self.parts[id].wear)),
+            Target::Body(id) => match &self.bodies[id].structure.totals {
+                totals if totals.pooled > 0 => (totals.pool - totals.wear).max(0.0) as f32,
+                _ => self.parts_of(id).map(|part| self.health(part.into())).sum(),
+            },
+        }
+    }
+
+    /// What a target had when it was whole. A body's never falls as it loses parts.
+    pub fn max_health(&self, target: Target) -> f32 {
+        match target {
+            Target::Part(id) => self.durability(id).map_or(f32::INFINITY, |model| model.capacity()),
+            Target::Body(id) => match self.bodies.get(id) {
+                Some(body) if body.pinned_health > 0.0 => body.pinned_health as f32,
+                _ => self.parts_of(id).map(|part| self.max_health(part.into())).sum(),
+            },
+        }
+    }
+
+    /// A part's damage level: 0 whole, 1 destroyed.
+    pub fn level(&self, id: PartId) -> f32 {
+        match self.parts.get(id) {
+            Some(part) if part.alive => (part.wear / self.max_health(id.into())).min(1.0),
+            _ => 1.0,
+        }
+    }
+}

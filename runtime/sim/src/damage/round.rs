@@ -1,0 +1,192 @@
+//! Rounds: swept rays that spend their damage or their power on what they cross.
+
+use bevy::math::Vec3;
+use smallvec::SmallVec;
+use sunder_content::{Color, Diagnostic, Key, choice, record};
+use sunder_core::laws;
+use sunder_core::parry3d::query::Ray;
+
+use super::{Hit, HitKind, Measure};
+use crate::{BodyId, DT, PartId, RayHit, RoundId, Rules, Sim, TICKS_PER_SECOND, events, limits};
+
+/// Parts that one round can cross in one tick. It goes on from there in the next.
+const HITS_PER_TICK: usize = 64;
+
+choice! {
+    /// How a round travels through matter.
+    pub enum RoundKind {
+        /// Spends its damage: it goes on only through what it destroys.
+        Kinetic = "kinetic",
+        /// Spends its power: it deals the same damage to every layer that it can pay for.
+        Pierce = "pierce",
+    }
+}
+
+record! {
+    /// A round to fire.
+    pub struct RoundDef("a round") {
+        /// Where it starts.
+        position: Vec3,
+        /// In m/s.
+        velocity: Vec3,
+        /// How it travels through matter.
+        kind: RoundKind = RoundKind::Kinetic,
+        /// In hit points.
+        damage: f32; in 0.0..=1e12,
+        /// Hit points of thickness that a piercing round can cross. By default the key `piercePower`.
+        power: Option<f32>; in 0.0..=1e12,
+        /// The body that fired it, which it passes through.
+        source: Option<BodyId>,
+        /// Its mass, for the push it gives what stops it, kg.
+        mass: f32 = 0.0; in 0.0..=1e6,
+        /// Seconds until it is gone.
+        lifetime: f32 = 5.0; in 0.0..=600.0,
+        /// Of its tracer.
+        color: Option<Color>,
+    }
+}
+
+/// A round in flight.
+#[derive(Clone, Debug)]
+pub struct Round {
+    pub(crate) alive: bool,
+    source: Option<BodyId>,
+    mass: f32,
+    /// Bodies born after this count came from behind the round, or from its own hits.
+    births: u64,
+    expires: u64,
+    cause: Option<u64>,
+    crossed: SmallVec<[PartId; 6]>,
+    /// How it travels through matter.
+    pub kind: RoundKind,
+    /// Where it is.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// The damage that it has left.
+    pub damage: f32,
+    /// The power that it has left.
+    pub power: f32,
+    /// Of its tracer.
+    pub color: Option<Color>,
+}
+
+impl Sim {
+    /// Fires a round. It flies from the next tick on, under the world's gravity.
+    pub fn fire(&mut self, def: &RoundDef) -> Result<RoundId, Diagnostic> {
+        limits::check(self.rounds.len() + 1, limits::ROUNDS, "rounds in flight", "give rounds a shorter `lifetime`")?;
+        let round = Round {
+            alive: true,
+            source: def.source,
+            mass: def.mass,
+            births: self.births,
+            expires: self.tick + (def.lifetime * TICKS_PER_SECOND as f32).round() as u64,
+            cause: self.queue().cause,
+            crossed: SmallVec::new(),
+            kind: def.kind,
+            position: def.position,
+            velocity: def.velocity,
+            damage: def.damage,
+            power: def.power.unwrap_or(self.constant(Key::PiercePower)),
+            color: def.color,
+        };
+        Ok(self.rounds.insert(round))
+    }
+
+    pub(crate) fn end_round(&mut self, id: RoundId) {
+        self.rounds[id].alive = false;
+        self.bury(id);
+    }
+
+    pub(crate) fn fly_rounds(&mut self, rules: &dyn Rules) {
+        for (id, cause) in self.rounds().map(|(id, round)| (id, round.cause)).collect::<Vec<_>>() {
+            if !self.because(cause, |sim| sim.fly(rules, id)) || self.tick >= self.rounds[id].expires {
+                self.end_round(id);
+            }
+        }
+    }
+
+    /// Flies a round for one tick, and tells whether it goes on.
+    fn fly(&mut self, rules: &dyn Rules, id: RoundId) -> bool {
+        let fall = self.gravity() * DT;
+        let round = &self.rounds[id];
+        let (from, velocity) = (round.position, round.velocity + fall / 2.0);
+        let mut to = from + velocity * DT;
+        for nth in 1..=HITS_PER_TICK {
+            let Some(met) = self.next_part(&self.rounds[id], from, velocity) else { break };
+            if !self.strike(rules, id, met) {
+                self.rounds[id].position = met.point;
+                return false;
+            }
+            if nth == HITS_PER_TICK {
+                to = met.point;
+            }
+        }
+        let round = &mut self.rounds[id];
+        round.position = to;
+        round.velocity += fall;
+        true
+    }
+
+    /// The first part in the round's way. Each body is swept in its own motion, so none can dodge between ticks.
+    fn next_part(&self, round: &Round, from: Vec3, velocity: Vec3) -> Option<RayHit> {
+        let path = Ray::new(from, velocity);
+        let met = self.bodies_where(|node| node.cast_ray(&path, DT) < f32::MAX).into_iter().filter_map(|id| {
+            let body = &self.bodies[id];
+            if Some(id) == round.source || body.is_debris() && body.serial > round.births {
+                return None;
+            }
+            self.cast_on(id, &Ray::new(from, velocity - body.velocity), DT, |part| !round.crossed.contains(&part))
+        });
+        met.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// The travel rule. Tells whether the round goes on.
+    fn strike(&mut self, rules: &dyn Rules, id: RoundId, met: RayHit) -> bool {
+        let RayHit { body, part, point, normal, .. } = met;
+        let Round { kind, velocity, damage, source, mass, .. } = self.rounds[id];
+        let direction = velocity.normalize_or_zero();
+        let closing = (velocity - self.bodies[body].velocity_at(point)).dot(direction);
+        let factor = |least, most| {
+            laws::speed_factor(
+                closing,
+                self.tuned(body, Key::ReferenceSpeed),
+                self.tuned(body, least),
+                self.tuned(body, most),
+            )
+        };
+        let (hit_kind, bite) = match kind {
+            RoundKind::Kinetic => (HitKind::Kinetic, damage * factor(Key::KineticMin, Key::KineticMax)),
+            RoundKind::Pierce => (HitKind::Pierce, damage),
+        };
+        let sharpness = factor(Key::PierceMin, Key::PierceMax);
+        let cause = self.raise(events::RoundHit { round: id, kind, body, part, point, normal });
+        let hit = Hit { part, kind: hit_kind, measure: Measure::Points(bite), point, direction, source };
+        let priced = self.because(Some(cause), |sim| sim.ask(rules, hit));
+
+        let goes_on = priced.as_ref().is_some_and(|priced| {
+            let thickness = self.as_points(body, &priced.model, priced.model.capacity());
+            let layers = self.constant(Key::PierceLayers) as usize;
+            let round = &mut self.rounds[id];
+            round.crossed.push(part);
+            match kind {
+                RoundKind::Kinetic => round.damage *= priced.left,
+                RoundKind::Pierce => round.power = (round.power - thickness / sharpness).max(0.0),
+            }
+            let spent = match kind {
+                RoundKind::Kinetic => round.damage <= 0.0,
+                RoundKind::Pierce => round.power <= 0.0 || round.crossed.len() >= layers,
+            };
+            !spent && !priced.stop
+        });
+        if !goes_on && mass > 0.0 {
+            let reduced = 1.0 / (1.0 / mass + self.bodies[body].give(point, direction));
+            self.shove(body, direction * reduced * closing, point);
+        }
+        if let Some(priced) = priced {
+            self.because(Some(cause), |sim| sim.land(&priced, 1.0));
+            self.settle();
+        }
+        goes_on
+    }
+}

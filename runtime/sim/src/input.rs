@@ -1,0 +1,154 @@
+//! The player's input: keys bound to named actions, the pointer, and clicks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::math::Vec3;
+use sunder_content::{Diagnostic, Name, suggest};
+
+use crate::{Sim, events, limits};
+
+/// The keys that an action can be bound to. The window keeps P, N and R for pause, step and restart.
+pub const KEYS: &[&str] = &[
+    "a",
+    "b",
+    "c",
+    "d",
+    "e",
+    "f",
+    "g",
+    "h",
+    "i",
+    "j",
+    "k",
+    "l",
+    "m",
+    "o",
+    "q",
+    "s",
+    "t",
+    "u",
+    "v",
+    "w",
+    "x",
+    "y",
+    "z",
+    "0",
+    "1",
+    "2",
+    "3",
+    "4",
+    "5",
+    "6",
+    "7",
+    "8",
+    "9",
+    "space",
+    "enter",
+    "tab",
+    "shift",
+    "ctrl",
+    "alt",
+    "up",
+    "down",
+    "left",
+    "right",
+    "mouseLeft",
+    "mouseRight",
+];
+
+/// Something that the player did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// One of [`KEYS`] went down (`true`) or up.
+    Key(&'static str, bool),
+    /// The pointer's ray is now from this point in this direction.
+    Aim(Vec3, Vec3),
+    /// A click along the pointer's ray.
+    Click,
+}
+
+#[derive(Default)]
+pub(crate) struct Controls {
+    bindings: BTreeMap<Name, Vec<&'static str>>,
+    keys: BTreeSet<&'static str>,
+    pressed: BTreeSet<Name>,
+    aim: Option<(Vec3, Vec3)>,
+}
+
+impl Sim {
+    /// Declares an action, or gives it other keys.
+    pub fn bind(&mut self, action: Name, keys: &[Name]) -> Result<(), Diagnostic> {
+        let count = self.controls.bindings.len() + usize::from(!self.controls.bindings.contains_key(&action));
+        limits::check(count, limits::LABELS, "input actions", "bind each action once")?;
+        let known = keys.iter().map(|key| {
+            KEYS.iter().copied().find(|known| known.eq_ignore_ascii_case(key)).ok_or_else(|| {
+                let nearest = suggest(key, KEYS.iter().filter(|known| known.len() > 1));
+                let all = || format!("the keys are {}; the window keeps p, n and r", KEYS.join(", "));
+                Diagnostic::error(format!("there is no key `{key}` to bind")).help(nearest.unwrap_or_else(all))
+            })
+        });
+        self.controls.bindings.insert(action, known.collect::<Result<_, _>>()?);
+        Ok(())
+    }
+
+    /// Whether an action is down.
+    pub fn pressed(&self, action: &str) -> Result<bool, Diagnostic> {
+        let actions = &self.controls.bindings;
+        if !actions.contains_key(action) {
+            let help = suggest(action, actions.keys()).unwrap_or_else(|| "declare it with `sunder.bind`".into());
+            return Err(Diagnostic::error(format!("there is no action `{action}`")).help(help));
+        }
+        Ok(self.controls.pressed.contains(action))
+    }
+
+    /// Presses or releases an action as its key would.
+    pub fn press(&mut self, action: Name, pressed: bool) -> Result<(), Diagnostic> {
+        self.pressed(&action)?;
+        self.switch(action, pressed);
+        Ok(())
+    }
+
+    fn switch(&mut self, action: Name, pressed: bool) {
+        let down = &mut self.controls.pressed;
+        if if pressed { down.insert(action.clone()) } else { down.remove(&action) } {
+            self.raise(events::Action { action, pressed });
+        }
+    }
+
+    /// The start and direction of the pointer's ray, if there is a pointer.
+    pub fn aim(&self) -> Option<(Vec3, Vec3)> {
+        self.controls.aim
+    }
+
+    /// Takes the player's input; handlers hear of it in the next tick.
+    pub fn input(&mut self, input: Input) {
+        match input {
+            Input::Key(key, down) => {
+                let Controls { bindings, keys, .. } = &mut self.controls;
+                if down {
+                    keys.insert(key)
+                } else {
+                    keys.remove(key)
+                };
+                let bound = bindings.iter().filter(|(_, own)| own.contains(&key));
+                let states: Vec<_> =
+                    bound.map(|(action, own)| (action.clone(), own.iter().any(|key| keys.contains(key)))).collect();
+                states.into_iter().for_each(|(action, pressed)| self.switch(action, pressed));
+            }
+            Input::Aim(from, direction) => self.controls.aim = Some((from, direction.normalize_or_zero())),
+            Input::Click => {
+                let Some((from, direction)) = self.controls.aim else { return };
+                if let Some(hit) = self.raycast(from, direction, limits::EXTENT, None) {
+                    self.raise(events::Click {
+                        body: hit.body,
+                        part: hit.part,
+                        point: hit.point,
+                        normal: hit.normal,
+                        direction,
+                    });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Sunder's simulation: breakable matter as a Bevy plugin on avian3d.
+//!
+//! [`Sim`] holds all the state as plain rows, and its methods are the verbs. [`tick`] mirrors those rows into
+//! avian, steps it and reads the result back. [`Rules`] is how scripts take part.
+
+mod birth;
+mod body;
+mod bonds;
+mod damage;
+mod digest;
+mod event;
+mod handle;
+mod index;
+mod input;
+mod joint;
+pub mod limits;
+mod motion;
+mod part;
+mod physics;
+mod query;
+mod queue;
+mod reload;
+mod rules;
+mod scope;
+mod session;
+mod show;
+mod sim;
+mod split;
+mod structure;
+mod tick;
+
+pub use body::Body;
+pub use damage::{BlastDef, HitKind, Round, RoundDef, RoundKind};
+pub use event::{Event, EventSchema, Field, What, event_schemas, events};
+pub use handle::{BodyId, BondId, Handle, JointId, PartId, RoundId, Target, ZoneId};
+pub use input::{Input, KEYS};
+pub use joint::{Joint, JointDef, JointKind, MotorDef};
+pub use part::{Bond, Part, Role};
+pub use query::RayHit;
+pub use rules::{Answer, NoRules, Price, Rules};
+pub use scope::{Scope, Zone, ZoneDef};
+pub use session::{Session, Simulation};
+pub use show::*;
+pub use sim::{Outcome, Sim};
+pub use tick::{DT, Phases, SimPlugin, TICKS_PER_SECOND, set_rules, tick};

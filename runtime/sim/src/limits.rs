@@ -1,0 +1,46 @@
+//! What one world may hold and do. Past a limit the call is refused, and the world is unchanged.
+
+use sunder_content::Diagnostic;
+
+/// Bodies alive at once.
+pub const BODIES: usize = 50_000;
+/// Bodies spawned between two ticks.
+pub const SPAWNS_PER_TICK: usize = 20_000;
+/// Bodies whose bounds may share one point. Each pair of them is a contact, so the cost is their square.
+pub const CROWD: usize = 200;
+/// Parts alive at once.
+pub const PARTS: usize = 2_000_000;
+/// Joints alive at once.
+pub const JOINTS: usize = 20_000;
+/// Zones alive at once.
+pub const ZONES: usize = 256;
+/// Rounds in flight.
+pub const ROUNDS: usize = 20_000;
+/// Blasts waiting for their tick.
+pub const BLASTS: usize = 10_000;
+/// Events that mods may emit between two ticks.
+pub const EMITS_PER_TICK: usize = 20_000;
+/// Events waiting for delivery, past which mods cannot emit.
+pub const QUEUED_EVENTS: usize = 500_000;
+/// Lines of HUD text, and input actions.
+pub const LABELS: usize = 256;
+/// Bytes in one line of HUD text.
+pub const TEXT: usize = 4096;
+/// Emitters on one part, and props on one part.
+pub const ATTACHMENTS: usize = 32;
+/// Particles alive at once. The oldest make room.
+pub const PARTICLES: usize = 20_000;
+/// Speed that nothing passes, m/s.
+pub const SPEED: f32 = 10_000.0;
+/// Spin that nothing passes, rad/s.
+pub const SPIN: f32 = 1_000.0;
+/// Distance from the origin at which a body expires, m.
+pub const EXTENT: f32 = 1e7;
+
+/// Refuses when `count` of `what` would be more than `limit`.
+pub(crate) fn check(count: usize, limit: usize, what: &str, remedy: &str) -> Result<(), Diagnostic> {
+    if count > limit {
+        return Err(Diagnostic::error(format!("the limit of {limit} {what} is reached")).help(remedy));
+    }
+    Ok(())
+}

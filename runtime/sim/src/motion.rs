@@ -1,0 +1,76 @@
+//! The verbs that move a body.
+
+use bevy::math::Vec3;
+use sunder_content::Diagnostic;
+use sunder_core::Pose;
+
+use crate::{BodyId, Sim, limits};
+
+/// Shortens a vector to `most`, also when its length overflows. What is not a number becomes zero.
+pub(crate) fn capped(vector: Vec3, most: f32) -> Vec3 {
+    if vector.is_finite() { vector.as_dvec3().clamp_length_max(f64::from(most)).as_vec3() } else { Vec3::ZERO }
+}
+
+impl Sim {
+    /// Moves a body at once, keeping its velocity.
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Diagnostic> {
+        self.require(id)?;
+        if pose.position != self.bodies[id].pose.position {
+            self.check_crowd(pose.position)?;
+        }
+        self.bodies[id].pose = pose;
+        self.touch(id, |stale| stale.pose = true);
+        Ok(())
+    }
+
+    /// Sets the velocity of a body's centre and its spin. A static body stays still.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Diagnostic> {
+        self.require(id)?;
+        let body = &self.bodies[id];
+        self.accelerate(id, velocity - body.velocity, spin - body.spin);
+        // The sum above may round; what was assigned must read back.
+        let body = &mut self.bodies[id];
+        if !body.is_static() {
+            (body.velocity, body.spin) = (capped(velocity, limits::SPEED), capped(spin, limits::SPIN));
+        }
+        Ok(())
+    }
+
+    /// Gives a body an impulse in N·s, at `point` or else at its centre.
+    pub fn impulse(&mut self, id: BodyId, impulse: Vec3, point: Option<Vec3>) -> Result<(), Diagnostic> {
+        self.require(id)?;
+        self.shove(id, impulse, point.unwrap_or(self.bodies[id].center()));
+        Ok(())
+    }
+
+    /// Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+    pub fn force(&mut self, id: BodyId, force: Vec3, point: Option<Vec3>) -> Result<(), Diagnostic> {
+        self.require(id)?;
+        let body = &mut self.bodies[id];
+        body.force.0 += force;
+        let arm = point.map_or(Vec3::ZERO, |point| point - body.center());
+        self.torque(id, arm.cross(force))
+    }
+
+    /// Turns a body through the next tick with a torque in N·m.
+    pub fn torque(&mut self, id: BodyId, torque: Vec3) -> Result<(), Diagnostic> {
+        self.require(id)?;
+        self.bodies[id].force.1 += torque;
+        self.forced.insert(id);
+        Ok(())
+    }
+
+    pub(crate) fn shove(&mut self, id: BodyId, impulse: Vec3, point: Vec3) {
+        let body = &self.bodies[id];
+        self.accelerate(id, impulse / body.mass(), body.spin_from((point - body.center()).cross(impulse)));
+    }
+
+    pub(crate) fn accelerate(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) {
+        let body = &mut self.bodies[id];
+        if !body.is_static() {
+            body.velocity = capped(body.velocity + velocity, limits::SPEED);
+            body.spin = capped(body.spin + spin, limits::SPIN);
+            self.touch(id, |stale| stale.velocity = true);
+        }
+    }
+}

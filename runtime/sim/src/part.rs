@@ -1,0 +1,184 @@
+//! Parts and bonds: the rows of a structure.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use sunder_content::{Durability, Name, PartKind, PlacedPart};
+use sunder_core::{Aabb, Mass, Pose, Shape};
+
+use crate::{BodyId, Look, PartId, Sim};
+
+/// What a part is to the matter it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// As it was spawned.
+    Whole,
+    /// A cell of a part that shattered. It is drawn from its shape, never from the kind's mesh.
+    Shard,
+    /// A piece that an author designed, or what is left of a destroyed part.
+    Remnant,
+}
+
+/// One convex piece of a body: a section, a brick, a fracture cell, or a fixture that hangs on one.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub(crate) alive: bool,
+    pub(crate) body: BodyId,
+    pub(crate) name: Option<Name>,
+    pub(crate) kind: Arc<PartKind>,
+    pub(crate) role: Role,
+    pub(crate) shape: Shape,
+    pub(crate) pose: Pose,
+    pub(crate) kg: f32,
+    pub(crate) anchored: bool,
+    /// With none, the scope's `toughness` applies.
+    pub(crate) durability: Option<Durability>,
+    /// Multiplies the durability. Infinite for matter that hits no longer break.
+    pub(crate) hardiness: f32,
+    pub(crate) wear: f32,
+    /// The part that a fixture hangs on, and the fixtures that hang on this one.
+    pub(crate) host: Option<PartId>,
+    pub(crate) riders: SmallVec<[PartId; 2]>,
+    /// Its place in the body's structure.
+    pub(crate) row: u32,
+    pub(crate) chunk: u32,
+    pub(crate) look: Option<Box<Look>>,
+}
+
+impl Part {
+    pub(crate) fn new(placed: &PlacedPart, body: BodyId) -> Part {
+        let kind = &placed.kind;
+        Part {
+            alive: true,
+            body,
+            name: placed.name.clone(),
+            kind: kind.clone(),
+            role: Role::Whole,
+            shape: kind.shape.clone(),
+            pose: placed.pose,
+            kg: Part::natural_mass(kind),
+            anchored: placed.anchored,
+            durability: kind.durability.clone(),
+            hardiness: 1.0,
+            wear: 0.0,
+            host: None,
+            riders: SmallVec::new(),
+            row: 0,
+            chunk: 0,
+            look: None,
+        }
+    }
+
+    pub(crate) fn natural_mass(kind: &PartKind) -> f32 {
+        kind.mass.unwrap_or(kind.shape.volume() * kind.material.density)
+    }
+
+    /// The body it belongs to.
+    pub fn body(&self) -> BodyId {
+        self.body
+    }
+
+    /// The name given in its placement.
+    pub fn name(&self) -> Option<&Name> {
+        self.name.as_ref()
+    }
+
+    /// Its section, material and looks.
+    pub fn kind(&self) -> &Arc<PartKind> {
+        &self.kind
+    }
+
+    /// Whether it is whole or debris.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// Its shape, which for a shard is not its kind's.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Its place in the body's frame.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// In kg.
+    pub fn mass(&self) -> f32 {
+        self.kg
+    }
+
+    /// Whether it holds its body in place.
+    pub fn anchored(&self) -> bool {
+        self.anchored
+    }
+
+    /// For a fixture, the part or plate that it hangs on.
+    pub fn host(&self) -> Option<PartId> {
+        self.host
+    }
+
+    /// The fixtures that hang on it: a section's plates, or a plate's decoration.
+    pub fn riders(&self) -> &[PartId] {
+        &self.riders
+    }
+
+    /// What scripts have changed of its appearance.
+    pub fn look(&self) -> Option<&Look> {
+        self.look.as_deref()
+    }
+
+    pub(crate) fn matter(&self) -> Mass {
+        self.shape.mass(self.kg, self.pose)
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.shape.aabb(self.pose)
+    }
+
+    /// The pool that the part brings to its body's health, if it has a finite one of its own.
+    pub(crate) fn own_pool(&self) -> Option<f32> {
+        let pool = match self.durability.as_ref()? {
+            Durability::Toughness(pool) | Durability::Health(pool) => *pool,
+            Durability::Model(model) => model.health,
+            Durability::Strength(_) => return None,
+        };
+        Some(pool * self.hardiness).filter(|pool| pool.is_finite())
+    }
+}
+
+/// What holds two parts together.
+#[derive(Clone, Debug)]
+pub struct Bond {
+    pub(crate) alive: bool,
+    /// One part.
+    pub a: PartId,
+    /// The other.
+    pub b: PartId,
+    /// The face they share, m².
+    pub area: f32,
+}
+
+impl Sim {
+    /// A part's place in the world.
+    pub fn part_pose(&self, id: PartId) -> Option<Pose> {
+        let part = self.parts.get(id)?;
+        Some(self.bodies.get(part.body)?.pose * part.pose)
+    }
+
+    pub(crate) fn world_pose(&self, id: PartId) -> Pose {
+        let part = &self.parts[id];
+        self.bodies[part.body].pose * part.pose
+    }
+
+    /// A part followed by every fixture that hangs on it.
+    pub(crate) fn with_riders(&self, id: PartId) -> Vec<PartId> {
+        let mut all = vec![id];
+        let mut next = 0;
+        while let Some(&part) = all.get(next) {
+            all.extend(&self.parts[part].riders);
+            next += 1;
+        }
+        all
+    }
+}

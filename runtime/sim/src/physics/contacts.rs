@@ -1,0 +1,151 @@
+//! Between avian's narrow phase and its solver: reads the contacts, and withholds those that must not push.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use smallvec::SmallVec;
+use sunder_content::Key;
+
+use super::{Mirror, readback, with_rows};
+use crate::body::Debris;
+use crate::damage::{Press, SLOP, Spot, Touch};
+use crate::tick::{Referee, lap};
+use crate::{BodyId, DT, Sim};
+
+/// Manifolds whose normals agree this well are one touch.
+const SAME_NORMAL: f32 = 0.95;
+/// A ghost this near its old structure is not yet clear of it, m.
+const CLEARANCE: f32 = 0.02;
+/// A piece is not retired for being crushed in its first ticks, when it still overlaps what broke it.
+const NEWBORN_TICKS: u64 = 20;
+
+/// A touch, with the pair and manifold indices that it was read from.
+type Found = (Touch, SmallVec<[(usize, usize); 2]>);
+
+pub(super) fn land_hits(world: &mut World) {
+    lap(world, "finding contacts");
+    let rules = world.non_send::<Referee>().0.clone();
+    with_rows(world, |world, sim, mirror| {
+        let mut graph = world.resource_mut::<ContactGraph>();
+        let pairs = graph.active_pairs_mut();
+        for (touch, manifolds) in merge(scan(sim, mirror, pairs)) {
+            if !sim.collide(&*rules, &touch) {
+                // A manifold with no points gets no constraint, and is made afresh in the next step.
+                manifolds.into_iter().for_each(|(pair, manifold)| pairs[pair].manifolds[manifold].points.clear());
+            }
+        }
+        if !sim.stale_bodies.is_empty() {
+            let dead =
+                |body: Option<Entity>| body.and_then(|body| mirror.owners.get(&body)).is_some_and(|&id| !sim.alive(id));
+            pairs.iter_mut().filter(|pair| dead(pair.body1) || dead(pair.body2)).for_each(withhold);
+            readback::carry(world, sim, mirror);
+        }
+        sim.before_solver();
+    });
+    lap(world, "contact hits");
+}
+
+fn withhold(pair: &mut ContactPair) {
+    pair.manifolds.iter_mut().for_each(|manifold| manifold.points.clear());
+}
+
+fn owners(mirror: &Mirror, pair: &ContactPair) -> Option<[BodyId; 2]> {
+    Some([*mirror.owners.get(&pair.body1?)?, *mirror.owners.get(&pair.body2?)?])
+}
+
+/// One touch for each manifold that closes fast enough to count.
+fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found> {
+    let slowest = sim.constant(Key::MinImpactSpeed);
+    let has_exceptions = !sim.pieces.is_empty() || !mirror.joints.is_empty();
+    let mut found = Vec::new();
+    for (index, pair) in pairs.iter_mut().enumerate() {
+        if pair.manifolds.is_empty() {
+            continue;
+        }
+        if has_exceptions && owners(mirror, pair).is_some_and(|bodies| passes_through(sim, bodies, pair)) {
+            withhold(pair);
+        }
+        for (nth, manifold) in pair.manifolds.iter().enumerate() {
+            let spots = manifold.points.iter().map(|point| Spot {
+                at: point.point,
+                gap: -point.penetration,
+                speed: -point.normal_speed,
+            });
+            let spots: SmallVec<_> =
+                spots.filter(|spot| spot.speed >= slowest && spot.gap < spot.speed * DT + SLOP).collect();
+            if spots.is_empty() {
+                continue;
+            }
+            let Some([a, b]) = owners(mirror, pair) else { continue };
+            let (bodies, normal) = if a < b { ([a, b], manifold.normal) } else { ([b, a], -manifold.normal) };
+            found.push((
+                Touch { bodies, normal, restitution: manifold.restitution, spots },
+                SmallVec::from_elem((index, nth), 1),
+            ));
+        }
+    }
+    found
+}
+
+/// Joins the touches of two bodies that push the same way, so that a collision is charged once.
+fn merge(mut found: Vec<Found>) -> Vec<Found> {
+    found.sort_by_key(|(touch, _)| touch.bodies);
+    let mut merged: Vec<Found> = Vec::with_capacity(found.len());
+    for (touch, manifolds) in found {
+        let mut same_bodies = merged.iter_mut().rev().take_while(|(other, _)| other.bodies == touch.bodies);
+        match same_bodies.find(|(other, _)| other.normal.dot(touch.normal) > SAME_NORMAL) {
+            Some((other, own)) => {
+                other.spots.extend(touch.spots);
+                own.extend(manifolds);
+            }
+            None => merged.push((touch, manifolds)),
+        }
+    }
+    merged
+}
+
+/// Whether two bodies must not push each other: they are joined, or one is debris that is still leaving the other,
+/// or debris that the other has just crushed.
+fn passes_through(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &ContactPair) -> bool {
+    let fewer = if sim.bodies[a].joints.len() <= sim.bodies[b].joints.len() { a } else { b };
+    let mut joints = sim.bodies[fewer].joints.iter().map(|&id| &sim.joints[id]);
+    if joints.any(|joint| !joint.collide && [[a, b], [b, a]].contains(&sim.joined(joint))) {
+        return true;
+    }
+    let depth = || pair.find_deepest_contact().map_or(f32::MIN, |point| point.penetration);
+    for (id, other) in [(a, b), (b, a)] {
+        let (piece, other) = (&sim.bodies[id], &sim.bodies[other]);
+        let Some(debris) = piece.debris.filter(|_| piece.alive) else { continue };
+        if debris.ghost.is_some() && !other.is_debris() && other.origin() == piece.origin() {
+            if depth() > -CLEARANCE {
+                sim.bodies[id].debris = Some(Debris { ghost: Some(sim.tick), ..debris });
+            }
+            return true;
+        }
+        // The solver cannot hold such a weight on so light a body: it would sink in and jitter.
+        let outweighed = !other.is_static() && other.mass() > piece.mass() * sim.constant(Key::CrushRatio);
+        let retirable = || sim.tick > piece.born + NEWBORN_TICKS && debris.announced <= sim.shared_queue().taken;
+        if outweighed && depth() > CLEARANCE.max(piece.bounds().extents().min_element() / 4.0) && retirable() {
+            sim.end_body(id, "expired");
+            return true;
+        }
+    }
+    false
+}
+
+/// What the solver reports for each contact of a body.
+pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<Press> {
+    let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.chunks.iter().flatten());
+    let mut presses = Vec::new();
+    for pair in colliders.flat_map(|&collider| graph.contact_pairs_with(collider)) {
+        let Some([a, b]) = owners(mirror, pair) else { continue };
+        for manifold in &pair.manifolds {
+            let impulse = manifold.total_normal_impulse();
+            if impulse > 0.0 {
+                let point = manifold.points.iter().map(|point| point.point * (point.normal_impulse / impulse)).sum();
+                let (other, normal) = if a == id { (b, manifold.normal) } else { (a, -manifold.normal) };
+                presses.push(Press { other, normal, point, impulse });
+            }
+        }
+    }
+    presses
+}

@@ -1,0 +1,109 @@
+//! Making and removing the entities of joints.
+
+use std::collections::BTreeSet;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use sunder_core::Pose;
+
+use super::{Mirror, wake};
+use crate::{BodyId, Joint, JointKind, MotorDef, Sim};
+
+/// How briskly a motor goes to its target, Hz.
+const SERVO_FREQUENCY: f32 = 3.0;
+
+/// Removes the joints that are dead, that have changed bodies, or whose bodies are `leaving`.
+pub(super) fn release(world: &mut World, sim: &mut Sim, mirror: &mut Mirror, leaving: &BTreeSet<BodyId>) {
+    sim.stale_joints.extend(leaving.iter().filter_map(|&id| sim.bodies.get(id)).flat_map(|body| &body.joints));
+    for id in &sim.stale_joints {
+        let Some(&(entity, bodies)) = mirror.joints.get(id) else { continue };
+        let same = sim.joints.get(*id).is_some_and(|joint| joint.alive && sim.joined(joint) == bodies);
+        if !same || bodies.iter().any(|body| leaving.contains(body)) {
+            bodies.iter().filter_map(|body| mirror.twins.get(body)).for_each(|twin| wake(world, twin.entity));
+            mirror.joints.remove(id);
+            world.despawn(entity);
+        }
+    }
+}
+
+pub(super) fn attach(world: &mut World, sim: &mut Sim, mirror: &mut Mirror) {
+    for id in std::mem::take(&mut sim.stale_joints) {
+        let Some(joint) = sim.joints.get(id).filter(|joint| joint.alive) else { continue };
+        let bodies = sim.joined(joint);
+        let [a, b] = bodies.map(|body| &mirror.twins[&body]);
+        // Between two static bodies a joint has nothing to hold, and avian has no island to put it in.
+        if a.entity == b.entity || a.fixed && b.fixed {
+            continue;
+        }
+        let ends = [a.entity, b.entity];
+        ends.into_iter().for_each(|entity| wake(world, entity));
+        let entity = mirror.joints.entry(id).or_insert_with(|| (world.spawn(JointForces::new()).id(), bodies)).0;
+        let frames = joint.ends.map(|end| sim.parts[end.part].pose * end.frame);
+        describe(&mut world.entity_mut(entity), joint, ends, frames);
+    }
+}
+
+fn describe(entity: &mut EntityWorldMut, joint: &Joint, [a, b]: [Entity; 2], frames: [Pose; 2]) {
+    let turned = |by: Quat| frames.map(|frame| JointFrame::local(Isometry3d::new(frame.position, frame.rotation * by)));
+    let [frame1, frame2] = turned(Quat::IDENTITY);
+    let angles = joint.limits.map(|(least, greatest)| AngleLimit::new(least, greatest));
+    let motor = joint.motor.as_ref();
+    match joint.kind {
+        JointKind::Rod | JointKind::Rope | JointKind::Spring => {
+            let (least, greatest) = match (joint.kind, joint.limits) {
+                (JointKind::Rope, _) => (0.0, joint.length),
+                (_, Some(limits)) if motor.is_none() => limits,
+                _ => (joint.length, joint.length),
+            };
+            entity.insert(DistanceJoint {
+                anchor1: frame1.anchor,
+                anchor2: frame2.anchor,
+                limits: DistanceLimit::new(least, greatest),
+                compliance: if joint.kind == JointKind::Spring { joint.stiffness.recip() } else { 0.0 },
+                ..DistanceJoint::new(a, b)
+            })
+        }
+        JointKind::Fixed => entity.insert(FixedJoint { frame1, frame2, ..FixedJoint::new(a, b) }),
+        JointKind::Hinge => {
+            let mut hinge =
+                RevoluteJoint { frame1, frame2, hinge_axis: Vec3::X, angle_limit: angles, ..RevoluteJoint::new(a, b) };
+            if let Some((target_velocity, target_position, max_torque, motor_model)) = motor.map(drive) {
+                hinge.motor = AngularMotor { enabled: true, target_velocity, target_position, max_torque, motor_model };
+            }
+            entity.insert(hinge)
+        }
+        JointKind::Slider => {
+            let limits = joint.limits.map(|(least, greatest)| DistanceLimit::new(least, greatest));
+            let mut slider =
+                PrismaticJoint { frame1, frame2, slider_axis: Vec3::X, limits, ..PrismaticJoint::new(a, b) };
+            if let Some((target_velocity, target_position, max_force, motor_model)) = motor.map(drive) {
+                slider.motor = LinearMotor { enabled: true, target_velocity, target_position, max_force, motor_model };
+            }
+            entity.insert(slider)
+        }
+        JointKind::Ball => {
+            // avian's cone is around a vector at right angles to its `twist_axis`; that vector is turned onto our axis.
+            let [frame1, frame2] = turned(Quat::from_rotation_arc(Vec3::Y.any_orthonormal_vector(), Vec3::X));
+            let swing_limit = joint.swing.map(|angle| AngleLimit::new(-angle, angle));
+            entity.insert(SphericalJoint {
+                frame1,
+                frame2,
+                twist_axis: Vec3::Y,
+                swing_limit,
+                twist_limit: angles,
+                ..SphericalJoint::new(a, b)
+            })
+        }
+    };
+}
+
+/// Speed, target, greatest force and model of a motor, in avian's terms.
+fn drive(motor: &MotorDef) -> (f32, f32, f32, MotorModel) {
+    let most = motor.max_force.min(f32::MAX);
+    match motor.target {
+        Some(target) => {
+            (0.0, target, most, MotorModel::SpringDamper { frequency: SERVO_FREQUENCY, damping_ratio: 1.0 })
+        }
+        None => (motor.speed, 0.0, most, MotorModel::AccelerationBased { stiffness: 0.0, damping: 1.0 }),
+    }
+}

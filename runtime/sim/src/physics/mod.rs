@@ -1,0 +1,124 @@
+//! avian's mirror of the rows. Nothing outside this module knows an `Entity`.
+
+mod bodies;
+mod contacts;
+mod joints;
+mod readback;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use avian3d::collider_tree::ColliderTreeOptimization;
+use avian3d::dynamics::rigid_body::mass_properties::MassPropertySystems;
+use avian3d::physics_transform::PhysicsTransformConfig;
+use avian3d::prelude::*;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+
+pub(crate) use readback::pull;
+
+use crate::{BodyId, JointId, Sim, TICKS_PER_SECOND};
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Step;
+
+/// On the entity of each body that can move.
+#[derive(Component)]
+struct Moving {
+    id: BodyId,
+    asleep: bool,
+}
+
+/// On a collider that is one of several chunks.
+#[derive(Component)]
+struct Chunk;
+
+/// A body's entities.
+struct Twin {
+    entity: Entity,
+    fixed: bool,
+    /// The collider of each chunk that has parts left. A lone chunk's is `entity` itself.
+    chunks: Vec<Option<Entity>>,
+}
+
+#[derive(Resource, Default)]
+struct Mirror {
+    /// The two maps are only ever looked up.
+    twins: HashMap<BodyId, Twin>,
+    owners: bevy::ecs::entity::EntityHashMap<BodyId>,
+    joints: BTreeMap<JointId, (Entity, [BodyId; 2])>,
+    /// Bodies that had a force or a gravity of their own in the last step.
+    accelerated: BTreeSet<BodyId>,
+    carried: Vec<readback::Carried>,
+}
+
+pub(crate) fn install(app: &mut App) {
+    ComputeTaskPool::get_or_init(TaskPool::default);
+    // Poses come from the rows and masses from the structure, so avian's upkeep of both is left out.
+    app.insert_resource(PhysicsTransformConfig {
+        propagate_before_physics: false,
+        transform_to_position: false,
+        position_to_transform: false,
+        transform_to_collider_scale: false,
+    })
+    .insert_resource(ColliderTreeOptimization { use_async_tasks: false, ..default() })
+    .init_resource::<Time>()
+    .init_resource::<Mirror>()
+    .add_plugins(
+        PhysicsPlugins::new(Step).build().disable::<MassPropertyPlugin>().disable::<PhysicsInterpolationPlugin>(),
+    )
+    .configure_sets(Step, MassPropertySystems::UpdateColliderMassProperties.run_if(|| false))
+    .edit_schedule(Step, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    })
+    .add_systems(
+        PhysicsSchedule,
+        (
+            contacts::land_hits.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver),
+            bodies::move_chunks.in_set(PhysicsStepSystems::Finalize),
+        )
+            .ambiguous_with_all(),
+    );
+}
+
+/// Lends the rows and the mirror alongside the rest of the world.
+fn with_rows<T>(world: &mut World, act: impl FnOnce(&mut World, &mut Sim, &mut Mirror) -> T) -> T {
+    world.resource_scope(|world, mut sim: Mut<Sim>| {
+        world.resource_scope(|world, mut mirror: Mut<Mirror>| act(world, &mut sim, &mut mirror))
+    })
+}
+
+/// Tells avian of everything that has changed since its last step.
+pub(crate) fn push(world: &mut World) {
+    with_rows(world, |world, sim, mirror| {
+        let stale = std::mem::take(&mut sim.stale_bodies);
+        let leaving: BTreeSet<_> = stale.iter().copied().filter(|&id| bodies::must_leave(sim, mirror, id)).collect();
+        // avian panics on a joint whose body is gone, so joints go first and come back last.
+        joints::release(world, sim, mirror, &leaving);
+        leaving.into_iter().for_each(|id| bodies::remove(world, mirror, id));
+        stale.into_iter().for_each(|id| bodies::update(world, sim, mirror, id));
+        joints::attach(world, sim, mirror);
+        bodies::accelerate(world, sim, mirror);
+    });
+}
+
+/// Runs avian for one tick, whatever the app's clock says.
+pub(crate) fn step(world: &mut World) {
+    let mut time = Time::default();
+    time.advance_by(Duration::from_secs(1) / TICKS_PER_SECOND);
+    let clock = std::mem::replace(&mut *world.resource_mut::<Time>(), time);
+    world.run_schedule(Step);
+    *world.resource_mut::<Time>() = clock;
+}
+
+/// Wakes a body and starts its wait for sleep afresh.
+fn wake(world: &mut World, entity: Entity) {
+    if world.get::<Sleeping>(entity).is_some() {
+        // It fails only for a body with no island, which has nothing to wake.
+        let _ = WakeBody(entity).apply(world);
+    } else if let Some(mut timer) = world.get_mut::<SleepTimer>(entity) {
+        timer.0 = 0.0;
+    }
+}

@@ -1,0 +1,104 @@
+//! The event queue, and the dead rows that wait for their events to be delivered.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use sunder_content::{Diagnostic, Name, Node};
+
+use crate::{Event, Handle, Sim, What, limits};
+
+#[derive(Default)]
+pub(crate) struct Queue {
+    waiting: VecDeque<Event>,
+    last_id: u64,
+    /// Events queued and taken since the start; a row that died at count n is kept until n are taken.
+    pub queued: u64,
+    pub taken: u64,
+    /// The cause of whatever happens next.
+    pub cause: Option<u64>,
+    pub emits_this_tick: usize,
+}
+
+impl Queue {
+    pub fn stamp(&mut self, tick: u64, what: What) -> Event {
+        self.last_id += 1;
+        Event { id: self.last_id, cause: self.cause, tick, what }
+    }
+
+    fn push(&mut self, tick: u64, what: What) -> u64 {
+        let event = self.stamp(tick, what);
+        self.waiting.push_back(event);
+        self.queued += 1;
+        self.last_id
+    }
+
+    pub fn take(&mut self) -> Option<Event> {
+        let event = self.waiting.pop_front()?;
+        self.taken += 1;
+        Some(event)
+    }
+}
+
+impl Sim {
+    /// Queues a mod's own event. It takes `&self` because a hook, which may only read, may still emit.
+    pub fn emit(&self, name: Name, data: Option<Arc<Node>>) -> Result<(), Diagnostic> {
+        let mut queue = self.shared_queue();
+        let remedy = "emit less often, or gather the data into one event";
+        limits::check(queue.emits_this_tick + 1, limits::EMITS_PER_TICK, "emitted events in a tick", remedy)?;
+        limits::check(queue.waiting.len() + 1, limits::QUEUED_EVENTS, "waiting events", remedy)?;
+        queue.emits_this_tick += 1;
+        queue.push(self.tick, What::Emitted { name, data });
+        Ok(())
+    }
+
+    /// The events delivered in the last tick, in order, without `tick` itself.
+    pub fn delivered(&self) -> &[Event] {
+        &self.delivered
+    }
+
+    pub(crate) fn shared_queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn queue(&mut self) -> &mut Queue {
+        self.queue.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Queues an event and gives its id.
+    pub(crate) fn raise(&mut self, what: impl Into<What>) -> u64 {
+        let tick = self.tick;
+        self.queue().push(tick, what.into())
+    }
+
+    /// Runs `act` with `cause` as the cause of the events that it raises.
+    pub(crate) fn because<T>(&mut self, cause: Option<u64>, act: impl FnOnce(&mut Sim) -> T) -> T {
+        let outer = std::mem::replace(&mut self.queue().cause, cause);
+        let result = act(self);
+        self.queue().cause = outer;
+        result
+    }
+
+    /// Keeps a dead row readable until every event of this tick has been delivered.
+    pub(crate) fn bury(&mut self, handle: impl Into<Handle>) {
+        self.graves.push_back((u64::MAX, handle.into()));
+    }
+
+    pub(crate) fn release_dead(&mut self) {
+        let Queue { queued, taken, .. } = *self.queue();
+        self.graves.iter_mut().rev().take_while(|grave| grave.0 == u64::MAX).for_each(|grave| grave.0 = queued);
+        while let Some((_, handle)) = self.graves.pop_front_if(|(queued, _)| *queued <= taken) {
+            match handle {
+                Handle::Body(id) => {
+                    for part in self.bodies.remove(id).iter().flat_map(|body| body.structure.members()) {
+                        self.parts.remove(part);
+                    }
+                }
+                Handle::Part(id) => drop(self.parts.remove(id)),
+                Handle::Joint(id) => drop(self.joints.remove(id)),
+                Handle::Bond(id) => drop(self.bonds.remove(id)),
+                Handle::Zone(id) => drop(self.zones.remove(id)),
+                Handle::Round(id) => drop(self.rounds.remove(id)),
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Particles. Only bursts are stored; where each particle is follows from its age in closed form.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use bevy::math::{Quat, Vec3, Vec4, ops};
+use sunder_content::{Color, Diagnostic, Name, choice, record};
+use sunder_core::{Rng, rng};
+
+use crate::{DT, PartId, Sim, TICKS_PER_SECOND, limits};
+
+choice! {
+    /// How a particle is drawn.
+    pub enum ParticleShape {
+        /// A bright streak along its motion.
+        Spark = "spark",
+        /// A soft, round cloud.
+        Puff = "puff",
+        /// A tumbling solid chip.
+        Shard = "shard",
+    }
+}
+
+record! {
+    /// A burst of particles. They collide with nothing.
+    pub struct ParticlesDef("a burst of particles") {
+        /// Where they start; for an emitter, in the part's frame.
+        position: Vec3 = Vec3::ZERO,
+        /// The way they fly; for an emitter, in the part's frame.
+        direction: Vec3 = Vec3::Y,
+        /// How far from `direction` they may stray, rad.
+        spread: f32 = std::f32::consts::PI; in 0.0..=std::f32::consts::PI + 1e-3,
+        /// Of the fastest, m/s. The slowest has half of it.
+        speed: f32 = 3.0; in 0.0..=1e4,
+        /// Added to every particle. An emitter adds its part's too.
+        velocity: Vec3 = Vec3::ZERO,
+        /// How many.
+        count: u32 = 8; in 0..=1000,
+        /// How they are drawn.
+        shape: ParticleShape = ParticleShape::Spark,
+        /// At birth, m.
+        size: f32 = 0.05; in 0.0..=1e3,
+        /// At death; by default `size`.
+        end_size: Option<f32>; in 0.0..=1e3,
+        /// At birth.
+        color: Color = Color([1.0; 4]),
+        /// At death; by default `color`.
+        end_color: Option<Color>,
+        /// How brightly they shine in their own colour.
+        glow: f32 = 0.0; in 0.0..=100.0,
+        /// Of the longest-lived, s.
+        lifetime: f32 = 1.0; in 0.01..=30.0,
+        /// Share of the world's gravity that they feel; smoke rises with a negative one.
+        gravity: f32 = 1.0; in -10.0..=10.0,
+        /// How fast they lose their own speed, 1/s.
+        drag: f32 = 0.0; in 0.0..=100.0,
+        /// For an emitter, seconds between bursts.
+        interval: f32 = 0.1; in 0.0..=3600.0,
+    }
+}
+
+/// One particle, now.
+#[derive(Clone, Copy, Debug)]
+pub struct Particle {
+    /// Where it is.
+    pub position: Vec3,
+    /// In m/s, relative to what emitted it.
+    pub velocity: Vec3,
+    /// How a shard has tumbled.
+    pub rotation: Quat,
+    /// In m.
+    pub size: f32,
+    /// sRGB and opacity.
+    pub color: Vec4,
+}
+
+/// A burst that still has particles alive.
+#[derive(Clone, Debug)]
+pub struct Burst {
+    /// What was asked for.
+    pub def: Arc<ParticlesDef>,
+    position: Vec3,
+    direction: Vec3,
+    velocity: Vec3,
+    gravity: Vec3,
+    born: u64,
+    seed: u64,
+}
+
+impl Burst {
+    /// Its live particles at `tick`.
+    pub fn particles(&self, tick: u64) -> impl Iterator<Item = Particle> + '_ {
+        let def = &*self.def;
+        let age = (tick.saturating_sub(self.born) + 1) as f32 * DT;
+        let (across, up) = self.direction.any_orthonormal_pair();
+        let slowing = ops::exp(-def.drag * age);
+        let travel = if def.drag > 1e-3 { (1.0 - slowing) / def.drag } else { age };
+        let mut rng = Rng::new(self.seed);
+        (0..def.count).filter_map(move |_| {
+            let forward = 1.0 - rng.unit() * (1.0 - ops::cos(def.spread));
+            let (sin, cos) = ops::sin_cos(rng.range(0.0, std::f32::consts::TAU));
+            let way = self.direction * forward + (across * cos + up * sin) * (1.0 - forward * forward).max(0.0).sqrt();
+            let own = way * def.speed * rng.range(0.5, 1.0);
+            let (life, tumble) = (age / (def.lifetime * rng.range(0.6, 1.0)), rng.direction() * (1.0 + 6.0 * age));
+            (life < 1.0).then(|| Particle {
+                position: self.position + self.velocity * age + own * travel + self.gravity * (age * age / 2.0),
+                velocity: own * slowing + self.gravity * age,
+                rotation: Quat::from_scaled_axis(tumble),
+                size: def.size + (def.end_size.unwrap_or(def.size) - def.size) * life,
+                color: Vec4::from(def.color.0).lerp(def.end_color.unwrap_or(def.color).0.into(), life),
+            })
+        })
+    }
+}
+
+/// Bursts from a part, again and again.
+#[derive(Clone, Debug)]
+pub struct Emitter {
+    /// What it emits.
+    pub def: Arc<ParticlesDef>,
+    last: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Particles {
+    bursts: VecDeque<Burst>,
+    emitters: BTreeMap<PartId, BTreeMap<Name, Emitter>>,
+    alive: usize,
+    made: u64,
+}
+
+impl Sim {
+    /// Throws a burst of particles.
+    pub fn particles(&mut self, def: ParticlesDef) {
+        self.add_burst(def.position, def.direction, def.velocity, Arc::new(def));
+    }
+
+    /// Starts, changes or (with `None`) stops an emitter. It ends with its part, and a dead part gets none.
+    pub fn set_emitter(&mut self, part: PartId, key: Name, def: Option<ParticlesDef>) -> Result<(), Diagnostic> {
+        let alive = self.alive(part);
+        let emitters = self.show.particles.emitters.entry(part).or_default();
+        let last = emitters.remove(&key).and_then(|old| old.last);
+        if let Some(def) = def.filter(|_| alive) {
+            limits::check(emitters.len() + 1, limits::ATTACHMENTS, "emitters on a part", "reuse a key")?;
+            emitters.insert(key, Emitter { def: Arc::new(def), last });
+        }
+        Ok(())
+    }
+
+    /// A part's emitters, by key.
+    pub fn emitters(&self, part: PartId) -> impl Iterator<Item = (&Name, &Emitter)> {
+        self.show.particles.emitters.get(&part).into_iter().flatten()
+    }
+
+    /// The bursts that still have particles alive, oldest first.
+    pub fn bursts(&self) -> impl Iterator<Item = &Burst> {
+        self.show.particles.bursts.iter()
+    }
+
+    fn add_burst(&mut self, position: Vec3, direction: Vec3, velocity: Vec3, def: Arc<ParticlesDef>) {
+        if def.count == 0 {
+            return;
+        }
+        let gravity = self.gravity() * def.gravity;
+        let all = &mut self.show.particles;
+        all.made += 1;
+        all.alive += def.count as usize;
+        let (direction, seed) = (direction.normalize_or(Vec3::Y), rng::mix(self.seed, all.made));
+        all.bursts.push_back(Burst { def, position, direction, velocity, gravity, born: self.tick, seed });
+        while let Some(oldest) = all.bursts.pop_front_if(|_| all.alive > limits::PARTICLES) {
+            all.alive -= oldest.def.count as usize;
+        }
+    }
+
+    /// Drops what has died, and runs the emitters that are due.
+    pub(crate) fn advance_show(&mut self) {
+        let (tick, parts) = (self.tick, &self.parts);
+        let lives = |id: &PartId| parts.get(*id).is_some_and(|part| part.alive);
+        self.show.dressed.retain(lives);
+        let all = &mut self.show.particles;
+        all.bursts.retain(|burst| (tick - burst.born) as f32 * DT < burst.def.lifetime);
+        all.alive = all.bursts.iter().map(|burst| burst.def.count as usize).sum();
+        all.emitters.retain(|id, own| lives(id) && !own.is_empty());
+        let mut due = Vec::new();
+        for (&part, own) in &mut all.emitters {
+            for emitter in own.values_mut() {
+                let interval = (emitter.def.interval * TICKS_PER_SECOND as f32).round() as u64;
+                if emitter.last.is_none_or(|last| tick - last >= interval) {
+                    emitter.last = Some(tick);
+                    due.push((part, emitter.def.clone()));
+                }
+            }
+        }
+        for (part, def) in due {
+            let pose = self.world_pose(part);
+            let position = pose.point(def.position);
+            let velocity = def.velocity + self.bodies[self.parts[part].body].velocity_at(position);
+            self.add_burst(position, pose.rotation * def.direction, velocity, def);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A body's parts: their order, their running totals, a tree to find them and the chunks that collide.
+
+use sunder_core::parry3d::partitioning::Bvh;
+use sunder_core::{Aabb, Mass, chunks};
+
+use crate::handle::Slots;
+use crate::index::build_tree;
+use crate::{Part, PartId};
+
+/// Parts in one compound collider. Removing a part rebuilds only its own chunk.
+const CHUNK_PARTS: usize = 216;
+
+/// Sums over a set of parts. Fixtures count toward the mass alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    pub mass: Mass,
+    pub volume: f64,
+    pub parts: i32,
+    pub anchored: i32,
+    /// Parts with a pool of their own, the sum of those pools, and what they have lost.
+    pub pooled: i32,
+    pub pool: f64,
+    pub wear: f64,
+    pub priority: f64,
+}
+
+impl Totals {
+    /// Counts a part in (`sign` 1) or out (-1).
+    pub fn count(&mut self, part: &Part, sign: i32) {
+        let weight = f64::from(sign);
+        self.mass += part.matter().scaled(weight);
+        if part.host.is_some() {
+            return;
+        }
+        self.volume += weight * f64::from(part.shape.volume());
+        self.parts += sign;
+        self.anchored += sign * i32::from(part.anchored);
+        self.priority += weight * f64::from(part.kind.priority);
+        if let Some(pool) = part.own_pool() {
+            self.pooled += sign;
+            self.pool += weight * f64::from(pool);
+            self.wear += weight * f64::from(part.wear);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Structure {
+    /// In the order of placement, with holes where parts have left. A row is also a leaf of `tree`.
+    rows: Vec<Option<PartId>>,
+    pub tree: Bvh,
+    pub chunks: Vec<Vec<PartId>>,
+    pub stale_chunks: Vec<u32>,
+    pub totals: Totals,
+    /// The greatest mass that the sums have held; they are redone before rounding can show.
+    heaviest: f32,
+}
+
+impl Structure {
+    pub fn new(members: &[PartId], parts: &mut Slots<PartId, Part>) -> Structure {
+        let mut totals = Totals::default();
+        for (&id, row) in members.iter().zip(0..) {
+            parts[id].row = row;
+            totals.count(&parts[id], 1);
+        }
+        let centers: Vec<_> = members.iter().map(|&id| parts[id].pose.position).collect();
+        let chunks: Vec<Vec<PartId>> = chunks::partition(&centers, CHUNK_PARTS)
+            .iter()
+            .map(|rows| rows.iter().map(|&row| members[row as usize]).collect())
+            .collect();
+        for (chunk, index) in chunks.iter().zip(0..) {
+            chunk.iter().for_each(|&id| parts[id].chunk = index);
+        }
+        Structure {
+            rows: members.iter().copied().map(Some).collect(),
+            tree: build_tree(members.iter().zip(0..).map(|(&id, row)| (row, parts[id].bounds())).collect()),
+            chunks,
+            stale_chunks: Vec::new(),
+            totals,
+            heaviest: totals.mass.kg(),
+        }
+    }
+
+    /// Every part and fixture, in order.
+    pub fn members(&self) -> impl Iterator<Item = PartId> + '_ {
+        self.rows.iter().flatten().copied()
+    }
+
+    /// The part at a leaf of the tree.
+    pub fn at(&self, row: u32) -> PartId {
+        self.rows[row as usize].expect("a leaf leaves the tree with its part")
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.tree.root_aabb()
+    }
+
+    /// Adds a part, to the chunk of `beside` if that has room.
+    pub fn add(&mut self, id: PartId, beside: PartId, parts: &mut Slots<PartId, Part>) {
+        if self.rows.len() > 2 * self.tree.leaf_count() as usize + CHUNK_PARTS {
+            let before = self.chunks.len();
+            *self = Structure::new(&self.members().collect::<Vec<_>>(), parts);
+            self.stale_chunks = (0..self.chunks.len().min(before) as u32).collect();
+        }
+        let candidates = [parts[beside].chunk as usize, self.chunks.len() - 1];
+        let chunk = candidates.into_iter().find(|&chunk| self.chunks[chunk].len() < CHUNK_PARTS).unwrap_or_else(|| {
+            self.chunks.push(Vec::new());
+            self.chunks.len() - 1
+        });
+        let part = &mut parts[id];
+        (part.row, part.chunk) = (self.rows.len() as u32, chunk as u32);
+        self.rows.push(Some(id));
+        self.tree.insert(part.bounds(), part.row);
+        self.chunks[chunk].push(id);
+        self.stale_chunks.push(part.chunk);
+        self.totals.count(part, 1);
+        self.heaviest = self.heaviest.max(self.totals.mass.kg());
+    }
+
+    pub fn remove(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
+        let part = &parts[id];
+        self.rows[part.row as usize] = None;
+        self.tree.remove(part.row);
+        self.chunks[part.chunk as usize].retain(|&member| member != id);
+        self.stale_chunks.push(part.chunk);
+        self.totals.count(part, -1);
+        if self.totals.mass.kg() < self.heaviest * 1e-3 {
+            self.recount(parts);
+        }
+    }
+
+    pub fn recount(&mut self, parts: &Slots<PartId, Part>) {
+        let mut totals = Totals::default();
+        self.members().for_each(|id| totals.count(&parts[id], 1));
+        (self.totals, self.heaviest) = (totals, totals.mass.kg());
+    }
+}

@@ -1,0 +1,126 @@
+//! The plugin, and the tick from top to bottom.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use sunder_content::{Catalog, Key};
+
+use crate::{NoRules, Rules, Sim, events, physics};
+
+/// Ticks in a second.
+pub const TICKS_PER_SECOND: u32 = 60;
+/// Seconds in a tick.
+pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// Adds a [`Sim`] and avian to an app, and runs [`tick`] in `FixedUpdate` at 60 Hz.
+pub struct SimPlugin {
+    /// The definitions.
+    pub catalog: Arc<Catalog>,
+    /// Seeds every break.
+    pub seed: u64,
+}
+
+impl Plugin for SimPlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(Sim::new(self.catalog.clone(), self.seed))
+            .insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND.into()))
+            .init_resource::<Phases>()
+            .add_systems(FixedUpdate, tick);
+        set_rules(app.world_mut(), Rc::new(NoRules));
+        physics::install(app);
+    }
+}
+
+pub(crate) struct Referee(pub Rc<dyn Rules>);
+
+/// Sets who is asked about hits and told of events.
+pub fn set_rules(world: &mut World, rules: Rc<dyn Rules>) {
+    world.insert_non_send(Referee(rules));
+}
+
+/// Time spent in each phase of the tick, summed over the run. It is reported, and never read by the simulation.
+#[derive(Resource, Default)]
+pub struct Phases(Vec<(&'static str, Duration)>);
+
+impl Phases {
+    /// Each phase with its time, in the order of the tick.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + '_ {
+        self.0.iter().copied()
+    }
+
+    /// Gives the time since the last lap to `phase`.
+    fn lap(&mut self, phase: &'static str, since: &mut Instant) {
+        let spent = since.elapsed();
+        *since += spent;
+        match self.0.iter_mut().find(|(name, _)| *name == phase) {
+            Some((_, total)) => *total += spent,
+            None => self.0.push((phase, spent)),
+        }
+    }
+}
+
+/// Ends a phase, from inside or outside avian's step.
+pub(crate) fn lap(world: &mut World, phase: &'static str) {
+    let mut since = world.resource::<Lap>().0;
+    world.resource_mut::<Phases>().lap(phase, &mut since);
+    world.resource_mut::<Lap>().0 = since;
+}
+
+#[derive(Resource)]
+struct Lap(Instant);
+
+/// Advances the world by one tick and delivers its events.
+pub fn tick(world: &mut World) {
+    let rules = world.non_send::<Referee>().0.clone();
+    let rules = &*rules;
+    world.insert_resource(Lap(Instant::now()));
+
+    let mut sim = world.resource_mut::<Sim>();
+    sim.delivered.clear();
+    if sim.tick == 0 {
+        // `start` and the first spawns are heard before anything moves.
+        sim.deliver(rules);
+    }
+    sim.tick += 1;
+    sim.spawns_this_tick = 0;
+    sim.queue().emits_this_tick = 0;
+    lap(world, "events");
+
+    let mut sim = world.resource_mut::<Sim>();
+    sim.resolve_blasts(rules);
+    sim.fly_rounds(rules);
+    sim.advance_collapses();
+    sim.drive_joints();
+    lap(world, "weapons and collapse");
+
+    physics::push(world);
+    lap(world, "births");
+    // Narrow phase, contact hits, solver.
+    physics::step(world);
+    lap(world, "solver");
+    physics::pull(world, rules);
+    lap(world, "after the solver");
+
+    let mut sim = world.resource_mut::<Sim>();
+    sim.expire_debris();
+    let now = sim.tick;
+    let event = sim.queue().stamp(now, events::Tick { dt: DT }.into());
+    rules.deliver(&mut sim, &event);
+    sim.deliver(rules);
+    sim.advance_show();
+    sim.release_dead();
+    lap(world, "events");
+}
+
+impl Sim {
+    /// Delivers waiting events, and those that their handlers cause, up to the tick's budget.
+    fn deliver(&mut self, rules: &dyn Rules) {
+        for _ in 0..self.constant(Key::EventsPerTick) as usize {
+            let Some(event) = self.queue().take() else { break };
+            self.because(Some(event.id), |sim| rules.deliver(sim, &event));
+            self.delivered.push(event);
+        }
+    }
+}
