@@ -1,0 +1,133 @@
+//! A body with every reference resolved and its structure checked: what the simulation spawns.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use sunder_core::links::{Bond, LinkPoint, Placed};
+use sunder_core::skin::{Profile, Relief};
+use sunder_core::{Pose, Shape};
+
+use super::resolve::Recipe;
+use crate::{Behavior, Color, Durability, Material, Name, Node, Overrides, RenderMesh, Style};
+
+/// A body, ready to spawn.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    /// The name that `find` knows it by.
+    pub name: Option<Name>,
+    /// Of its origin, in the world.
+    pub pose: Pose,
+    /// Of its centre of mass, m/s.
+    pub velocity: Vec3,
+    /// rad/s.
+    pub spin: Vec3,
+    /// Whether it was declared `static`.
+    pub fixed: bool,
+    /// Whether hits do nothing to it.
+    pub invulnerable: bool,
+    /// kg for the whole body, in place of its parts'.
+    pub mass: Option<f32>,
+    /// In place of its materials'.
+    pub friction: Option<f32>,
+    /// In place of its materials'.
+    pub restitution: Option<f32>,
+    /// Kept for scripts.
+    pub user_data: Option<Arc<Node>>,
+    /// The keys that it sets for itself. A simple body's `toughness` is here, not on its part.
+    pub tuning: Overrides,
+    /// Whether it came from a `shape`, and so has one part.
+    pub simple: bool,
+    /// The pieces that it breaks into, if its designer listed them.
+    pub designed: Option<Arc<[PlacedPart]>>,
+    /// In the order written.
+    pub parts: Arc<[PlacedPart]>,
+    /// Between parts, by their indices. They connect all of them.
+    pub bonds: Arc<[Bond]>,
+    /// Its skin: plates first, then decorations.
+    pub fixtures: Arc<[PlacedFixture]>,
+}
+
+/// One part of a body.
+#[derive(Clone, Debug)]
+pub struct PlacedPart {
+    /// Its name.
+    pub name: Option<Name>,
+    /// In the body's frame.
+    pub pose: Pose,
+    /// Whether it holds what is bonded to it still.
+    pub anchored: bool,
+    /// Everything else, shared with the body's equal parts.
+    pub kind: Arc<PartKind>,
+}
+
+impl PlacedPart {
+    /// The part as the link functions take it.
+    pub fn placed(&self) -> Placed<'_> {
+        Placed { shape: &self.kind.shape, pose: self.pose, links: &self.kind.links, exits: &self.kind.exits }
+    }
+}
+
+/// What a part is, wherever it stands.
+#[derive(Clone, Debug)]
+pub struct PartKind {
+    /// The id of its section.
+    pub section: Option<Name>,
+    /// Its solid.
+    pub shape: Shape,
+    /// What it is made of.
+    pub material: Arc<Material>,
+    /// kg, in place of the density times the volume.
+    pub mass: Option<f32>,
+    /// Its damage model. With none, hits do nothing.
+    pub durability: Option<Durability>,
+    /// Its claim to the body's name in a split.
+    pub priority: f32,
+    /// The ids of the effects that observe it.
+    pub effects: Vec<Name>,
+    /// In place of the material's.
+    pub color: Option<Color>,
+    /// Drawn in place of the shape.
+    pub mesh: Option<RenderMesh>,
+    /// Its sockets, with unit normals.
+    pub links: Vec<LinkPoint>,
+    /// The local axis directions whose lanes stay clear.
+    pub exits: Vec<Vec3>,
+    /// What it does, and a record of every parameter's value.
+    pub behavior: Option<(Arc<Behavior>, Arc<Node>)>,
+    /// Set if it belongs to a skin rather than to the structure.
+    pub fixture: Option<Fixture>,
+    /// How it was written, to resolve it again after a reload. A fixture has none.
+    pub(super) recipe: Option<Recipe>,
+}
+
+/// What a piece of a skin is.
+#[derive(Clone, Debug)]
+pub enum Fixture {
+    /// Cladding over one cell. Its health is the share of the cell that it fills.
+    Plate {
+        /// Its heights.
+        profile: Profile,
+        /// What its top is shaped like.
+        relief: Relief,
+        /// The materials of its surfaces.
+        style: Arc<Style>,
+    },
+    /// A decoration on a plate.
+    Decor {
+        /// The id of the scatter rule that placed it.
+        rule: Name,
+    },
+}
+
+/// A plate or a decoration. It takes hits and falls off, but is no part of the body's graph or health.
+#[derive(Clone, Debug)]
+pub struct PlacedFixture {
+    /// The index of the part that carries it.
+    pub host: u32,
+    /// For a decoration, the index of the fixture that it stands on.
+    pub plate: Option<u32>,
+    /// In the body's frame.
+    pub pose: Pose,
+    /// Everything else, shared with the body's equal fixtures.
+    pub kind: Arc<PartKind>,
+}

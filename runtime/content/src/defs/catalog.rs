@@ -1,0 +1,187 @@
+//! Every definition, typed and checked.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::assemble::Blueprint;
+use super::definition::Defined;
+use super::durability::EffectDef;
+use super::material::INNER_LIGHTNESS;
+use super::resolve::{Recipe, placed};
+use super::style::StyleDef;
+use super::table::{self, Table};
+use crate::limits::MAX_DIAGNOSTICS;
+use crate::{
+    Behavior, BodyDef, DEFAULT_MATERIAL, DamageModel, Decoder, Definitions, Diagnostic, Effect, Fields, FileRef, Kind,
+    Material, ModSet, Model, Name, Node, PartFields, Scatter, Scenario,
+};
+
+/// Link points, or as much other work, that one load lints. A few lines can describe a huge body many times over.
+const MAX_LINT_WORK: usize = 40_000_000;
+
+/// The definitions of one load, typed and checked. Lists come in the order of their ids.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    mods: Arc<ModSet>,
+    plain: Arc<Material>,
+    pub(super) materials: Table<Material>,
+    pub(super) sections: Table<PartFields>,
+    pub(super) blueprints: Table<Blueprint>,
+    scenarios: Table<Scenario>,
+    pub(super) effects: Table<Effect>,
+    pub(super) damage_models: Table<DamageModel>,
+    pub(super) behaviors: Table<Behavior>,
+    pub(super) styles: Table<StyleDef>,
+    pub(super) scatters: Table<Scatter>,
+    models: Mutex<HashMap<FileRef, Result<Arc<Model>, Diagnostic>>>,
+    work: AtomicUsize,
+}
+
+impl Catalog {
+    /// Decodes every definition and lints what they say of each other. What does not decode is left out.
+    pub fn build(definitions: &Definitions, mods: &Arc<ModSet>) -> (Self, Vec<Diagnostic>) {
+        let mut pass = Pass { definitions, mods, problems: Vec::new() };
+        let catalog = Self {
+            mods: mods.clone(),
+            materials: pass.decode(Kind::Material, "a material", |mut material: Material, node| {
+                if node.field("innerColor").is_none() {
+                    material.inner_color = material.color.lighter(INNER_LIGHTNESS);
+                }
+                material
+            }),
+            sections: pass.decode(Kind::Section, "a section", |section, _| section),
+            blueprints: pass.decode(Kind::Blueprint, "a blueprint", |body: BodyDef, _| body.into()),
+            scenarios: pass.decode(Kind::Scenario, "a scenario", |scenario, _| scenario),
+            effects: pass.decode(Kind::Effect, "an effect", |effect: EffectDef, _| effect.into()),
+            damage_models: pass.decode(Kind::DamageModel, "a damage model", |model, _| model),
+            behaviors: pass.decode(Kind::Behavior, "a behavior", |behavior, _| behavior),
+            scatters: pass.decode(Kind::Scatter, "a scatter rule", |scatter, _| scatter),
+            styles: pass.decode(Kind::Style, "a style", |style, _| style),
+            ..Self::default()
+        };
+
+        pass.lint(&catalog, Kind::Behavior, &catalog.behaviors, |_, behavior| behavior.lint(&catalog));
+        pass.lint(&catalog, Kind::Section, &catalog.sections, |id, _| {
+            let recipe = Recipe { section: Some(id.clone().into()), ..Recipe::default() };
+            catalog.resolve(recipe).err().unwrap_or_default()
+        });
+        pass.lint(&catalog, Kind::Scatter, &catalog.scatters, |_, scatter| catalog.lint_scatter(scatter));
+        pass.lint(&catalog, Kind::Style, &catalog.styles, |_, style| catalog.dress(style).err().unwrap_or_default());
+        pass.lint(&catalog, Kind::Blueprint, &catalog.blueprints, |_, blueprint| catalog.lint_blueprint(blueprint));
+        pass.lint(&catalog, Kind::Scenario, &catalog.scenarios, |_, scenario| {
+            let bodies = scenario.bodies.iter().take_while(|_| catalog.can_lint());
+            bodies.flat_map(|body| catalog.lint_body(body)).take(MAX_DIAGNOSTICS).collect()
+        });
+        if !catalog.can_lint() {
+            let problem = Diagnostic::warning("there are too many huge sections and bodies to check them all");
+            pass.problems.push(problem.help("the rest are checked when they spawn"));
+        }
+        (catalog, pass.problems)
+    }
+
+    /// Counts work toward [`MAX_LINT_WORK`], in link points.
+    pub(super) fn spend(&self, work: usize) {
+        self.work.fetch_add(work, Ordering::Relaxed);
+    }
+
+    fn can_lint(&self) -> bool {
+        self.work.load(Ordering::Relaxed) <= MAX_LINT_WORK
+    }
+
+    /// The mods that its paths point into.
+    pub fn mods(&self) -> &Arc<ModSet> {
+        &self.mods
+    }
+
+    /// The material `id`.
+    pub fn material(&self, id: &str) -> Option<&Arc<Material>> {
+        self.materials.get(id).or((id == DEFAULT_MATERIAL).then_some(&self.plain))
+    }
+
+    /// The material of whatever names none.
+    pub fn default_material(&self) -> &Arc<Material> {
+        self.materials.get(DEFAULT_MATERIAL).unwrap_or(&self.plain)
+    }
+
+    /// The scenario `id`.
+    pub fn scenario(&self, id: &str) -> Option<&Arc<Scenario>> {
+        self.scenarios.get(id)
+    }
+
+    /// The effect `id`.
+    pub fn effect(&self, id: &str) -> Option<&Arc<Effect>> {
+        self.effects.get(id)
+    }
+
+    /// The damage model `id`.
+    pub fn damage_model(&self, id: &str) -> Option<&Arc<DamageModel>> {
+        self.damage_models.get(id)
+    }
+
+    /// The behavior `id`.
+    pub fn behavior(&self, id: &str) -> Option<&Arc<Behavior>> {
+        self.behaviors.get(id)
+    }
+
+    /// Every scenario.
+    pub fn scenarios(&self) -> impl Iterator<Item = &Arc<Scenario>> {
+        self.scenarios.values()
+    }
+
+    /// Every effect.
+    pub fn effects(&self) -> impl Iterator<Item = &Arc<Effect>> {
+        self.effects.values()
+    }
+
+    /// Every damage model.
+    pub fn damage_models(&self) -> impl Iterator<Item = &Arc<DamageModel>> {
+        self.damage_models.values()
+    }
+
+    /// Every behavior.
+    pub fn behaviors(&self) -> impl Iterator<Item = &Arc<Behavior>> {
+        self.behaviors.values()
+    }
+
+    /// The model in `file`, which is read once.
+    pub fn model(&self, file: &FileRef) -> Result<Arc<Model>, Diagnostic> {
+        let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        models.entry(file.clone()).or_insert_with(|| Model::load(file, &self.mods).map(Arc::new)).clone()
+    }
+}
+
+/// One walk over the definitions.
+struct Pass<'a> {
+    definitions: &'a Definitions,
+    mods: &'a ModSet,
+    problems: Vec<Diagnostic>,
+}
+
+impl Pass<'_> {
+    fn decode<T: Fields, U>(&mut self, kind: Kind, noun: &str, complete: impl Fn(T, &Node) -> U) -> Table<U> {
+        let mut items = Vec::new();
+        for definition in self.definitions.iter(kind) {
+            let origin = Some(&definition.origin);
+            let mut cx = Decoder::new(self.mods, &definition.origin.file.mod_id);
+            let value = cx.record::<Defined<T>>(&definition.node, noun);
+            let value = cx.finish(value).map_err(|problems| self.problems.extend(placed(problems, origin))).ok();
+            items.push((definition.id.clone(), value.map(|Defined(value)| complete(value, &definition.node))));
+        }
+        items.into_iter().collect()
+    }
+
+    fn lint<T>(
+        &mut self,
+        catalog: &Catalog,
+        kind: Kind,
+        table: &Table<T>,
+        check: impl Fn(&Name, &T) -> Vec<Diagnostic>,
+    ) {
+        for definition in self.definitions.iter(kind).take_while(|_| catalog.can_lint()) {
+            let Some(item) = table.get(&definition.id) else { continue };
+            let problems = placed(check(&definition.id, item), Some(&definition.origin));
+            self.problems.extend(problems.into_iter().filter_map(|problem| table::explain(problem, self.definitions)));
+        }
+    }
+}

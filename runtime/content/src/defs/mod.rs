@@ -1,0 +1,39 @@
+//! Typed definitions: decoded from the merged value tree, checked, and assembled into bodies.
+
+mod assemble;
+mod assembly;
+mod behavior;
+mod body;
+mod catalog;
+mod cladding;
+mod decode;
+mod definition;
+mod durability;
+mod kind;
+mod material;
+mod model;
+mod part;
+mod resolve;
+mod scenario;
+mod structure;
+mod style;
+mod table;
+mod tuning;
+
+pub use assembly::{Assembly, Fixture, PartKind, PlacedFixture, PlacedPart};
+pub use behavior::{Behavior, NestedParam, Param, ParamType};
+pub use body::{BodyDef, BodyTuning, Bonding, MAX_PARTS, PieceDef};
+pub use catalog::Catalog;
+pub use cladding::{RuleReport, ScatterReport};
+pub use decode::{
+    Color, Decode, Decoder, FieldName, FieldType, Fields, Located, NumberRange, RecordType, Type, decode, suggest,
+};
+pub use definition::definition_schemas;
+pub use durability::{DamageModel, Durability, DurabilityDef, Effect};
+pub use kind::{DURABILITY_FIELDS, Kind};
+pub use material::{DEFAULT_MATERIAL, Material};
+pub use model::{Model, Primitive, RenderMesh};
+pub use part::{Face, LinkDef, Links, Matter, MeshDef, PartDef, PartFields};
+pub use scenario::{CameraDef, Scenario};
+pub use style::{Scatter, Style};
+pub use tuning::*;
