@@ -1,0 +1,26 @@
+//! Finding, ordering, merging and linting Sunder mods.
+//!
+//! [`load`] turns a [`Search`] into a [`ModSet`] (the files), [`Definitions`] (one merged value tree for each kind and
+//! id, in which every value knows who wrote it) and a [`Catalog`] (the same, typed and checked). It returns what it
+//! could load together with every problem, and knows nothing of Lua or of the simulation.
+
+mod access;
+mod defs;
+mod diagnostic;
+pub mod limits;
+mod load;
+mod merge;
+mod mods;
+mod render;
+mod settings;
+mod syntax;
+mod text;
+mod value;
+
+pub use defs::*;
+pub use diagnostic::{Diagnostic, Severity};
+pub use load::{DataStage, Loaded, Search, load};
+pub use merge::{Definition, Definitions, Explanation};
+pub use mods::{FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, pack};
+pub use settings::{Setting, SettingType, Settings};
+pub use value::{Name, Node, Origin, SourceFile, Value};

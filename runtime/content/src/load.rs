@@ -1,0 +1,137 @@
+//! One load, from top to bottom.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::limits::{MAX_DIAGNOSTICS, MAX_VALUES};
+use crate::mods::{discover, order};
+use crate::settings::Choices;
+use crate::syntax::{self, Item};
+use crate::{Catalog, Definitions, Diagnostic, FileRef, ModSet, Settings, UserList};
+
+/// Where to look for mods, and what the user has chosen.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    /// The roots of the mods in the binary. They load first, and a mod on disk with the same id takes their place.
+    pub built_in: Vec<&'static include_dir::Dir<'static>>,
+    /// Each a mod's folder, a zip, or a folder of those. Each must exist.
+    pub paths: Vec<PathBuf>,
+    /// Ids of mods to leave out.
+    pub disabled: Vec<String>,
+    /// The file of a [`UserList`], which need not exist. Its order outranks that of `paths`.
+    pub user_list: Option<PathBuf>,
+    /// The user's file of settings, which need not exist.
+    pub user_settings: Option<PathBuf>,
+    /// Pairs of `MOD.SETTING` and a value as typed. They outrank the file.
+    pub settings: Vec<(String, String)>,
+}
+
+/// Runs the scripts that make and edit definitions.
+pub trait DataStage {
+    /// Runs one mod's `data.lua` or `data-final.lua` on the definitions merged so far.
+    fn run(
+        &mut self,
+        mods: &Arc<ModSet>,
+        script: &FileRef,
+        definitions: &mut Definitions,
+        settings: &Settings,
+    ) -> Vec<Diagnostic>;
+}
+
+/// All that could be loaded, and every problem met on the way.
+pub struct Loaded {
+    /// The mods that loaded.
+    pub mods: Arc<ModSet>,
+    /// The merged definitions, with their history.
+    pub definitions: Definitions,
+    /// The same, typed and checked.
+    pub catalog: Arc<Catalog>,
+    /// The value of every setting.
+    pub settings: Arc<Settings>,
+    /// Errors and warnings, in the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether the [`Search`] itself is at fault: a path, a mod to disable, or a setting or its value.
+    pub wrong_usage: bool,
+}
+
+impl Loaded {
+    /// Whether any of the diagnostics is an error.
+    pub fn failed(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Finds, orders, merges and checks mods. What is broken is reported and left out, and the rest is still checked.
+pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
+    let mut problems = Vec::new();
+    let list = search.user_list.as_deref().map(UserList::read).transpose();
+    let list = list.map_err(|problem| problems.push(problem)).ok().flatten().unwrap_or_default();
+    let choices = Choices::read(search, &mut problems);
+    let found = discover(search, &list, &mut problems);
+    let (wrong_search, mut failed) = (found.wrong_usage, found.broken.clone());
+    let (mods, left_out) = order(found, &list, &mut problems);
+    let mods = Arc::new(mods);
+
+    let mut definitions = Definitions::default();
+    // A mod that is left out still has its syntax checked, and those that use its ids are not blamed.
+    for absent in left_out.mods() {
+        failed.insert(absent.id.clone());
+        definitions.excuse(&absent.id, content(&left_out, &absent.id, &mut problems));
+    }
+    let mut settings = Settings::default();
+    for stem in ["data", "data-final"] {
+        for next in mods.mods() {
+            if stem == "data" {
+                let items = content(&mods, &next.id, &mut problems);
+                definitions.apply(&next.id, items, &mut problems);
+            }
+            if let Some(script) = mods.script(&next.id, stem) {
+                settings.refresh(&mut definitions, &choices);
+                problems.extend(stage.run(&mods, &script, &mut definitions, &settings));
+            }
+        }
+    }
+    definitions.finish(&mut problems);
+
+    let settings = Settings::settle(&definitions, &choices, &mods, &mut problems);
+    let mut refused = choices.refused(&definitions, &failed);
+    let wrong_usage = wrong_search || !refused.is_empty();
+    problems.append(&mut refused);
+    let (catalog, mut lints) = Catalog::build(&definitions, &mods);
+    problems.append(&mut lints);
+    problems.append(&mut mods.take_warnings());
+    let diagnostics = condense(problems);
+    Loaded { mods, definitions, catalog: Arc::new(catalog), settings: Arc::new(settings), diagnostics, wrong_usage }
+}
+
+/// Everything in a mod's content files, in path order.
+fn content(mods: &ModSet, mod_id: &str, problems: &mut Vec<Diagnostic>) -> Vec<Item> {
+    let mut allowance = MAX_VALUES;
+    let mut items = Vec::new();
+    for file in mods.files_in(mod_id, "content", &["ron"]) {
+        match mods.text(&file) {
+            Ok(text) => items.append(&mut syntax::items(&text, &mut allowance, problems)),
+            Err(problem) => problems.push(problem),
+        }
+        if allowance == 0 && problems.last().is_some_and(Diagnostic::is_error) {
+            break;
+        }
+    }
+    items
+}
+
+/// Drops repeats, such as one bad field seen through each definition that inherits it, and counts what is past the limit.
+fn condense(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = std::collections::HashSet::new();
+    problems.retain(|problem| {
+        let place = problem.origin.as_ref().map(|origin| (origin.to_string(), origin.span.start));
+        seen.insert((place, problem.message.clone()))
+    });
+    if problems.len() > MAX_DIAGNOSTICS {
+        problems.sort_by_key(|problem| problem.severity);
+        let rest = problems.split_off(MAX_DIAGNOSTICS);
+        let summary = Diagnostic::error(format!("{} more problems are not shown", rest.len()));
+        problems.push(Diagnostic { severity: rest[0].severity, ..summary });
+    }
+    problems
+}

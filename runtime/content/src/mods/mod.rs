@@ -1,0 +1,87 @@
+//! Mods as sets of files: finding them, ordering them and reading from them.
+
+mod archive;
+mod discover;
+mod manifest;
+mod order;
+mod set;
+mod store;
+mod user_list;
+
+use std::fmt;
+use std::path::PathBuf;
+
+pub use archive::pack;
+pub(crate) use discover::discover;
+pub use manifest::{Manifest, Requirement, check_mod_id};
+pub(crate) use order::order;
+pub use set::{FileRef, ModSet};
+pub use store::is_clutter;
+pub use user_list::UserList;
+
+use crate::Name;
+use store::Store;
+
+/// Where a mod's files are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// Inside the binary.
+    BuiltIn,
+    /// In a folder, as it was named in the search.
+    Folder(PathBuf),
+    /// In a zip.
+    Zip(PathBuf),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn => f.write_str("built in"),
+            Self::Folder(path) | Self::Zip(path) => path.display().fmt(f),
+        }
+    }
+}
+
+/// One mod: its manifest and its files.
+pub struct Mod {
+    /// The id from its manifest.
+    pub id: Name,
+    /// Its `mod.ron`.
+    pub manifest: Manifest,
+    location: Location,
+    store: Store,
+    /// The dependencies, required or optional, that were loaded. Sorted.
+    dependencies: Vec<Name>,
+}
+
+impl Mod {
+    /// The paths of its files, sorted, without clutter.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.store.paths().map(|path| &**path)
+    }
+
+    /// Whether [`Self::files`] lists exactly `path`.
+    pub fn has(&self, path: &str) -> bool {
+        self.store.find(path).is_some_and(|found| &**found == path)
+    }
+
+    /// Where its files are.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// Whether it may use the files of `other`: itself, or a dependency that is loaded, optional ones too.
+    pub fn sees(&self, other: &str) -> bool {
+        &*self.id == other || self.dependencies.binary_search_by(|id| (**id).cmp(other)).is_ok()
+    }
+
+    pub(crate) fn dependencies(&self) -> &[Name] {
+        &self.dependencies
+    }
+}
+
+impl fmt::Debug for Mod {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({})", self.id, self.manifest.version, self.location)
+    }
+}

@@ -1,0 +1,214 @@
+//! The loaded mods, and the one way to reach their files.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Mod;
+use super::store::{has_extension, is_clutter};
+use crate::limits::MAX_FILE_BYTES;
+use crate::{Diagnostic, Name, Origin, SourceFile, suggest};
+
+/// A file of a mod.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileRef {
+    /// The mod that holds it.
+    pub mod_id: Name,
+    /// Its path from that mod's root, as [`Mod::files`] lists it.
+    pub path: Name,
+}
+
+impl fmt::Display for FileRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.mod_id, self.path)
+    }
+}
+
+/// The mods of one load.
+///
+/// A text is read once and then kept, so a set that outlives a failed reload goes on serving what worked.
+#[derive(Default)]
+pub struct ModSet {
+    mods: Vec<Mod>,
+    disabled: Vec<Mod>,
+    numbers: HashMap<Name, usize>,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    texts: HashMap<FileRef, Arc<SourceFile>>,
+    warnings: Vec<Diagnostic>,
+    /// Each file is warned about once.
+    warned: HashSet<FileRef>,
+}
+
+impl ModSet {
+    pub(super) fn new(mods: Vec<Mod>, disabled: Vec<Mod>) -> Self {
+        let numbers = mods.iter().enumerate().map(|(number, m)| (m.id.clone(), number)).collect();
+        Self { mods, disabled, numbers, memory: Mutex::default() }
+    }
+
+    /// The mods, in load order.
+    pub fn mods(&self) -> &[Mod] {
+        &self.mods
+    }
+
+    /// The mods that were found but are switched off, by id.
+    pub fn disabled(&self) -> &[Mod] {
+        &self.disabled
+    }
+
+    /// The loaded mod `id`.
+    pub fn get(&self, id: &str) -> Option<&Mod> {
+        self.numbers.get(id).map(|&number| &self.mods[number])
+    }
+
+    /// The file that `from_mod` means by `written`: a path from its root, or `other_mod:path` in a dependency.
+    ///
+    /// The error has no origin: the caller knows where the path was written.
+    pub fn locate(&self, from_mod: &str, written: &str) -> Result<FileRef, Diagnostic> {
+        let slashed = with_slashes(written);
+        let (id, path) = slashed.split_once(':').unwrap_or((from_mod, &slashed));
+        if path.starts_with('/') || path.split('/').any(|step| step == "..") {
+            return Err(Diagnostic::error(format!("the path `{slashed}` leaves the mod"))
+                .help("write it from the mod's root, or as `other_mod:path`"));
+        }
+        let from = self.loaded(from_mod)?;
+        if !from.sees(id) {
+            return Err(self.unseen(from, id, &slashed));
+        }
+        let owner = self.loaded(id)?;
+        let path = path.split('/').filter(|step| !matches!(*step, "" | ".")).collect::<Vec<_>>().join("/");
+        self.find(owner, &path).ok_or_else(|| match owner.store.refusal(id, &path) {
+            Some(problem) => problem.at(None),
+            None => Diagnostic::error(format!("the mod `{id}` has no file `{path}`")).hint(nearest(owner, &path)),
+        })
+    }
+
+    /// The script `stem.lua`, or else `stem.luau`, of the mod `mod_id`.
+    pub fn script(&self, mod_id: &str, stem: &str) -> Option<FileRef> {
+        let owner = self.get(mod_id)?;
+        let mut found = ["lua", "luau"].iter().filter_map(|end| self.find(owner, &format!("{stem}.{end}")));
+        let first = found.next()?;
+        if let Some(second) = found.next() {
+            let problem =
+                Diagnostic::warning(format!("`{}` is not run, because there is a `{}`", second.path, first.path));
+            self.warn(&second, problem.at(Some(&Origin::file(mod_id, &second.path))).help("keep one"));
+        }
+        Some(first)
+    }
+
+    /// The files at any depth in `folder` of the mod `mod_id` that have one of `extensions`, in path order.
+    pub fn files_in(&self, mod_id: &str, folder: &str, extensions: &[&str]) -> Vec<FileRef> {
+        let Some(owner) = self.get(mod_id) else { return Vec::new() };
+        let mut files = Vec::new();
+        for path in owner.store.paths() {
+            let Some((top, rest)) = path.split_once('/').filter(|(top, _)| top.eq_ignore_ascii_case(folder)) else {
+                continue;
+            };
+            let file = FileRef { mod_id: owner.id.clone(), path: path.clone() };
+            if let Some((stem, end)) = rest.rsplit_once('.').filter(|_| has_extension(rest, extensions)) {
+                if top != folder || !extensions.contains(&end) {
+                    self.warn(&file, other_case(mod_id, path, &format!("{folder}/{stem}.{}", end.to_lowercase())));
+                }
+                files.push(file);
+            } else if rest.strip_suffix(".txt").is_some_and(|meant| has_extension(meant, extensions)) {
+                let problem = Diagnostic::warning(format!("`{path}` is not read")).help("take `.txt` off its name");
+                self.warn(&file, problem.at(Some(&Origin::file(mod_id, path))));
+            }
+        }
+        files.sort_by(|a, b| a.path[folder.len()..].cmp(&b.path[folder.len()..]));
+        files
+    }
+
+    /// The contents of `file`.
+    pub fn bytes(&self, file: &FileRef) -> Result<Vec<u8>, Diagnostic> {
+        self.loaded(&file.mod_id)?.store.read(&file.mod_id, &file.path, MAX_FILE_BYTES)
+    }
+
+    /// The text of `file`, from UTF-8 or UTF-16, with no byte-order mark and with `\n` line ends.
+    pub fn text(&self, file: &FileRef) -> Result<Arc<SourceFile>, Diagnostic> {
+        if let Some(text) = self.memory().texts.get(file) {
+            return Ok(text.clone());
+        }
+        let text = self.loaded(&file.mod_id)?.store.text(&file.mod_id, &file.path)?;
+        Ok(self.memory().texts.entry(file.clone()).or_insert(text).clone())
+    }
+
+    /// The warnings about file names that have come up since the last call.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.memory().warnings)
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn warn(&self, file: &FileRef, warning: Diagnostic) {
+        let mut memory = self.memory();
+        if memory.warned.insert(file.clone()) {
+            memory.warnings.push(warning);
+        }
+    }
+
+    fn loaded(&self, id: &str) -> Result<&Mod, Diagnostic> {
+        self.get(id).ok_or_else(|| Diagnostic::error(format!("the mod `{id}` is not loaded")))
+    }
+
+    fn find(&self, owner: &Mod, path: &str) -> Option<FileRef> {
+        let file = FileRef { mod_id: owner.id.clone(), path: owner.store.find(path)?.clone() };
+        if &*file.path != path {
+            self.warn(&file, other_case(&owner.id, &file.path, path));
+        }
+        Some(file)
+    }
+
+    fn unseen(&self, from: &Mod, id: &str, written: &str) -> Diagnostic {
+        if from.manifest.optional.iter().any(|optional| &*optional.id == id) {
+            return Diagnostic::error(format!("`{written}` is in the optional mod `{id}`, which is not loaded"));
+        }
+        let misspelt = suggest(id, from.dependencies.iter().map(|id| &**id)).filter(|_| self.get(id).is_none());
+        Diagnostic::error(format!("`{}` cannot use `{written}`: it does not depend on `{id}`", from.id))
+            .help(misspelt.unwrap_or_else(|| format!("add \"{id}\" to `depends` in mod.ron")))
+    }
+}
+
+impl fmt::Debug for ModSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.mods).finish()
+    }
+}
+
+pub(super) fn other_case(mod_id: &str, actual: &str, expected: &str) -> Diagnostic {
+    Diagnostic::warning(format!("`{expected}` was found as `{actual}`, in another letter case"))
+        .at(Some(&Origin::file(mod_id, actual)))
+        .help("spell the two alike")
+}
+
+/// Turns backslashes into slashes, also those that a string's escapes have swallowed, as in `"scripts\range.lua"`.
+fn with_slashes(written: &str) -> String {
+    const ESCAPES: [(char, &str); 9] = [
+        ('\\', "/"),
+        ('\0', "/0"),
+        ('\x07', "/a"),
+        ('\x08', "/b"),
+        ('\x0C', "/f"),
+        ('\n', "/n"),
+        ('\r', "/r"),
+        ('\t', "/t"),
+        ('\x0B', "/v"),
+    ];
+    ESCAPES.iter().fold(written.to_owned(), |path, (escape, meant)| path.replace(*escape, meant))
+}
+
+/// The same name in another folder or with an extension, or else the nearest spelling.
+fn nearest(owner: &Mod, path: &str) -> Option<String> {
+    if path.split('/').any(is_clutter) {
+        return Some("hidden files and backups are not part of a mod".into());
+    }
+    let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let wanted = name(path);
+    let is_meant = |file: &&str| name(file) == wanted || file.rsplit_once('.').is_some_and(|(stem, _)| stem == path);
+    owner.files().find(is_meant).map(|file| format!("did you mean `{file}`?")).or_else(|| suggest(path, owner.files()))
+}

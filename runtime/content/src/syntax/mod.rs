@@ -1,0 +1,10 @@
+//! RON to the value tree.
+//!
+//! The `ron` crate reads the strings, numbers, comments and attributes. Brackets are followed here, in one pass: asking
+//! `ron` for spans means parsing each value again at every level of nesting, and it cannot resume after an error.
+
+mod items;
+mod reader;
+
+pub(crate) use items::{Item, first_id, items};
+pub(crate) use reader::document;
