@@ -1,5 +1,8 @@
 //! Breaks a convex shape into Voronoi cells.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::{DMat3, DVec3, Vec3};
 
 use crate::polyhedron::Clipper;
@@ -153,17 +156,16 @@ fn spread(candidates: impl Iterator<Item = DVec3>, count: usize, impact: DVec3, 
 
 /// The part of `solid` that is nearer to `site` than to any other.
 fn voronoi_cell(solid: &Polyhedron, site: DVec3, sites: &[DVec3], grain: &Grain, clipper: &mut Clipper) -> Polyhedron {
-    let mut others: Vec<_> = sites.iter().map(|&other| (other.distance_squared(site), other)).collect();
-    others.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Nearest first, and few are needed. Squared distances order like their bits.
+    let by_distance = |(index, other): (usize, &DVec3)| Reverse((other.distance_squared(site).to_bits(), index));
+    let mut others: BinaryHeap<_> = sites.iter().enumerate().map(by_distance).collect();
     let mut cell = solid.clone();
     // The squared distance past which a site's bisector misses the cell.
     let mut reach = f64::INFINITY;
-    for &(distance, other) in others.iter().skip(1) {
-        if distance > reach {
-            break;
-        }
+    while let Some(Reverse((_, index))) = others.pop().filter(|Reverse((bits, _))| f64::from_bits(*bits) <= reach) {
+        let other = sites[index];
         let normal = other - site;
-        if clipper.clip(&mut cell, normal, normal.dot(other + site) / 2.0) {
+        if other != site && clipper.clip(&mut cell, normal, normal.dot(other + site) / 2.0) {
             let distances = cell.points().iter().map(|&point| grain.flatten(point).distance_squared(site));
             reach = 4.0 * distances.fold(0.0, f64::max);
         }

@@ -1,11 +1,11 @@
 //! Decides which cells are plated, and reads each plate's surroundings.
 
-use std::collections::hash_map::Entry;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{IVec3, Quat};
 
-use super::lattice::{Cell, Key, Lattice, STEPS, faces_in};
+use super::cells::Cell;
+use super::lattice::{Lattice, STEPS, faces_in};
 use super::profile::{FULL, HALF, RIM};
 use super::{MAX_DEPTH, MAX_RUN, NO_FITTING, Plate, Profile, Skin};
 use crate::Pose;
@@ -24,7 +24,7 @@ pub(super) const FRAMES: [(Quat, IVec3, IVec3); 6] = [
 /// The plates beside one, across its four edges in the order of [`RIM`]: -X, +Z, +X, -Z.
 type Beside = [Option<u32>; 4];
 
-/// Clads a structure. Parts that do not [`fit`](super::fits) get no plates.
+/// Clads a structure. It gets no plates unless it [`fits`](super::fits).
 ///
 /// A box that is square to the body fills its [`footprint`](crate::links::footprint), and any other part one cell.
 /// A link point makes a socket of the whole face that its normal is nearest to.
@@ -47,31 +47,28 @@ struct Stand {
 }
 
 /// Marks the plated cells, and finds for each the way with the most structure behind it.
-fn stand(lattice: &mut Lattice) -> Vec<Stand> {
+fn stand(Lattice { cells, tenants, .. }: &mut Lattice) -> Vec<Stand> {
+    let steps = STEPS.map(|step| cells.step(step));
     let mut stands: Vec<Stand> = Vec::new();
-    for tenant in std::mem::take(&mut lattice.tenants) {
-        let base = Key::of(tenant.cell);
+    for tenant in tenants {
+        let base = cells.key(tenant.cell);
         for face in faces_in(tenant.sockets) {
-            let step = Key::of(STEPS[face]);
-            let free = matches!(lattice.get(base + step), None | Some(Cell::Plated(_)));
-            if !free || lattice.is_filled(base + step * 2) {
-                continue;
-            }
-            let behind = (1..i32::from(MAX_DEPTH)).take_while(|&back| lattice.is_filled(base - step * back)).count();
-            let stand =
-                Stand { cell: tenant.cell + STEPS[face], host: tenant.part, face: face as u8, depth: 1 + behind as u8 };
-            match lattice.cells.entry(base + step) {
-                Entry::Vacant(entry) => {
-                    entry.insert(Cell::Plated(stands.len() as u32));
+            let step = steps[face];
+            let rival = match cells.get(base + step) {
+                Cell::Filled { .. } | Cell::Pocket => continue,
+                _ if cells.is_filled(base + 2 * step) => continue,
+                Cell::Plated(index) => Some(&mut stands[index as usize]),
+                Cell::Open => None,
+            };
+            let depth =
+                (1..MAX_DEPTH).find(|&back| !cells.is_filled(base - step * i64::from(back))).unwrap_or(MAX_DEPTH);
+            let stand = Stand { cell: tenant.cell + STEPS[face], host: tenant.part, face: face as u8, depth };
+            match rival {
+                Some(rival) if (stand.depth, stand.face) > (rival.depth, rival.face) => *rival = stand,
+                Some(_) => {}
+                None => {
+                    cells.set(base + step, Cell::Plated(stands.len() as u32));
                     stands.push(stand);
-                }
-                Entry::Occupied(entry) => {
-                    if let Cell::Plated(index) = *entry.get()
-                        && let rival = &mut stands[index as usize]
-                        && (stand.depth, stand.face) > (rival.depth, rival.face)
-                    {
-                        *rival = stand;
-                    }
                 }
             }
         }
@@ -82,13 +79,15 @@ fn stand(lattice: &mut Lattice) -> Vec<Stand> {
 /// Makes a plate from its eight neighbours. Its runs and its fitting are read afterwards.
 fn shape(&Stand { cell, host, face, depth }: &Stand, lattice: &Lattice) -> (Plate, Beside) {
     let (rotation, x_axis, z_axis) = FRAMES[usize::from(face)];
-    let (here, x_step, z_step) = (Key::of(cell), Key::of(x_axis), Key::of(z_axis));
+    let cells = &lattice.cells;
+    let (here, x_step, z_step) = (cells.key(cell), cells.step(x_axis), cells.step(z_axis));
     let in_plane = !(0b11 << (face & !1));
     let mut levels = [0; 8];
     let mut beside = [None; 4];
     for (index, [x, z]) in RIM.into_iter().enumerate() {
-        let Some(neighbour) = lattice.get(here + x_step * x + z_step * z) else { continue };
+        let neighbour = cells.get(here + x_step * i64::from(x) + z_step * i64::from(z));
         levels[index] = match neighbour {
+            Cell::Open => 0,
             Cell::Filled { sockets } if sockets & in_plane != 0 => FULL,
             _ => HALF,
         };
@@ -142,15 +141,15 @@ fn read_runs(plates: &mut [Plate], mut beside: Vec<Beside>) {
 }
 
 /// Spreads outward from the exits, which are far fewer than the plates.
-fn read_fittings(plates: &mut [Plate], lattice: &Lattice) {
-    const NEAR: i32 = NO_FITTING as i32 - 1;
-    const SIDE: i32 = 2 * NEAR + 1;
-    for &fitting in &lattice.fittings {
+fn read_fittings(plates: &mut [Plate], Lattice { cells, fittings, .. }: &Lattice) {
+    const NEAR: i64 = NO_FITTING as i64 - 1;
+    const SIDE: i64 = 2 * NEAR + 1;
+    for &fitting in fittings {
         for axis in 0..3 {
             let (_, x_axis, z_axis) = FRAMES[2 * axis];
-            let (here, x_step, z_step) = (Key::of(fitting), Key::of(x_axis), Key::of(z_axis));
+            let (here, x_step, z_step) = (cells.key(fitting), cells.step(x_axis), cells.step(z_axis));
             for (x, z) in (0..SIDE * SIDE).map(|index| (index / SIDE - NEAR, index % SIDE - NEAR)) {
-                if let Some(Cell::Plated(index)) = lattice.get(here + x_step * x + z_step * z)
+                if let Cell::Plated(index) = cells.get(here + x_step * x + z_step * z)
                     && let plate = &mut plates[index as usize]
                     && usize::from(plate.face / 2) == axis
                 {

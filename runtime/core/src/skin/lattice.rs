@@ -1,17 +1,16 @@
 //! Reads parts as cells of a unit lattice.
 
-use std::ops::{Add, Mul, Sub};
-
 use glam::{IVec3, UVec3, Vec3};
 
-use crate::links::{FACES, Placed, footprint};
+use super::cells::{Cell, Cells};
+use crate::Form;
+use crate::links::{Placed, footprint};
 use crate::pose::aligned_size;
-use crate::{Form, Lookup};
 
 /// The most filled cells that get a skin.
 pub const MAX_CELLS: u64 = 1 << 20;
 
-/// Cells lie within this many metres of the body's origin, so that a [`Key`] holds them and their surroundings.
+/// Cells lie within this many metres of the body's origin, so that an `i64` can number them all.
 const REACH: f32 = 1e6;
 
 /// Whether these parts are few and near enough to be clad: see [`MAX_CELLS`].
@@ -19,53 +18,8 @@ pub fn fits(parts: &[Placed]) -> bool {
     spans(parts).is_some()
 }
 
-/// A cell, or a step between cells, as one number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Key(i64);
-
-impl Key {
-    pub(super) const fn of(cell: IVec3) -> Self {
-        Self(((cell.x as i64) << 42) + ((cell.y as i64) << 21) + cell.z as i64)
-    }
-}
-
-impl Add for Key {
-    type Output = Self;
-
-    fn add(self, step: Self) -> Self {
-        Self(self.0 + step.0)
-    }
-}
-
-impl Sub for Key {
-    type Output = Self;
-
-    fn sub(self, step: Self) -> Self {
-        Self(self.0 - step.0)
-    }
-}
-
-impl Mul<i32> for Key {
-    type Output = Self;
-
-    fn mul(self, times: i32) -> Self {
-        Self(self.0 * i64::from(times))
-    }
-}
-
-/// The step across each of [`FACES`].
+/// The step across each of [`FACES`](crate::links::FACES).
 pub(super) const STEPS: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
-
-/// What a closed cell holds. An open cell has no entry.
-#[derive(Clone, Copy)]
-pub(super) enum Cell {
-    /// Structure, with one bit for each face that has a socket.
-    Filled { sockets: u8 },
-    /// Kept clear for an exit.
-    Pocket,
-    /// The plate of this index.
-    Plated(u32),
-}
 
 /// One part's claim on one cell.
 pub(super) struct Tenant {
@@ -77,7 +31,7 @@ pub(super) struct Tenant {
 pub(super) struct Lattice {
     /// The centre of cell (0, 0, 0) in the body's frame.
     pub(super) offset: Vec3,
-    pub(super) cells: Lookup<Key, Cell>,
+    pub(super) cells: Cells,
     /// In the order of the parts.
     pub(super) tenants: Vec<Tenant>,
     /// The cells on both sides of each exit.
@@ -85,7 +39,7 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// None unless the parts [`fits`].
+    /// None if there are no parts, or [`fits`] refuses them.
     pub(super) fn read(parts: &[Placed]) -> Option<Self> {
         let spans = spans(parts)?;
         let offset = Vec3::from([0, 1, 2].map(|axis| commonest_fraction(spans.iter().map(|span| span.first[axis]))));
@@ -113,24 +67,18 @@ impl Lattice {
             }
         }
 
-        let mut cells = Lookup::with_capacity_and_hasher(2 * tenants.len() + 64, Default::default());
-        for tenant in &tenants {
-            if let Cell::Filled { sockets } = cells.entry(Key::of(tenant.cell)).or_insert(Cell::Filled { sockets: 0 }) {
-                *sockets |= tenant.sockets;
-            }
-        }
+        let low = tenants.iter().map(|tenant| tenant.cell).reduce(IVec3::min)?;
+        let high = tenants.iter().map(|tenant| tenant.cell).reduce(IVec3::max)?;
+        let mut cells = Cells::around(low, high, tenants.len());
         for pocket in pockets {
-            cells.entry(Key::of(pocket)).or_insert(Cell::Pocket);
+            cells.set(cells.key(pocket), Cell::Pocket);
+        }
+        for tenant in &tenants {
+            let key = cells.key(tenant.cell);
+            let earlier = if let Cell::Filled { sockets } = cells.get(key) { sockets } else { 0 };
+            cells.set(key, Cell::Filled { sockets: earlier | tenant.sockets });
         }
         Some(Self { offset, cells, tenants, fittings })
-    }
-
-    pub(super) fn get(&self, key: Key) -> Option<Cell> {
-        self.cells.get(&key).copied()
-    }
-
-    pub(super) fn is_filled(&self, key: Key) -> bool {
-        matches!(self.get(key), Some(Cell::Filled { .. }))
     }
 }
 
@@ -173,7 +121,7 @@ fn commonest_fraction(values: impl Iterator<Item = f32>) -> f32 {
     bins.iter().rev().max_by_key(|bin| bin.0).map_or(0.0, |bin| bin.1)
 }
 
-/// One bit for each of the body's [`FACES`] that is nearest to one of a part's own `directions`.
+/// One bit for each of the body's [`FACES`](crate::links::FACES) that is nearest to one of a part's own `directions`.
 fn face_mask(part: &Placed, directions: impl Iterator<Item = Vec3>) -> u8 {
     let turned = part.pose.rotation != glam::Quat::IDENTITY;
     directions.fold(0, |mask, direction| {
@@ -183,7 +131,11 @@ fn face_mask(part: &Placed, directions: impl Iterator<Item = Vec3>) -> u8 {
     })
 }
 
-pub(super) fn faces_in(mask: u8) -> impl Iterator<Item = usize> {
-    let count = if mask == 0 { 0 } else { FACES.len() };
-    (0..count).filter(move |face| mask >> face & 1 == 1)
+/// The indices of the set bits, ascending.
+pub(super) fn faces_in(mut mask: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let face = mask.trailing_zeros() as usize;
+        mask &= mask.checked_sub(1)?;
+        Some(face)
+    })
 }

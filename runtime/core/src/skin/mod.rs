@@ -3,6 +3,7 @@
 //! The derivation, the reliefs and the scatter rules follow Nova Protocol's. Both steps are pure functions, and
 //! cost time in proportion to the cells and the plates.
 
+mod cells;
 mod derive;
 mod lattice;
 mod profile;

@@ -102,6 +102,16 @@ proptest! {
     #![proptest_config(seeded(25))]
 
     #[test]
+    fn a_distant_part_changes_no_plate(cells in any_cells()) {
+        let mut parts = cubes(&cells);
+        parts.iter_mut().step_by(9).for_each(|part| part.exits.push(Vec3::NEG_X));
+        let alone = clad(&parts).plates;
+        parts.extend([-1e6, 1e6].map(|far| Part::cube(Vec3::splat(far))));
+        let together = clad(&parts).plates;
+        assert_eq!((&together[..alone.len()], together.len()), (&alone[..], alone.len() + 12));
+    }
+
+    #[test]
     fn each_plate_stands_on_its_host_as_a_closed_solid(cells in any_cells()) {
         for plate in clad(&cubes(&cells)).plates {
             assert!(!cells.contains(&plate.cell));
