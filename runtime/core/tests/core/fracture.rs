@@ -122,3 +122,18 @@ fn a_shard_of_a_ball_keeps_its_curve() {
         }
     }
 }
+
+#[test]
+fn foil_and_dust_still_break() {
+    for size in [Vec3::new(100.0, 0.001, 100.0), Vec3::new(0.001, 0.001, 100.0), Vec3::splat(0.001)] {
+        let mut shape = Shape::cuboid(size);
+        for seed in 0..8 {
+            let cells = shatter(&shape, 8, Vec3::ZERO, seed);
+            near(cells.iter().map(|cell| cell.share).sum(), 1.0, 1e-4);
+            assert!(
+                cells.iter().all(|cell| cell.share > 0.005 && cell.shape.collider().as_convex_polyhedron().is_some())
+            );
+            shape = cells[0].shape.clone();
+        }
+    }
+}
