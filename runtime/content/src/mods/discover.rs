@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::archive::Archive;
 use super::store::{Store, has_extension, is_clutter};
 use super::{Location, Manifest, Mod, UserList, check_mod_id};
-use crate::{Diagnostic, Name, Search, SourceFile, suggest, syntax};
+use crate::{Diagnostic, Name, Origin, Search, SourceFile, suggest, syntax};
 
 const MANIFEST: &str = "mod.ron";
 
@@ -148,7 +148,7 @@ impl Discovery<'_> {
                 return self.problems.push(problem.help("remove one, or give it another id"));
             }
         };
-        self.problems.extend(unreadable_sources(&candidate));
+        self.problems.extend(unreadable_sources(&candidate).chain(stray_content(&candidate)));
         self.found.mods.insert(id, (rank, candidate));
     }
 }
@@ -190,6 +190,18 @@ fn unreadable_sources(source: &Mod) -> impl Iterator<Item = Diagnostic> {
     };
     let paths = source.store.refused.keys().filter(move |path| is_source(path));
     paths.filter_map(|path| source.store.refusal(&source.id, path))
+}
+
+/// Warnings for RON files that seem meant as content: beside the manifest, or in a folder such as `contents`.
+fn stray_content(source: &Mod) -> impl Iterator<Item = Diagnostic> {
+    let is_stray = |path: &&str| match path.split_once('/') {
+        None => !path.eq_ignore_ascii_case(MANIFEST),
+        Some((top, _)) => !top.eq_ignore_ascii_case("content") && suggest(top, ["content"]).is_some(),
+    };
+    source.files().filter(|path| has_extension(path, &["ron"])).filter(is_stray).map(|path| {
+        let problem = Diagnostic::warning(format!("`{path}` is not read")).at(Some(&Origin::file(&source.id, path)));
+        problem.help("definitions go in the folder `content`")
+    })
 }
 
 /// The error for a folder that holds a mod's files but no manifest.

@@ -9,6 +9,9 @@ use super::store::{has_extension, is_clutter};
 use crate::limits::MAX_FILE_BYTES;
 use crate::{Diagnostic, Name, Origin, SourceFile, suggest};
 
+/// File names that are compared with missing paths, in all, before suggestions stop.
+const MAX_COMPARED: usize = 2_000_000;
+
 /// A file of a mod.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileRef {
@@ -41,6 +44,7 @@ struct Memory {
     warnings: Vec<Diagnostic>,
     /// Each file is warned about once.
     warned: HashSet<FileRef>,
+    compared: usize,
 }
 
 impl ModSet {
@@ -82,7 +86,7 @@ impl ModSet {
         let path = path.split('/').filter(|step| !matches!(*step, "" | ".")).collect::<Vec<_>>().join("/");
         self.find(owner, &path).ok_or_else(|| match owner.store.refusal(id, &path) {
             Some(problem) => problem.at(None),
-            None => Diagnostic::error(format!("the mod `{id}` has no file `{path}`")).hint(nearest(owner, &path)),
+            None => Diagnostic::error(format!("the mod `{id}` has no file `{path}`")).hint(self.advice(owner, &path)),
         })
     }
 
@@ -162,6 +166,12 @@ impl ModSet {
             self.warn(&file, other_case(&owner.id, &file.path, path));
         }
         Some(file)
+    }
+
+    fn advice(&self, owner: &Mod, path: &str) -> Option<String> {
+        let mut memory = self.memory();
+        memory.compared += owner.store.paths().len();
+        (memory.compared <= MAX_COMPARED).then(|| nearest(owner, path)).flatten()
     }
 
     fn unseen(&self, from: &Mod, id: &str, written: &str) -> Diagnostic {

@@ -118,7 +118,7 @@ impl Store {
         }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Name> {
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Name> {
         self.files.keys()
     }
 

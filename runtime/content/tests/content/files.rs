@@ -79,6 +79,7 @@ fn files_that_would_silently_not_be_read_get_a_warning() {
         "//- a/content/x.ron.txt\n//- a/data.lua\n//- a/data.luau",
         &["`content/x.ron.txt` is not read", "`data.luau` is not run"],
     );
+    check("//- a/contents/x.ron\n//- a/x.ron", &["`contents/x.ron` is not read", "`x.ron` is not read; .. `content`"]);
 }
 
 #[test]
