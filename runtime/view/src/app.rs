@@ -1,0 +1,119 @@
+//! Builds the Bevy app, and turns its failures into errors.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::{ExitCondition, WindowResolution};
+
+use crate::play::Play;
+use crate::{Options, ViewError, camera, controls, effects, play, scene, screenshot, shading, sky, ui};
+
+/// Of the window as it opens, and of every screenshot, in pixels.
+const SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// The steps of a frame, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Input reaches the session, and it ticks.
+    Play,
+    /// The camera and the sky are set.
+    Frame,
+    /// The state is mirrored into entities.
+    Draw,
+}
+
+/// The first error, kept beyond the app's life.
+#[derive(Resource, Clone, Default)]
+pub struct Failure(Arc<OnceLock<ViewError>>);
+
+impl Failure {
+    pub fn report(&self, error: ViewError) {
+        self.0.get_or_init(|| error);
+    }
+}
+
+pub fn run(play: Play, options: Options) -> Result<(), ViewError> {
+    let title = format!("{} - Sunder", play.session().title());
+    let failure = Failure::default();
+    let mut app = open(title, options.screenshot.is_some())?;
+    app.insert_non_send(play)
+        .insert_resource(failure.clone())
+        .insert_resource(RenderErrorHandler(|error, world, _| {
+            let cause = format!("{:?} {}", error.ty, error.description);
+            world.resource::<Failure>().report(ViewError::Drawing(one_line(&cause)));
+            world.write_message(AppExit::error());
+            RenderErrorPolicy::StopRendering
+        }))
+        .configure_sets(Update, (Step::Play, Step::Frame, Step::Draw).chain())
+        .add_plugins((shading::plugin, camera::plugin, sky::plugin, scene::plugin, effects::plugin, ui::plugin));
+    match options.screenshot {
+        Some(path) => screenshot::install(&mut app, path),
+        None => {
+            app.init_resource::<controls::Controls>()
+                .add_systems(Update, (controls::read, play::advance).chain().in_set(Step::Play));
+        }
+    }
+    let exit = app.run();
+    match failure.0.get() {
+        Some(error) => Err(error.clone()),
+        None if exit.is_error() => Err(ViewError::Drawing("the display closed the connection".into())),
+        None => Ok(()),
+    }
+}
+
+/// Connects to the display and the graphics driver. Bevy panics when either is missing, and has no way to ask first.
+fn open(title: String, for_screenshot: bool) -> Result<App, ViewError> {
+    let mut resolution = WindowResolution::new(SIZE.x, SIZE.y);
+    resolution.set_scale_factor_override(for_screenshot.then_some(1.0));
+    let mut plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(Window { title, resolution, resizable: !for_screenshot, ..default() }),
+            close_when_requested: !for_screenshot,
+            exit_condition: ExitCondition::OnPrimaryClosed,
+            ..default()
+        })
+        .set(RenderPlugin { synchronous_pipeline_compilation: for_screenshot, ..default() })
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+        // The simulation decides how many threads there are, and one is too few to draw beside the next frame.
+        .disable::<PipelinedRenderingPlugin>();
+    if std::env::var_os("RUST_LOG").is_none() {
+        plugins = plugins.disable::<LogPlugin>();
+    }
+
+    let mut app = App::new();
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
+    panic::set_hook(hook);
+    opened.map(|()| app).map_err(|payload| {
+        let literal = payload.downcast_ref::<&str>().copied();
+        explain(literal.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or_default())
+    })
+}
+
+fn explain(panic: &str) -> ViewError {
+    let library = panic.split(|c: char| !(c.is_alphanumeric() || ".-".contains(c))).find(|word| word.contains(".so"));
+    if panic.contains("Unable to find a GPU") {
+        ViewError::NoAdapter
+    } else if let Some(library) = library {
+        ViewError::NoWindow(format!("the library {library} is missing; install it"))
+    } else if panic.contains("Failed to build event loop") {
+        let display = std::env::var("DISPLAY").unwrap_or_default();
+        ViewError::NoWindow(format!(
+            "the X11 display `{display}` does not answer, or libX11, libXcursor or libXi is missing; check DISPLAY"
+        ))
+    } else {
+        ViewError::NoWindow(one_line(panic))
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

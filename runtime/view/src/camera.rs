@@ -1,0 +1,147 @@
+//! The camera: it orbits a target, in the world's frame or in that of a body it chases.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::ClusterConfig;
+use bevy::prelude::*;
+use sunder_core::parry3d::bounding_volume::BoundingVolume;
+use sunder_core::{Aabb, Pose};
+use sunder_sim::{BodyId, Sim};
+
+use crate::app::Step;
+use crate::scene::is_ground;
+
+/// The vertical field of view, rad.
+pub const FIELD_OF_VIEW: f32 = 0.8;
+/// The least and greatest distance to the target, m.
+const RANGE: (f32, f32) = (0.1, 1e5);
+const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
+/// Of the distance, for one notch of the wheel.
+const ZOOM: f32 = 0.88;
+/// The share of its lag behind a chased body's rotation that the camera makes up in a tick.
+const CHASE: f32 = 0.08;
+/// The way from the target to a camera that no mod has placed.
+const DEFAULT_VIEW: Vec3 = Vec3::new(0.5, 0.33, 0.8);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Orbit>().add_systems(Startup, spawn).add_systems(Update, place.in_set(Step::Frame));
+}
+
+#[derive(Resource)]
+pub struct Orbit {
+    /// What the rest is measured in.
+    frame: Pose,
+    target: Vec3,
+    yaw: f32,
+    pitch: f32,
+    distance: f32,
+    /// The position, target and chased body that a mod last asked for.
+    rig: Option<(Vec3, Vec3, Option<BodyId>)>,
+    /// Whether a mod, the player or the first bodies have decided the view.
+    placed: bool,
+    tick: u64,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        let (frame, target) = (Pose::IDENTITY, Vec3::ZERO);
+        Self { frame, target, yaw: 0.5, pitch: -0.3, distance: 15.0, rig: None, placed: false, tick: 0 }
+    }
+}
+
+impl Orbit {
+    /// Follows the state. It is called after every tick, so a chase does not depend on the frame rate.
+    pub fn track(&mut self, sim: &Sim) {
+        let rig = sim.show().camera.as_ref().map(|rig| (rig.position, rig.target, rig.follow));
+        let follow = rig.and_then(|(.., follow)| follow);
+        let cut = sim.tick() < self.tick || follow != self.rig.and_then(|(.., follow)| follow);
+        // A script places the camera again after a restart; until then the player's view stands.
+        if let Some((position, target, _)) = rig.filter(|_| rig != self.rig) {
+            self.look(position, target);
+            self.frame = if follow.is_some() { self.frame } else { Pose::IDENTITY };
+            (self.rig, self.placed) = (rig, true);
+        }
+        if let Some(pose) = follow.and_then(|id| sim.body(id)).map(|body| body.pose()) {
+            let share = if cut { 1.0 } else { CHASE * f32::from(sim.tick() != self.tick) };
+            self.frame = Pose::new(pose.position, self.frame.rotation.slerp(pose.rotation, share).normalize());
+        }
+        if !self.placed
+            && let Some(bounds) = scene_bounds(sim)
+        {
+            let radius = bounds.half_extents().length().max(1.0);
+            let away = DEFAULT_VIEW.normalize() * radius / (FIELD_OF_VIEW / 2.0).sin();
+            self.look(bounds.center() + away, bounds.center());
+            // Scripts spawn their first bodies in the first tick.
+            self.placed = sim.tick() >= 1;
+        }
+        self.tick = sim.tick();
+    }
+
+    /// From the camera to its target, m.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Orbits, by a drag measured in window heights.
+    pub fn turn(&mut self, drag: Vec2) {
+        self.yaw -= drag.x * PI;
+        self.pitch = (self.pitch - drag.y * PI).clamp(-MAX_PITCH, MAX_PITCH);
+        self.placed = true;
+    }
+
+    /// Moves the target with the pointer, by a drag measured in window heights.
+    pub fn pan(&mut self, drag: Vec2) {
+        let height = 2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan();
+        self.target += self.rotation() * Vec3::new(-drag.x, drag.y, 0.0) * height;
+        self.placed = true;
+    }
+
+    pub fn zoom(&mut self, notches: f32) {
+        self.distance = (self.distance * ZOOM.powf(notches)).clamp(RANGE.0, RANGE.1);
+        self.placed = true;
+    }
+
+    pub fn transform(&self) -> Transform {
+        let pose = self.frame * Pose::new(self.target + self.rotation() * Vec3::Z * self.distance, self.rotation());
+        Transform::from_translation(pose.position).with_rotation(pose.rotation)
+    }
+
+    fn look(&mut self, position: Vec3, target: Vec3) {
+        let back = (position - target).normalize_or(Vec3::Z);
+        self.target = target;
+        self.distance = position.distance(target).clamp(RANGE.0, RANGE.1);
+        self.yaw = back.x.atan2(back.z);
+        self.pitch = (-back.y).clamp(-1.0, 1.0).asin().clamp(-MAX_PITCH, MAX_PITCH);
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+}
+
+/// A box around every body but the ground.
+fn scene_bounds(sim: &Sim) -> Option<Aabb> {
+    let bodies = sim.bodies().map(|(_, body)| body);
+    let ground = |body: &&sunder_sim::Body| {
+        body.is_static() && body.members().nth(1).is_none() && is_ground(body.bounds().extents())
+    };
+    let boxes = bodies.filter(|body| !ground(body)).map(|body| body.bounds().transform_by(&body.pose().into()));
+    boxes.reduce(|all, bounds| all.merged(&bounds))
+}
+
+fn spawn(mut commands: Commands) {
+    commands.spawn((
+        Camera3d::default(),
+        Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW, far: 10.0 * RANGE.1, ..default() }),
+        // The shaders tone their own colours, and the sun is the only light.
+        Tonemapping::None,
+        DebandDither::Disabled,
+        ClusterConfig::Single,
+        DistanceFog::default(),
+    ));
+}
+
+fn place(orbit: Res<Orbit>, mut camera: Single<&mut Transform, With<Camera>>) {
+    camera.set_if_neq(orbit.transform());
+}

@@ -1,0 +1,84 @@
+//! Particles, tracers and the outlines of zones.
+
+use bevy::prelude::*;
+use sunder_sim::{DT, Particle, ParticleShape, ParticlesDef, Sim};
+
+use super::batch::{Batch, Eye};
+use crate::shading::{Palette, linear};
+
+/// sRGB, of a round that has no colour.
+const TRACER: [f32; 4] = [1.0, 0.72, 0.25, 1.0];
+/// The least and greatest length of a tracer, m.
+const TRACER_LENGTH: (f32, f32) = (0.3, 7.0);
+/// Seconds of its motion that a spark's streak shows.
+const EXPOSURE: f32 = 0.04;
+/// Premultiplied.
+const ZONE: Vec4 = Vec4::new(0.08, 0.26, 0.4, 0.4);
+
+/// A splinter one unit long.
+const CHIP: [Vec3; 4] = [
+    Vec3::new(0.55, 0.0, 0.0),
+    Vec3::new(-0.45, -0.15, -0.35),
+    Vec3::new(-0.3, 0.35, 0.0),
+    Vec3::new(-0.35, -0.15, 0.4),
+];
+const CHIP_FACES: [[usize; 3]; 4] = [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]];
+
+pub fn particles(sim: &Sim, eye: &Eye, palette: &Palette, solid: &mut Batch, sprites: &mut Batch) {
+    let mut blended: Vec<(f32, &ParticlesDef, Particle)> = Vec::new();
+    for burst in sim.bursts() {
+        for particle in burst.particles(sim.tick()) {
+            if burst.def.shape == ParticleShape::Shard {
+                // A solid cannot fade, so it shrinks instead.
+                let size = particle.size * particle.color.w.sqrt();
+                let corners = CHIP.map(|corner| particle.position + particle.rotation * corner * size);
+                solid.solid(&corners, &CHIP_FACES, (linear(particle.color).xyz() * (1.0 + burst.def.glow)).extend(1.0));
+            } else {
+                blended.push((particle.position.distance_squared(eye.place.translation), &burst.def, particle));
+            }
+        }
+    }
+    blended.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let daylight = palette.above + 0.5 * palette.sun;
+    for (_, def, Particle { position, velocity, size, color, .. }) in blended {
+        let color = linear(color);
+        if def.shape == ParticleShape::Spark {
+            let radius = (0.6 * size).max(1.3 * eye.pixel_at(position));
+            sprites.streak(eye, position - velocity * EXPOSURE, position, radius, shining(color, 1.0 + def.glow));
+        } else {
+            // What glows adds its light, and hides less of what is behind.
+            let light = color.xyz() * (daylight + def.glow);
+            sprites.disc(eye, position, 0.8 * size, light.extend(1.0 / (1.0 + 0.3 * def.glow)) * color.w);
+        }
+    }
+}
+
+pub fn rounds(sim: &Sim, eye: &Eye, sprites: &mut Batch) {
+    for (_, round) in sim.rounds() {
+        let (color, head) = (linear(round.color.map_or(TRACER, |color| color.0)), round.position);
+        let tail = head - (round.velocity * 2.0 * DT).clamp_length_max(TRACER_LENGTH.1);
+        let tail = head + (tail - head).normalize_or_zero() * tail.distance(head).max(TRACER_LENGTH.0);
+        let radius = (1.8 * eye.pixel_at(head)).max(0.04);
+        sprites.streak(eye, tail, head, 3.0 * radius, shining(color, 0.5).with_w(0.0));
+        sprites.streak(eye, tail, head, radius, shining(color, 5.0));
+    }
+}
+
+pub fn zones(sim: &Sim, eye: &Eye, sprites: &mut Batch) {
+    for (_, zone) in sim.zones() {
+        let corner = |bits: usize| {
+            let side = Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
+            zone.pose.point(zone.size * side)
+        };
+        for (bits, bit) in
+            (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit))).filter(|(bits, bit)| bits & bit == 0)
+        {
+            sprites.line(eye, corner(bits), corner(bits | bit), ZONE);
+        }
+    }
+}
+
+/// Premultiplied, and opaque enough to keep its hue against a bright sky.
+fn shining(color: Vec4, brightness: f32) -> Vec4 {
+    (color.xyz() * brightness).extend(0.9) * color.w
+}

@@ -1,0 +1,70 @@
+//! Sunder's window.
+//!
+//! It reads a [`Session`]'s state and sends it input. The simulation lives in a world of its own, so nothing that is
+//! drawn can change a run.
+
+mod app;
+mod camera;
+mod clock;
+mod controls;
+mod effects;
+mod keys;
+mod play;
+mod scene;
+mod screenshot;
+mod shading;
+mod sky;
+mod ui;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use sunder_sim::Session;
+
+/// How the window is run.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Simulates at full speed, and saves the last tick to this PNG or JPEG file.
+    pub screenshot: Option<PathBuf>,
+}
+
+/// Why the window could not do its work. Each is one line, with the remedy.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewError {
+    /// There is no graphics driver to draw with.
+    #[error("no graphics adapter was found; install a Vulkan driver (Debian: mesa-vulkan-drivers), or use --headless")]
+    NoAdapter,
+    /// The display, or a library that it needs, is missing.
+    #[error("cannot open a window: {0}; or use --headless")]
+    NoWindow(String),
+    /// The graphics driver gave up.
+    #[error("drawing failed: {0}; update the graphics driver, or use --headless")]
+    Drawing(String),
+    /// The screenshot was not written.
+    #[error("cannot save the screenshot {}: {cause}", path.display())]
+    Screenshot {
+        /// Where it was to go.
+        path: PathBuf,
+        /// Why it did not.
+        cause: String,
+    },
+}
+
+/// Whether there is a display to open a window on.
+pub fn has_display() -> bool {
+    cfg!(any(windows, target_os = "macos")) || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+}
+
+/// Plays a session in a window, and gives it back once it is over or the window is closed.
+///
+/// Call it from the main thread, at most once in a process.
+pub fn run(session: Box<dyn Session>, options: Options) -> Result<Box<dyn Session>, ViewError> {
+    if let Some(path) = &options.screenshot {
+        screenshot::check(path)?;
+    }
+    let session = Rc::new(RefCell::new(session));
+    app::run(play::Play::new(session.clone()), options)?;
+    Ok(Rc::into_inner(session).expect("the window has let go of the session").into_inner())
+}

@@ -1,0 +1,159 @@
+//! Meshes, materials and textures, each made once and shared by everything that looks alike.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::ecs::system::SystemParam;
+use bevy::image::{CompressedImageFormats, ImageAddressMode, ImageSampler, ImageSamplerDescriptor, ImageType};
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use sunder_content::Model;
+use sunder_core::skin::Profile;
+use sunder_core::{Form, Shape};
+
+use super::outline::Outlined;
+use crate::shading::{Finish, Palette, Surface};
+
+/// An outline's width as a share of the part's middle extent, and its least and greatest, m.
+const OUTLINE: (f32, f32, f32) = (0.03, 0.001, 0.022);
+/// Textures with a longer side, in pixels, are scaled down to what every adapter takes.
+const MAX_TEXTURE: u32 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum MeshKey {
+    /// A primitive goes by its measures, since scripts make a new shape for every spawn and every prop.
+    Primitive(u8, [u32; 3]),
+    Hull(usize),
+    Plate(Profile),
+    Model(usize),
+}
+
+/// The bits of a finish, and its texture.
+type MaterialKey = ([u32; 11], Option<AssetId<Image>>);
+
+/// What a key holds the address of. It lives as long as the entry, so that the address cannot be reused.
+type Keep = Option<Box<dyn Send + Sync>>;
+
+/// One mesh for each surface, where it has triangles.
+pub type Meshes = Arc<[Option<Handle<Mesh>>]>;
+
+#[derive(Resource, Default)]
+pub struct Shelves {
+    meshes: HashMap<MeshKey, (Meshes, Keep)>,
+    materials: HashMap<MaterialKey, Handle<Surface>>,
+    textures: HashMap<usize, (Option<Handle<Image>>, Keep)>,
+}
+
+/// Drops what no entity uses any more.
+pub fn evict(mut shelves: ResMut<Shelves>) {
+    fn in_use<A: Asset>(handle: &Handle<A>) -> bool {
+        matches!(handle, Handle::Strong(shared) if Arc::strong_count(shared) > 1)
+    }
+    shelves.meshes.retain(|_, (meshes, _)| meshes.iter().flatten().any(in_use));
+    shelves.materials.retain(|_, material| in_use(material));
+    shelves.textures.retain(|_, (texture, _)| texture.as_ref().is_some_and(in_use));
+}
+
+#[derive(SystemParam)]
+pub struct Stock<'w> {
+    shelves: ResMut<'w, Shelves>,
+    palette: Res<'w, Palette>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<Surface>>,
+    images: ResMut<'w, Assets<Image>>,
+}
+
+impl Stock<'_> {
+    /// A shape's outer and cut surfaces.
+    pub fn shape(&mut self, shape: &Shape) -> Meshes {
+        let measured = |form: u8, measures: [f32; 3]| MeshKey::Primitive(form, measures.map(f32::to_bits));
+        let key = match *shape.form() {
+            Form::Box(size) => measured(0, size.into()),
+            Form::Sphere(radius) => measured(1, [radius; 3]),
+            Form::Capsule { radius, length } => measured(2, [radius, length, 0.0]),
+            Form::Cylinder { radius, height } => measured(3, [radius, height, 0.0]),
+            Form::Hull(_) => MeshKey::Hull(shape.id()),
+        };
+        self.shelve(key, || {
+            let (size, surfaces) = (shape.size(), shape.mesh());
+            let middle = size.element_sum() - size.min_element() - size.max_element();
+            let width = (OUTLINE.0 * middle).min(0.12 * size.min_element()).clamp(OUTLINE.1, OUTLINE.2);
+            let outlined = [surfaces.outer, surfaces.cut].map(|mesh| Outlined::polygons(&mesh, width));
+            (outlined.into(), Some(Box::new(shape.clone())))
+        })
+    }
+
+    /// A plate's top, slope and side.
+    pub fn plate(&mut self, profile: Profile) -> Meshes {
+        self.shelve(MeshKey::Plate(profile), || {
+            let (mesh, width) = (profile.mesh(), OUTLINE.2 / 2.0);
+            (vec![Outlined::cell(mesh.top, width), Outlined::cell(mesh.slope, width), Outlined::bare(mesh.side)], None)
+        })
+    }
+
+    /// A model's primitives.
+    pub fn model(&mut self, model: &Arc<Model>) -> Meshes {
+        self.shelve(MeshKey::Model(Arc::as_ptr(model).addr()), || {
+            let meshes = model.primitives.iter().cloned().map(|own| sunder_core::Mesh {
+                positions: own.positions,
+                normals: own.normals,
+                uvs: own.uvs,
+                indices: own.indices,
+            });
+            (meshes.map(Outlined::bare).collect(), Some(Box::new(model.clone())))
+        })
+    }
+
+    /// The shared material with this finish. It is never changed to suit one part.
+    pub fn material(&mut self, finish: Finish, texture: Option<&Arc<[u8]>>) -> Handle<Surface> {
+        let texture = texture.and_then(|file| self.texture(file));
+        let Finish { color, emissive, metallic, roughness, cracks, pattern } = finish;
+        let ([red, green, blue, alpha], [x, y, z]) = (color.to_array(), emissive.to_array());
+        let numbers = [red, green, blue, alpha, x, y, z, metallic, roughness, cracks, pattern as f32];
+        let entry = self.shelves.materials.entry((numbers.map(f32::to_bits), texture.as_ref().map(Handle::id)));
+        entry.or_insert_with(|| self.materials.add(Surface { palette: *self.palette, finish, texture })).clone()
+    }
+
+    /// None for a file that does not decode; the model is then drawn in its base colour.
+    fn texture(&mut self, file: &Arc<[u8]>) -> Option<Handle<Image>> {
+        let entry = self.shelves.textures.entry(file.as_ptr().addr());
+        let made = || (decode(file).map(|image| self.images.add(image)), Some(Box::new(file.clone()) as _));
+        entry.or_insert_with(made).0.clone()
+    }
+
+    fn shelve(&mut self, key: MeshKey, make: impl FnOnce() -> (Vec<Outlined>, Keep)) -> Meshes {
+        let entry = self.shelves.meshes.entry(key).or_insert_with(|| {
+            let (surfaces, keep) = make();
+            let add = |surface: Outlined| {
+                (!surface.mesh.is_empty()).then(|| self.meshes.add(upload(surface.mesh, surface.edges)))
+            };
+            (surfaces.into_iter().map(add).collect(), keep)
+        });
+        entry.0.clone()
+    }
+}
+
+/// The one vertex layout that every mesh has.
+pub fn upload(mesh: sunder_core::Mesh, colors: Vec<[f32; 4]>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+        .with_inserted_indices(Indices::U32(mesh.indices))
+}
+
+fn decode(file: &[u8]) -> Option<Image> {
+    let kind = ImageType::Extension(if file.starts_with(b"\x89PNG") { "png" } else { "jpg" });
+    let usage = RenderAssetUsages::default();
+    let mut image = Image::from_buffer(file, kind, CompressedImageFormats::NONE, true, default(), usage).ok()?;
+    if image.size().max_element() > MAX_TEXTURE {
+        image = Image::from_dynamic(image.try_into_dynamic().ok()?.thumbnail(MAX_TEXTURE, MAX_TEXTURE), true, usage);
+    }
+    let mut sampler = ImageSamplerDescriptor::linear();
+    sampler.set_address_mode(ImageAddressMode::Repeat);
+    image.sampler = ImageSampler::Descriptor(sampler);
+    Some(image)
+}

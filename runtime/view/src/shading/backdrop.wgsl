@@ -1,0 +1,41 @@
+#import bevy_pbr::mesh_view_bindings::view
+#import sunder::common::{Palette, dither, hash, noise, sky}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> palette: Palette;
+
+struct Corner {
+    @builtin(position) position: vec4<f32>,
+    @location(0) way: vec3<f32>,
+}
+
+@vertex
+fn vertex(@location(0) position: vec3<f32>) -> Corner {
+    let ahead = (view.view_from_clip * vec4(position.xy, 1.0, 1.0)).xyz;
+    // Depth is reversed, so 0 is infinitely far.
+    return Corner(vec4(position.xy, 0.0, 1.0), (view.world_from_view * vec4(ahead, 0.0)).xyz);
+}
+
+// One star in some of the cubes of a lattice with `cells` to the unit sphere's radius.
+fn stars(way: vec3<f32>, cells: f32, share: f32, radius: f32) -> vec3<f32> {
+    let cell = floor(way * cells);
+    let lot = hash(cell + 500.0);
+    let away = distance(way, normalize(cell + 0.25 + 0.5 * hash(cell))) / radius;
+    let tint = mix(vec3(1.0, 0.8, 0.6), vec3(0.65, 0.8, 1.0), lot.z);
+    return tint * step(lot.x, share) * (0.1 + lot.y * lot.y) * exp(-away * away);
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4<f32> {
+    let way = normalize(in.way);
+    let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);
+    var color = sky(palette, way) + palette.sun * (1.0 - smoothstep(0.018, 0.026, distance(way, palette.to_sun)));
+    if palette.stars > 0.0 {
+        let across = dot(way, vec3(0.42, 0.86, -0.29));
+        let band = exp(-9.0 * across * across);
+        let at = way.xz + way.y * vec2(0.7, -0.6);
+        let cloud = 0.55 * noise(3.0 * at) + 0.3 * noise(7.0 * at) + 0.15 * noise(17.0 * at);
+        color += band * cloud.x * cloud.x * mix(vec3(0.012, 0.04, 0.085), vec3(0.06, 0.02, 0.075), cloud.y);
+        color += 0.35 * stars(way, 110.0, 0.05 + 0.12 * band, 0.7 * pixel) + 1.2 * stars(way, 30.0, 0.12, pixel);
+    }
+    return vec4(dither(color, in.position.xy), 1.0);
+}
