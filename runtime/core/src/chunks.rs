@@ -1,7 +1,6 @@
-//! Turns many parts into few colliders.
+//! Turns many parts into few merged.
 
 use glam::{IVec3, Vec3};
-use parry3d::shape::SharedShape;
 
 use crate::pose::aligned_size;
 use crate::{Aabb, Form, Pose, Shape};
@@ -51,15 +50,14 @@ fn divide(centers: &[Vec3], mut group: Vec<u32>, most: usize) -> (Vec<u32>, Vec<
     }
 }
 
-/// Colliders that fill the same space as `parts`, with axis-aligned boxes joined wherever they share a whole face.
-pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Pose, SharedShape)> {
-    let unchanged = |(shape, pose): &(Shape, Pose)| (*pose, shape.collider().clone());
-    let mut colliders = Vec::new();
+/// Shapes that fill the same space as `parts`, with axis-aligned boxes joined wherever they share a whole face.
+pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Shape, Pose)> {
+    let mut merged = Vec::new();
     let mut blocks = Vec::with_capacity(parts.len());
     for (index, part) in parts.iter().enumerate() {
         match Block::of(index, part) {
             Some(block) => blocks.push(block),
-            None => colliders.push(unchanged(part)),
+            None => merged.push(part.clone()),
         }
     }
     // Y comes last, because masonry is laid in courses.
@@ -75,14 +73,11 @@ pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Pose, SharedShape)> {
             joins
         });
     }
-    colliders.extend(blocks.iter().map(|block| match block.only {
-        Some(index) => unchanged(&parts[index as usize]),
-        None => {
-            let half = block.bounds.half_extents();
-            (Pose::at(block.bounds.center()), SharedShape::cuboid(half.x, half.y, half.z))
-        }
+    merged.extend(blocks.iter().map(|block| match block.only {
+        Some(index) => parts[index as usize].clone(),
+        None => (Shape::cuboid(block.bounds.extents()), Pose::at(block.bounds.center())),
     }));
-    colliders
+    merged
 }
 
 /// An axis-aligned box made of one part or more.

@@ -7,7 +7,7 @@ use crate::handle::Slots;
 use crate::index::build_tree;
 use crate::{Part, PartId};
 
-/// Parts in one compound collider. Removing a part rebuilds only its own chunk.
+/// Parts in one chunk. Removing a part merges only its own chunk's boxes again.
 const CHUNK_PARTS: usize = 216;
 
 /// Sums over a set of parts. Fixtures count toward the mass alone.
@@ -100,7 +100,7 @@ impl Structure {
         if self.rows.len() > 2 * self.tree.leaf_count() as usize + CHUNK_PARTS {
             let before = self.chunks.len();
             *self = Structure::new(&self.members().collect::<Vec<_>>(), parts);
-            self.stale_chunks = (0..self.chunks.len().min(before) as u32).collect();
+            self.stale_chunks = (0..self.chunks.len().max(before) as u32).collect();
         }
         let candidates = [parts[beside].chunk as usize, self.chunks.len() - 1];
         let chunk = candidates.into_iter().find(|&chunk| self.chunks[chunk].len() < CHUNK_PARTS).unwrap_or_else(|| {

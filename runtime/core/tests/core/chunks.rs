@@ -31,10 +31,10 @@ proptest! {
         });
         let merged = merge(&parts.collect::<Vec<_>>());
         assert!(merged.len() < cells.len());
-        let volume: f32 = merged.iter().map(|(_, shape)| shape.mass_properties(1.0).mass()).sum();
+        let volume: f32 = merged.iter().map(|(shape, _)| shape.volume()).sum();
         near(volume / size.element_product(), cells.len() as f32, 0.05);
         for cell in block(7, 4, 6).into_iter().map(|cell| cell - 3) {
-            let holders = merged.iter().filter(|(pose, shape)| shape.contains_local_point(pose.inverse_point(center(cell))));
+            let holders = merged.iter().filter(|(shape, pose)| shape.collider().contains_local_point(pose.inverse_point(center(cell))));
             assert_eq!(holders.count(), usize::from(cells.contains(&cell)));
         }
     }
@@ -57,6 +57,6 @@ fn a_block_is_one_box_and_other_shapes_pass_through() {
     assert_eq!(merge(&parts).len(), 1);
     parts.push((Shape::sphere(0.5), Pose::at(Vec3::NEG_X)));
     parts.push((Shape::cuboid(Vec3::ONE), Pose::new(Vec3::NEG_Y, Quat::from_rotation_y(0.01))));
-    let poses: Vec<_> = merge(&parts).into_iter().map(|(pose, _)| pose).collect();
+    let poses: Vec<_> = merge(&parts).into_iter().map(|(_, pose)| pose).collect();
     assert_eq!(poses, [parts[216].1, parts[217].1, Pose::at(Vec3::splat(2.5))]);
 }

@@ -19,6 +19,8 @@ const LONGEST: u64 = 12;
 const PINNED: f32 = 1.25;
 /// Bodies through which a pinned one passes the load on.
 const DEPTH: u32 = 3;
+/// A contact holds a body from behind if the cosine between its normal and the push is above this.
+const BEHIND: f32 = 0.5;
 /// avian bounces nothing that closes more slowly, m/s.
 const BOUNCE_SPEED: f32 = 1.0;
 
@@ -262,10 +264,12 @@ impl Sim {
                 let (impulse, earlier) = (collision.delivered - collision.charged, collision.charged);
                 collision.charged = collision.delivered;
                 let press = Press { other: struck, normal, point, impulse };
+                let grounded = self.is_grounded(struck, normal, DEPTH, presses);
                 let spared = self.because(Some(collision.cause), |sim| {
                     sim.crush(rules, striker, &press, (earlier, collision.speed, DEPTH), presses)
                 });
-                if self.alive(striker) && spared > 0.0 {
+                // Momentum that went to free bodies is theirs; only the ground can give it back.
+                if self.alive(striker) && spared > 0.0 && grounded {
                     self.accelerate(striker, normal * spared / self.bodies[striker].mass(), Vec3::ZERO);
                 }
             }
@@ -273,6 +277,13 @@ impl Sim {
                 self.collisions.insert(key, collision);
             }
         }
+    }
+
+    /// Whether a body is static, or is pressed along `normal` against one that is.
+    fn is_grounded(&self, id: BodyId, normal: Vec3, depth: u32, presses: &dyn Fn(BodyId) -> Vec<Press>) -> bool {
+        let backed =
+            |next: &Press| next.normal.dot(normal) > BEHIND && self.is_grounded(next.other, normal, depth - 1, presses);
+        self.bodies[id].is_static() || depth > 0 && presses(id).iter().any(backed)
     }
 
     /// Charges an impulse that the solver has already exchanged, and passes it on to whatever holds the pressed
@@ -300,7 +311,7 @@ impl Sim {
             return 0.0;
         }
         let behind: Vec<_> =
-            presses(other).into_iter().filter(|next| next.other != by && next.normal.dot(normal) > 0.5).collect();
+            presses(other).into_iter().filter(|next| next.other != by && next.normal.dot(normal) > BEHIND).collect();
         let scale = (impulse / behind.iter().map(|next| next.impulse).sum::<f32>()).min(1.0);
         let onward = behind
             .into_iter()

@@ -134,9 +134,9 @@ fn passes_through(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &ContactPair) -> boo
 
 /// What the solver reports for each contact of a body.
 pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<Press> {
-    let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.chunks.iter().flatten());
+    let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.colliders.entities());
     let mut presses = Vec::new();
-    for pair in colliders.flat_map(|&collider| graph.contact_pairs_with(collider)) {
+    for pair in colliders.flat_map(|collider| graph.contact_pairs_with(collider)) {
         let Some([a, b]) = owners(mirror, pair) else { continue };
         for manifold in &pair.manifolds {
             let impulse = manifold.total_normal_impulse();

@@ -1,6 +1,7 @@
 //! avian's mirror of the rows. Nothing outside this module knows an `Entity`.
 
 mod bodies;
+mod colliders;
 mod contacts;
 mod joints;
 mod readback;
@@ -15,7 +16,7 @@ use avian3d::prelude::*;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, TaskPool};
+use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
 pub(crate) use readback::pull;
 
@@ -31,16 +32,11 @@ struct Moving {
     asleep: bool,
 }
 
-/// On a collider that is one of several chunks.
-#[derive(Component)]
-struct Chunk;
-
 /// A body's entities.
 struct Twin {
     entity: Entity,
     fixed: bool,
-    /// The collider of each chunk that has parts left. A lone chunk's is `entity` itself.
-    chunks: Vec<Option<Entity>>,
+    colliders: colliders::Colliders,
 }
 
 #[derive(Resource, Default)]
@@ -55,7 +51,10 @@ struct Mirror {
 }
 
 pub(crate) fn install(app: &mut App) {
-    ComputeTaskPool::get_or_init(TaskPool::default);
+    // Handing work to a second thread costs about 0.2 ms a tick, so half the logical cores is the better default.
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads((available_parallelism() / 2).max(1)).build());
+    // avian asks for this pool even when it is told not to use it.
+    AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(1).build());
     // Poses come from the rows and masses from the structure, so avian's upkeep of both is left out.
     app.insert_resource(PhysicsTransformConfig {
         propagate_before_physics: false,
@@ -77,7 +76,7 @@ pub(crate) fn install(app: &mut App) {
         PhysicsSchedule,
         (
             contacts::land_hits.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver),
-            bodies::move_chunks.in_set(PhysicsStepSystems::Finalize),
+            colliders::follow.in_set(PhysicsStepSystems::Finalize),
         )
             .ambiguous_with_all(),
     );

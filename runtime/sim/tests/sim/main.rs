@@ -1,1 +1,5 @@
-//! Tests of sunder-sim.
+//! Properties of the simulation. Its rules are tested case by case in Lua, under `tests/mods`.
+
+mod brawl;
+mod conservation;
+mod world;

@@ -1,0 +1,187 @@
+//! A body's colliders, derived from its parts.
+//!
+//! Each chunk's boxes are merged, and runs of chunks are merged again into one collider each. So a whole block of
+//! ten thousand parts is one box, and losing a part redoes one chunk and one run however large the body is.
+
+use std::ops::Range;
+
+use avian3d::collision::collider::EnlargedAabb;
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use sunder_core::parry3d::shape::SharedShape;
+use sunder_core::{Pose, Shape, chunks};
+
+use super::wake;
+use crate::{Body, Sim};
+
+/// A run with more chunks than this, or more merged shapes, is halved.
+const RUN_CHUNKS: usize = 96;
+const RUN_SHAPES: usize = 256;
+/// What avian adds around a collider's bounds, m.
+const BOUNDS_MARGIN: f32 = 0.05;
+
+/// On a collider that is not its body's own entity.
+#[derive(Component)]
+pub(super) struct Follower;
+
+struct Run {
+    chunks: Range<usize>,
+    /// Absent while the run has no parts.
+    entity: Option<Entity>,
+}
+
+#[derive(Default)]
+pub(super) struct Colliders {
+    /// The merged shapes of each chunk.
+    shapes: Vec<Vec<(Shape, Pose)>>,
+    runs: Vec<Run>,
+}
+
+pub(super) fn placement(body: &Body) -> (Position, Rotation) {
+    (Position(body.pose.position), Rotation(body.pose.rotation))
+}
+
+/// The surface of a body is that of its first part, unless it was given its own.
+fn surface(sim: &Sim, body: &Body) -> (Friction, Restitution) {
+    let first = body.members().next().map(|id| &sim.parts[id].kind.material);
+    (
+        Friction::new(body.heritage.friction.or(first.map(|material| material.friction)).unwrap_or_default()),
+        Restitution::new(body.heritage.restitution.or(first.map(|material| material.restitution)).unwrap_or_default()),
+    )
+}
+
+fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize) -> Vec<(Shape, Pose)> {
+    let parts = body.structure.chunks.get(chunk).into_iter().flatten().map(|&id| &sim.parts[id]);
+    // Fixtures ride a destroyed part out for the look of it, without their colliders.
+    let parts = parts.filter(|part| part.host.is_none() || !body.is_debris());
+    chunks::merge(&parts.map(|part| (part.shape.clone(), part.pose)).collect::<Vec<_>>())
+}
+
+fn collider(shapes: &[(Shape, Pose)]) -> Option<Collider> {
+    let shape = match shapes {
+        [] => return None,
+        [(shape, pose)] if *pose == Pose::IDENTITY => shape.collider().clone(),
+        _ => SharedShape::compound(
+            shapes.iter().map(|(shape, pose)| ((*pose).into(), shape.collider().clone())).collect(),
+        ),
+    };
+    Some(shape.into())
+}
+
+impl Colliders {
+    pub fn entities(&self) -> impl Iterator<Item = Entity> + '_ {
+        self.runs.iter().filter_map(|run| run.entity)
+    }
+
+    /// Redoes the given chunks and the runs that hold them. `owner` is the body's entity.
+    pub fn rebuild(&mut self, world: &mut World, sim: &Sim, body: &Body, owner: Entity, mut stale: Vec<u32>) {
+        stale.sort_unstable();
+        stale.dedup();
+        let (newborn, count) = (self.runs.is_empty(), self.shapes.len().max(body.structure.chunks.len()));
+        if count > self.shapes.len() {
+            self.runs.push(Run { chunks: self.shapes.len()..count, entity: None });
+            self.shapes.resize(count, Vec::new());
+        }
+        stale.retain(|&chunk| (chunk as usize) < count);
+        stale.iter().for_each(|&chunk| self.shapes[chunk as usize] = chunk_shapes(sim, body, chunk as usize));
+
+        let holds_stale = |chunks: &Range<usize>| {
+            let first = stale.partition_point(|&chunk| (chunk as usize) < chunks.start);
+            stale.get(first).is_some_and(|&chunk| chunks.contains(&(chunk as usize)))
+        };
+        let mut due: Vec<_> = (0..self.runs.len()).rev().filter(|&run| holds_stale(&self.runs[run].chunks)).collect();
+        while let Some(run) = due.pop() {
+            let range = self.runs[run].chunks.clone();
+            let shapes = &self.shapes[range.clone()];
+            if range.len() > RUN_CHUNKS || range.len() > 1 && shapes.iter().map(Vec::len).sum::<usize>() > RUN_SHAPES {
+                let middle = range.start.midpoint(range.end);
+                self.runs[run].chunks.end = middle;
+                due.extend([self.runs.len(), run]);
+                self.runs.push(Run { chunks: middle..range.end, entity: None });
+                continue;
+            }
+            let shape = if let [only] = shapes { collider(only) } else { collider(&chunks::merge(&shapes.concat())) };
+            let entity = &mut self.runs[run].entity;
+            *entity = match (*entity, shape) {
+                (Some(entity), Some(shape)) => {
+                    wake_around(world, entity);
+                    if let Some(mut own) = world.get_mut::<Collider>(entity) {
+                        *own = shape;
+                    }
+                    Some(entity)
+                }
+                (None, Some(shape)) if newborn && run == 0 => Some(world.entity_mut(owner).insert(shape).id()),
+                (None, Some(shape)) => {
+                    let own = (Follower, Transform::IDENTITY, placement(body), shape, ColliderOf { body: owner });
+                    Some(world.spawn(own).id())
+                }
+                (entity, None) => {
+                    entity.into_iter().for_each(|entity| remove(world, entity, owner));
+                    None
+                }
+            };
+            if let Some(entity) = *entity {
+                world.entity_mut(entity).insert(surface(sim, body));
+            }
+        }
+    }
+
+    /// Follows a body that was moved by hand.
+    pub fn place(&self, world: &mut World, body: &Body) {
+        for entity in self.entities() {
+            wake_around(world, entity);
+            world.entity_mut(entity).insert(placement(body));
+        }
+    }
+
+    /// avian sweeps bounds only after a step, so a body that has just been made fast would tunnel in its first.
+    pub fn look_ahead(&self, world: &mut World, travel: Vec3) {
+        for entity in self.entities().filter(|_| travel.length() > BOUNDS_MARGIN) {
+            let mut entity = world.entity_mut(entity);
+            let parts = entity.get_components_mut::<(&Collider, &Position, &Rotation, &mut EnlargedAabb)>();
+            let Ok((shape, position, rotation, mut bounds)) = parts else { continue };
+            let swept = shape.swept_aabb(position.0, *rotation, position.0 + travel, *rotation);
+            if bounds.update(&swept.grow(Vec3::splat(BOUNDS_MARGIN / 2.0)), BOUNDS_MARGIN) {
+                // Inserting the collider again is what puts the new bounds in the broad phase's tree.
+                let shape = shape.clone();
+                entity.insert(shape);
+            }
+        }
+    }
+
+    pub fn remove(self, world: &mut World, owner: Entity) {
+        self.entities().for_each(|entity| remove(world, entity, owner));
+    }
+}
+
+/// The contacts go while the body is still in its island, which avian's own despawn does not ensure.
+fn remove(world: &mut World, collider: Entity, owner: Entity) {
+    wake_around(world, collider);
+    world.entity_mut(collider).remove::<Collider>();
+    world.flush();
+    if collider != owner {
+        world.despawn(collider);
+    }
+}
+
+/// A sleeper would hang in the air when its support goes.
+fn wake_around(world: &mut World, collider: Entity) {
+    let touching = world.resource::<ContactGraph>().contact_edges_with(collider).filter(|edge| edge.is_touching());
+    let bodies: Vec<_> = touching.flat_map(|edge| [edge.body1, edge.body2]).flatten().collect();
+    bodies.into_iter().for_each(|body| wake(world, body));
+}
+
+type Placement = (&'static mut Position, &'static mut Rotation);
+
+/// Colliders follow their body as soon as it has moved, so that their bounds are swept from where they are.
+pub(super) fn follow(
+    mut colliders: Query<(Placement, &ColliderOf), With<Follower>>,
+    bodies: Query<(&Position, &Rotation), Without<Follower>>,
+) {
+    for ((mut position, mut rotation), of) in &mut colliders {
+        if let Ok((body_position, body_rotation)) = bodies.get(of.body) {
+            position.set_if_neq(*body_position);
+            rotation.set_if_neq(*body_rotation);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Every verb at random on a heap of touching, sleeping and jointed bodies.
+
+use bevy::math::{Quat, Vec3};
+use serde_json::{Value as Json, json};
+use sunder_core::{Pose, Rng};
+use sunder_sim::{BodyId, Handle, JointKind, NoRules, Sim};
+
+use crate::world::{block, def, spawn, world};
+
+fn handle(id: BodyId) -> Json {
+    format!("@{}", Handle::from(id).to_bits()).into()
+}
+
+fn act(sim: &mut Sim, rng: &mut Rng) {
+    let bodies: Vec<_> = sim.bodies().map(|(id, _)| id).skip(1).collect();
+    let at = Vec3::new(rng.range(-6.0, 6.0), rng.range(0.5, 5.0), rng.range(-6.0, 6.0));
+    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 16 });
+    let mut any = |count: usize| rng.u32() as usize % count.max(1);
+    let [a, b] = [(); 2].map(|()| bodies.get(any(bodies.len())).copied());
+    let parts: Vec<_> = a.into_iter().flat_map(|a| sim.body(a).unwrap().members().collect::<Vec<_>>()).collect();
+    let part = parts.get(any(parts.len())).copied();
+    let fixed = any(4) == 0;
+    // Calls that the simulation may rightly refuse, such as a joint from a body to itself, are let pass.
+    match (choice, a, b, part) {
+        (0, ..) => drop(spawn(
+            sim,
+            json!({"shape": {"box": [1, 1, 1]}, "position": position, "toughness": 900, "static": fixed}),
+        )),
+        (1, ..) => drop(spawn(
+            sim,
+            json!({"shape": {"sphere": 0.5}, "position": position, "strength": 9e4, "velocity": [9, -9, 0]}),
+        )),
+        (2, ..) => drop(spawn(
+            sim,
+            json!({"parts": block([3, 1, 2]), "position": position, "static": fixed, "skin": any(3) == 0}),
+        )),
+        (3, ..) => {
+            let mut parts = block(if any(12) == 0 { [8, 8, 5] } else { [1, 4, 1] });
+            parts[0]["anchored"] = fixed.into();
+            // Balls do not merge, so a large body of them has several colliders.
+            parts.as_array_mut().unwrap().iter_mut().skip(4).for_each(|part| part["shape"] = json!({"sphere": 0.5}));
+            spawn(sim, json!({"parts": parts, "position": position, "collapseThreshold": 0.7}));
+        }
+        (4 | 5, Some(a), Some(b), _) => {
+            let kind = JointKind::ALL[any(7)].name();
+            drop(sim.add_joint(&def(json!({"type": kind, "a": handle(a), "b": handle(b), "maxForce": 2e5}))));
+        }
+        (6, Some(a), ..) => sim.despawn(a),
+        (7, Some(a), ..) if parts.len() < 30 => drop(sim.break_now(a.into(), None, None)),
+        (8, .., Some(part)) => drop(sim.damage(&NoRules, part.into(), 500.0, Some(at))),
+        (9, .., Some(part)) => sim.despawn(part),
+        (10, .., Some(part)) => sim.bonds_of(part).into_iter().for_each(|bond| drop(sim.cut(bond))),
+        (11, ..) => sim.blast(&def(json!({"position": position, "radius": 4, "damage": 300}))).unwrap(),
+        (12, ..) => drop(sim.fire(&def(json!({"position": position, "velocity": [30, -90, 5], "damage": 250})))),
+        (13, Some(a), ..) => sim.set_pose(a, Pose::new(at, Quat::from_rotation_y(at.x))).unwrap(),
+        (14, Some(a), _, Some(part)) => {
+            let beside = sim.part(part).unwrap().pose().point(Vec3::Y).to_array();
+            drop(sim.weld(
+                a,
+                &def(json!({"shape": {"box": [1, 1, 1]}, "position": beside, "strength": 1e4, "anchored": fixed})),
+            ));
+        }
+        (15, Some(a), ..) => sim.force(a, Vec3::Y * 1e4, Some(at)).unwrap(),
+        _ => {}
+    }
+}
+
+fn brawl(seed: u64) -> u64 {
+    let mut world =
+        world(json!({"debrisLifetime": 1.5, "maxPieces": 60, "pieces": 3, "eventsPerTick": 16 + seed % 2 * 1000}));
+    spawn(world.sim_mut(), json!({"shape": {"box": [100, 1, 100]}, "position": [0, -0.5, 0], "static": true}));
+    let mut rng = Rng::new(seed);
+    for round in 0..40 {
+        (0..5).for_each(|_| act(world.sim_mut(), &mut rng));
+        // Some pauses are long enough for things to fall asleep.
+        (0..if round % 13 == 12 { 90 } else { 2 }).for_each(|_| world.tick());
+        let sim = world.sim();
+        for (id, body) in sim.bodies() {
+            assert!(body.mass() > 0.0 && body.center().is_finite() && body.velocity().is_finite(), "seed {seed}");
+            assert!(body.members().all(|part| sim.alive(part) && sim.part(part).unwrap().body() == id), "seed {seed}");
+        }
+        assert!(sim.joints().all(|(_, joint)| joint.parts().iter().all(|&part| sim.alive(part))), "seed {seed}");
+    }
+    world.sim().digest()
+}
+
+#[test]
+fn any_mix_of_verbs_stays_sound_and_repeats() {
+    let seeds = std::env::var("BRAWL_SEEDS").map_or(6, |count| count.parse().unwrap());
+    let digests: Vec<_> = (0..seeds).map(brawl).collect();
+    assert_eq!(brawl(0), digests[0]);
+    assert_ne!(digests[0], digests[1]);
+}

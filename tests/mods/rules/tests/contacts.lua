@@ -1,0 +1,178 @@
+local kit = require("kit")
+
+for phase = 0, 5 do
+	test("a hit costs mass × speed once, wherever in the tick it falls: " .. phase, function()
+		kit.weightless()
+		local contacts = kit.collect("contact")
+		kit.crate { static = true, position = { 0.5, 0, 0 } }
+		local ball = kit.ball { toughness = 100, position = { -1 - phase / 72, 0, 0 }, velocity = { 5, 0, 0 } }
+		step(40)
+		near(sunder.health(ball), 50, 1)
+		assert(#contacts == 1)
+		near(contacts[1].speed, 5, 0.01)
+	end)
+end
+
+test("a fall costs mass × √(2gh), and lying there costs nothing", function()
+	kit.floor()
+	local crate = kit.crate { toughness = 500, position = { 0, 2.5, 0 } }
+	step(300)
+	near(500 - sunder.health(crate), 10 * math.sqrt(2 * kit.G * 2), 3)
+end)
+
+test("two free bodies exchange their reduced mass × speed", function()
+	kit.weightless()
+	local heavy = kit.crate { mass = 30, toughness = 100, position = { -2, 0, 0 }, velocity = { 4, 0, 0 } }
+	local light = kit.crate { toughness = 100 }
+	step(40)
+	near(sunder.health(heavy), 70, 1)
+	near(sunder.health(light), 70, 1)
+end)
+
+test("the threshold and the scale shape a hit", function()
+	kit.weightless()
+	kit.crate { static = true }
+	local ball = kit.ball { toughness = 100, damageThreshold = 20, damageScale = 2, position = { -2, 0, 0 }, velocity = { 5, 0, 0 } }
+	step(40)
+	near(sunder.health(ball), 100 - (50 - 20) * 2, 1)
+end)
+
+test("a striker pays only what the broken thing absorbed, and is hurt by no more", function()
+	kit.weightless()
+	kit.crate { static = true, toughness = 70, pieces = 0 }
+	local ball = kit.ball { mass = 500, toughness = 1000, position = { -2, 0, 0 }, velocity = { 10, 0, 0 } }
+	step(30)
+	near(ball.velocity.x, 10 - 70 / 500, 0.01)
+	near(sunder.health(ball), 930, 1)
+end)
+
+test("a ball ploughs through several layers in one tick, and stops at one that holds", function()
+	kit.weightless()
+	local layers = {}
+	for i, toughness in ipairs { 100, 100, 100, 1e6 } do
+		layers[i] = { shape = { box = { 0.1, 2, 2 } }, position = { i / 10, 0, 0 }, toughness = toughness }
+	end
+	layers[4].anchored = true
+	local parts = sunder.spawn { parts = layers, pieces = 0, restitution = 0 }.parts
+	local ball = kit.ball { position = { -3, 0, 0 }, velocity = { 90, 0, 0 } }
+	step(10)
+	assert(not parts[3].alive and ball.position.x < 0.35)
+	near(1e6 - sunder.health(parts[4]), 900 - 300, 10)
+end)
+
+test("a body that is fast from its first tick does not tunnel", function()
+	kit.weightless()
+	sunder.spawn { shape = { box = { 0.02, 2, 2 } }, static = true }
+	local ball = kit.ball { position = { -0.8, 0, 0 }, velocity = { 120, 0, 0 } }
+	step(5)
+	assert(ball.position.x < 0)
+end)
+
+test("a body that misses by a centimetre flies on", function()
+	kit.weightless()
+	local crate = kit.crate { static = true, toughness = 1 }
+	local ball = kit.ball { position = { -13, 0.76, 0 }, velocity = { 300, 0, 0 } }
+	step(6)
+	assert(crate.alive)
+	near(ball.velocity, { 300, 0, 0 }, 0.1)
+end)
+
+test("a pinned crate is charged the striker's whole momentum", function()
+	kit.weightless()
+	kit.floor()
+	local crate = kit.crate { mass = 100, toughness = 1e5, position = { 0, 0.5, 0 } }
+	kit.crate { mass = 1000, position = { 0, 2, 0 }, velocity = { 0, -5, 0 } }
+	step(60)
+	near(1e5 - sunder.health(crate), 5000, 1000)
+end)
+
+test("a blow reaches the pane behind the crate that it lands on", function()
+	kit.weightless()
+	local pane = sunder.spawn { shape = { box = { 0.1, 2, 2 } }, position = { 0.55, 0, 0 }, static = true, toughness = 2000 }
+	kit.crate { mass = 50 }
+	kit.ball { mass = 1000, position = { -2, 0, 0 }, velocity = { 8, 0, 0 } }
+	step(30)
+	assert(not pane.alive)
+end)
+
+test("a ram costs μ(0.15v + 0.01875v²) in tonnes, on both sides", function()
+	local _, struck = kit.row { 100 }
+	local _, striker = kit.row({ 100 }, { position = { -4, 0, 0 }, velocity = { 20, 0, 0 } })
+	step(30)
+	near(sunder.health(struck[1]), 100 - 0.5 * (3 + 7.5), 0.1)
+	near(sunder.health(striker[1]), 100 - 0.5 * (3 + 7.5), 0.1)
+end)
+
+test("a flat landing is shared by the parts that land", function()
+	kit.floor()
+	local _, parts = kit.row({ 100, 100, 100, 100 }, { position = { 0, 1.5, 0 }, velocity = { 0, -20, 0 } })
+	step(20)
+	for _, part in ipairs(parts) do near(sunder.health(part), 100 - 10.5, 0.5) end
+end)
+
+test("the narrowest scope wins", function()
+	sunder.set("world", "toughness", 10)
+	local crate = kit.crate()
+	near(sunder.health(crate), 10, 0)
+	sunder.set("level", "toughness", 20)
+	near(sunder.health(crate), 20, 0)
+	local inner, outer = sunder.zone { size = { 2, 2, 2 } }, sunder.zone { size = { 9, 9, 9 } }
+	sunder.set(inner, "toughness", 40)
+	sunder.set(outer, "toughness", 30)
+	near(sunder.health(crate), 40, 0)
+	crate.position = { 3, 0, 0 }
+	near(sunder.health(crate), 30, 0)
+	sunder.set(crate, "toughness", 50)
+	near(sunder.health(crate), 50, 0)
+end)
+
+test("a zone has its own gravity, and a force lasts one tick", function()
+	sunder.set(sunder.zone { size = { 4, 40, 4 } }, "gravity", { 0, 2, 0 })
+	local lifted, held = kit.crate(), kit.crate { position = { 10, 0, 0 } }
+	for _ = 1, 60 do
+		sunder.force(held, { 0, 10 * kit.G, 0 })
+		step()
+	end
+	near(lifted.velocity.y, 2, 0.01)
+	near(held.position.y, 0, 0.001)
+	step(30)
+	near(held.velocity.y, -kit.G / 2, 0.01)
+end)
+
+test("a slow drift in space goes on", function()
+	kit.weightless()
+	local crate = kit.crate { velocity = { 0.05, 0, 0 } }
+	step(240)
+	near(crate.position.x, 0.2, 0.001)
+end)
+
+test("pieces break again, and expire", function()
+	local ends = kit.collect("destroyed")
+	local pieces = sunder.breakNow(kit.crate { toughness = 90, pieces = 3, debrisLifetime = 0.5 })
+	near(sunder.health(pieces[1]), 90 * pieces[1].volume ^ (2 / 3), 0.01)
+	sunder.damage(pieces[1], 90)
+	step(29)
+	assert(#sunder.bodies() == 5)
+	step(2)
+	assert(#sunder.bodies() == 0 and ends[#ends].reason == "expired")
+end)
+
+test("designed pieces share the mass by their volume, and keep the momentum", function()
+	local pieces = sunder.breakNow(kit.crate {
+		mass = 30, velocity = { 1, 0, 0 }, spin = { 0, 0, 5 },
+		pieces = {
+			{ shape = { box = { 1, 0.5, 1 } }, position = { 0, -0.25, 0 } },
+			{ shape = { box = { 0.5, 0.5, 1 } }, position = { 0.25, 0.25, 0 } },
+		},
+	})
+	near(pieces[1].mass, 20, 1e-3)
+	near(pieces[2].position, { 0.25, 0.25, 0 }, 1e-5)
+	near(kit.momentum(), { 30, 0, 0 }, 1e-3)
+end)
+
+test("bodies heaped on one spot are refused", function()
+	local ok, why = pcall(function()
+		for _ = 1, 1000 do kit.crate() end
+	end)
+	assert(not ok and string.find(why, "one spot"))
+end)
