@@ -77,7 +77,8 @@ fn open(title: String, for_screenshot: bool) -> Result<App, ViewError> {
             exit_condition: ExitCondition::OnPrimaryClosed,
             ..default()
         })
-        .set(RenderPlugin { synchronous_pipeline_compilation: for_screenshot, ..default() })
+        // There are few pipelines, and a scenario should not play unseen while they compile.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
         // The simulation decides how many threads there are, and one is too few to draw beside the next frame.
         .disable::<PipelinedRenderingPlugin>();

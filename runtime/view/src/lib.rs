@@ -37,7 +37,7 @@ pub enum ViewError {
     #[error("no graphics adapter was found; install a Vulkan driver (Debian: mesa-vulkan-drivers), or use --headless")]
     NoAdapter,
     /// The display, or a library that it needs, is missing.
-    #[error("cannot open a window: {0}; or use --headless")]
+    #[error("cannot open a window: {0}, or use --headless")]
     NoWindow(String),
     /// The graphics driver gave up.
     #[error("drawing failed: {0}; update the graphics driver, or use --headless")]

@@ -4,6 +4,7 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use sunder_sim::Session;
 
@@ -12,6 +13,8 @@ use crate::clock::Clock;
 
 /// A frame that has ticked for this long stops catching up, so that the window stays responsive.
 const TICK_BUDGET: Duration = Duration::from_millis(25);
+/// Frames before the first tick, in which the shaders load.
+const WARM_UP: u32 = 4;
 
 pub struct Play {
     session: Rc<RefCell<Box<dyn Session>>>,
@@ -57,14 +60,15 @@ impl Play {
 pub fn advance(
     mut play: NonSendMut<Play>,
     time: Res<Time<Real>>,
+    frame: Res<FrameCount>,
     mut orbit: ResMut<Orbit>,
     mut exit: MessageWriter<AppExit>,
-    mut drawn: Local<Option<u64>>,
+    mut drawn: Local<u64>,
 ) {
     play.session_mut().poll();
     orbit.track(play.session().sim());
     // A frame in which the scenario began again does not tick, so that everything drawn sees time go back.
-    let begun = drawn.is_none_or(|drawn| play.session().sim().tick() < drawn);
+    let begun = play.session().sim().tick() < *drawn || frame.0 < WARM_UP;
     if !begun && play.paused {
         let steps = std::mem::take(&mut play.steps);
         play.tick(steps, Duration::MAX, &mut orbit);
@@ -73,7 +77,7 @@ pub fn advance(
         play.steps = 0;
         play.tick(due, TICK_BUDGET, &mut orbit);
     }
-    *drawn = Some(play.session().sim().tick());
+    *drawn = play.session().sim().tick();
     if play.session().is_over() {
         exit.write(AppExit::Success);
     }

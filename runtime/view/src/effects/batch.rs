@@ -66,9 +66,9 @@ impl Batch {
         }
     }
 
-    /// A soft disc that faces the camera.
-    pub fn disc(&mut self, eye: &Eye, center: Vec3, radius: f32, color: Vec4) {
-        self.quad(|uv| (center + eye.place.rotation * uv.extend(0.0) * radius, uv, color));
+    /// A ragged cloud that faces the camera. The unit vector `seed` decides its outline.
+    pub fn puff(&mut self, eye: &Eye, center: Vec3, radius: f32, color: Vec4, seed: Vec3) {
+        self.quad(-seed.abs(), |uv| (center + eye.place.rotation * uv.extend(0.0) * radius, uv, color));
     }
 
     /// A soft streak that fades toward its tail, and is still a disc when seen end on.
@@ -76,7 +76,7 @@ impl Batch {
         let back = (eye.place.translation - head).normalize_or(Vec3::Z);
         let across = (head - tail).cross(back).normalize_or(*eye.place.right());
         let along = back.cross(across);
-        self.quad(|uv| {
+        self.quad(Vec3::Y, |uv| {
             let (end, share) = if uv.y > 0.0 { (head, 1.0) } else { (tail, 0.25) };
             (end + (across * uv.x + along * uv.y) * radius, uv, color * share)
         });
@@ -85,7 +85,7 @@ impl Batch {
     /// An even line, two pixels wide.
     pub fn line(&mut self, eye: &Eye, from: Vec3, to: Vec3, color: Vec4) {
         let across = (to - from).cross(eye.place.translation - to).normalize_or_zero();
-        self.quad(|uv| {
+        self.quad(Vec3::Y, |uv| {
             let end = if uv.y > 0.0 { to } else { from };
             (end + across * uv.x * 1.5 * eye.pixel_at(end), uv.with_y(0.0), color)
         });
@@ -99,11 +99,11 @@ impl Batch {
         upload(self.mesh, self.colors)
     }
 
-    fn quad(&mut self, corner: impl Fn(Vec2) -> (Vec3, Vec2, Vec4)) {
+    fn quad(&mut self, normal: Vec3, corner: impl Fn(Vec2) -> (Vec3, Vec2, Vec4)) {
         let first = self.colors.len() as u32;
         self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
         for (position, uv, color) in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from).map(corner) {
-            self.vertex(position, Vec3::Y, uv, color);
+            self.vertex(position, normal, uv, color);
         }
     }
 

@@ -7,7 +7,7 @@ use super::batch::{Batch, Eye};
 use crate::shading::{Palette, linear};
 
 /// sRGB, of a round that has no colour.
-const TRACER: [f32; 4] = [1.0, 0.72, 0.25, 1.0];
+const TRACER: [f32; 4] = [1.0, 0.62, 0.15, 1.0];
 /// The least and greatest length of a tracer, m.
 const TRACER_LENGTH: (f32, f32) = (0.3, 7.0);
 /// Seconds of its motion that a spark's streak shows.
@@ -40,15 +40,17 @@ pub fn particles(sim: &Sim, eye: &Eye, palette: &Palette, solid: &mut Batch, spr
     }
     blended.sort_by(|a, b| b.0.total_cmp(&a.0));
     let daylight = palette.above + 0.5 * palette.sun;
-    for (_, def, Particle { position, velocity, size, color, .. }) in blended {
+    for (_, def, Particle { position, velocity, rotation, size, color }) in blended {
         let color = linear(color);
         if def.shape == ParticleShape::Spark {
             let radius = (0.6 * size).max(1.3 * eye.pixel_at(position));
-            sprites.streak(eye, position - velocity * EXPOSURE, position, radius, shining(color, 1.0 + def.glow));
+            sprites.streak(eye, position - velocity * EXPOSURE, position, radius, shining(color, 1.0 + 0.4 * def.glow));
         } else {
             // What glows adds its light, and hides less of what is behind.
             let light = color.xyz() * (daylight + def.glow);
-            sprites.disc(eye, position, 0.8 * size, light.extend(1.0 / (1.0 + 0.3 * def.glow)) * color.w);
+            let color = light.extend(1.0 / (1.0 + 0.3 * def.glow)) * color.w;
+            // The axis of a particle's tumble is its own for life.
+            sprites.puff(eye, position, 0.8 * size, color, rotation.xyz().normalize_or(Vec3::Y));
         }
     }
 }
@@ -58,9 +60,9 @@ pub fn rounds(sim: &Sim, eye: &Eye, sprites: &mut Batch) {
         let (color, head) = (linear(round.color.map_or(TRACER, |color| color.0)), round.position);
         let tail = head - (round.velocity * 2.0 * DT).clamp_length_max(TRACER_LENGTH.1);
         let tail = head + (tail - head).normalize_or_zero() * tail.distance(head).max(TRACER_LENGTH.0);
-        let radius = (1.8 * eye.pixel_at(head)).max(0.04);
-        sprites.streak(eye, tail, head, 3.0 * radius, shining(color, 0.5).with_w(0.0));
-        sprites.streak(eye, tail, head, radius, shining(color, 5.0));
+        let radius = (2.2 * eye.pixel_at(head)).max(0.06);
+        sprites.streak(eye, tail, head, 2.5 * radius, shining(color, 0.2).with_w(0.1));
+        sprites.streak(eye, tail, head, radius, shining(color, 2.6));
     }
 }
 

@@ -1,10 +1,13 @@
 //! Gives each vertex its distances to the edges of its face, from which the shader draws dark outlines.
 
 use bevy::math::Vec3;
+use bevy::platform::collections::HashMap;
 use sunder_core::Mesh;
 
 /// The distance to an edge that is not there.
 pub const FAR: f32 = 100.0;
+/// The cosine of the greatest angle between two faces that have no line between them.
+const SMOOTH: f32 = 0.85;
 
 /// Triangles, and for each vertex the distances to four edges, in line widths.
 #[derive(Default)]
@@ -14,19 +17,31 @@ pub struct Outlined {
 }
 
 impl Outlined {
-    /// Outlines each flat polygon of a shape's mesh, in which a polygon is a fan over consecutive vertices.
+    /// Outlines each flat polygon, which is a fan of triangles, except where it runs smoothly into the next.
     pub fn polygons(source: &Mesh, width: f32) -> Self {
-        let mut all = Self::default();
         let (triangles, _) = source.indices.as_chunks::<3>();
-        for fan in triangles.chunk_by(|a, b| a[0] == b[0]) {
-            let (first, count) = (fan[0][0] as usize, fan.len() + 2);
-            let corner = |index: usize| Corner::of(source, first + index % count);
-            let normal = corner(0).normal;
-            let is_flat = (1..count).all(|index| corner(index).normal == normal);
+        let fans = triangles.chunk_by(|a, b| a[0] == b[0] && a[2] == b[1]).map(|fan| {
+            let indices = fan[0][..2].iter().chain(fan.iter().map(|triangle| &triangle[2]));
+            indices.map(|&index| Corner::of(source, index as usize)).collect()
+        });
+        let fans: Vec<Vec<Corner>> = fans.collect();
+        let key = |from: Vec3, to: Vec3| [from, to].map(|end| end.to_array().map(f32::to_bits));
+        let mut normals = HashMap::new();
+        for fan in &fans {
+            let sides = fan.iter().zip(fan.iter().cycle().skip(1));
+            normals.extend(sides.map(|(from, to)| (key(from.position, to.position), from.normal)));
+        }
+
+        let mut all = Self::default();
+        for fan in &fans {
+            let (count, normal) = (fan.len(), fan[0].normal);
+            let corner = |index: usize| fan[index % count];
+            let is_flat = fan.iter().all(|corner| corner.normal == normal);
             let distances = |at: Vec3, sides: [usize; 4]| {
                 sides.map(|side| {
                     let (from, to) = (corner(side).position, corner(side + 1).position);
-                    let inward = normal.cross(to - from).try_normalize().filter(|_| is_flat);
+                    let is_sharp = is_flat && normals.get(&key(to, from)).is_none_or(|next| normal.dot(*next) < SMOOTH);
+                    let inward = normal.cross(to - from).try_normalize().filter(|_| is_sharp);
                     inward.map_or(FAR, |inward| inward.dot(at - from) / width)
                 })
             };

@@ -17,7 +17,7 @@ use super::outline::Outlined;
 use crate::shading::{Finish, Palette, Surface};
 
 /// An outline's width as a share of the part's middle extent, and its least and greatest, m.
-const OUTLINE: (f32, f32, f32) = (0.03, 0.001, 0.022);
+const OUTLINE: (f32, f32, f32) = (0.045, 0.001, 0.022);
 /// Textures with a longer side, in pixels, are scaled down to what every adapter takes.
 const MAX_TEXTURE: u32 = 4096;
 

@@ -24,6 +24,10 @@ fn stars(way: vec3<f32>, cells: f32, share: f32, radius: f32) -> vec3<f32> {
     return tint * step(lot.x, share) * (0.1 + lot.y * lot.y) * exp(-away * away);
 }
 
+fn billow(at: vec2<f32>) -> vec3<f32> {
+    return 0.5 * noise(at) + 0.28 * noise(2.3 * at + 5.0) + 0.14 * noise(5.1 * at) + 0.08 * noise(11.3 * at);
+}
+
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let way = normalize(in.way);
@@ -32,10 +36,13 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     if palette.stars > 0.0 {
         let across = dot(way, vec3(0.42, 0.86, -0.29));
         let band = exp(-9.0 * across * across);
-        let at = way.xz + way.y * vec2(0.7, -0.6);
-        let cloud = 0.55 * noise(3.0 * at) + 0.3 * noise(7.0 * at) + 0.15 * noise(17.0 * at);
-        color += band * cloud.x * cloud.x * mix(vec3(0.012, 0.04, 0.085), vec3(0.06, 0.02, 0.075), cloud.y);
+        // The angle around the band is mirrored, so that the map has no seam.
+        let cloud = billow(3.5 * vec2(abs(atan2(dot(way, vec3(0.0, 0.32, 0.95)), dot(way, vec3(0.91, -0.4, 0.13)))), across));
+        color += 1.8 * band * cloud.x * cloud.x * cloud.x * mix(vec3(0.012, 0.04, 0.085), vec3(0.06, 0.02, 0.075), cloud.y);
         color += 0.35 * stars(way, 110.0, 0.05 + 0.12 * band, 0.7 * pixel) + 1.2 * stars(way, 30.0, 0.12, pixel);
+    } else if way.y > 0.0 {
+        let cloud = smoothstep(0.5, 0.8, billow(1.6 * way.xz / (way.y + 0.12)).x) * smoothstep(0.01, 0.14, way.y);
+        color = mix(color, 0.55 * palette.horizon + 0.5 * palette.sun, 0.75 * cloud);
     }
     return vec4(dither(color, in.position.xy), 1.0);
 }

@@ -16,6 +16,8 @@ struct Finish {
 const GRID = 1u;
 const TEXTURED = 2u;
 const TINTED = 3u;
+// The width of the widest outline, which is what a floor has, m.
+const FLOOR_OUTLINE = 0.022;
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> palette: Palette;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> finish: Finish;
@@ -85,7 +87,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         let edges = min(cover(max(in.color, vec4(0.0)), vec4(1.0), edge_span), vec4(1.0));
         let edge = max(max(edges.x, edges.y), max(edges.z, edges.w));
         let grain = (noise(in.uv * 11.0).x - 0.5) * saturate(1.0 - 12.0 * span) + noise(in.uv * 0.9 + 9.0 * lot.yz).x - 0.5;
-        wear = (1.0 - 0.5 * edge) * (1.0 + 0.11 * grain * finish.roughness) * (0.91 + 0.18 * lot.x);
+        wear = (1.0 - 0.6 * edge) * (1.0 + 0.11 * grain * finish.roughness) * (0.87 + 0.26 * lot.x);
         paint.a = mix(paint.a, 1.0, 0.6 * edge);
         if finish.pattern == GRID {
             wear *= 1.0 - 0.3 * grid(in.uv, uv_span);
@@ -120,6 +122,12 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let opacity = mix(paint.a, 1.0, 0.6 * grazing);
     let color = tone(diffuse * opacity + specular + finish.emissive * wear);
     let far = saturate((length(offset) - fog.be.x) / (fog.be.y - fog.be.x));
-    let haze = (1.0 - (1.0 - far) * (1.0 - far)) * (1.0 - palette.stars);
+    var haze = 1.0 - (1.0 - far) * (1.0 - far);
+    if finish.pattern == GRID {
+        // The distant rim of a floor dissolves, so that it has no corners against the sky.
+        let rim = min(min(in.color.x, in.color.y), min(in.color.z, in.color.w)) * FLOOR_OUTLINE;
+        haze = mix(haze, 1.0, saturate(5.0 * far) * (1.0 - smoothstep(0.0, 0.4 * length(offset), rim)));
+    }
+    haze *= 1.0 - palette.stars;
     return vec4(dither(mix(color, sky(palette, sight) * opacity, haze), in.position.xy), opacity);
 }

@@ -10,8 +10,8 @@ use super::{BAD, FAINT, GOOD, TEXT, WARNING};
 use crate::controls::Controls;
 use crate::play::Play;
 
-const HELP: &str = "drag: orbit   middle drag: pan   wheel: zoom   P: pause   N: step   R: restart   `: console   \
-                    Esc: quit   F1: help";
+const HELP: &str = "drag: orbit | middle drag: pan | wheel: zoom | P: pause | N: step | R: restart | `: console | \
+                    Esc: quit | F1: help";
 /// The newest problems that are shown.
 const PROBLEMS: usize = 3;
 /// Characters of a problem's cause, and of its remedy.

@@ -6,7 +6,7 @@ use super::text::printable;
 
 /// Characters in one line; it wraps on the screen.
 const MAX_LINE: usize = 4096;
-pub const SHADE: Color = Color::srgba(0.04, 0.05, 0.08, 0.78);
+pub const SHADE: Color = Color::srgba(0.04, 0.05, 0.08, 0.86);
 
 #[derive(Clone, PartialEq)]
 pub struct Line {

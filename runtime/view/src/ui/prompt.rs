@@ -39,7 +39,7 @@ pub fn spawn(parent: &mut ChildSpawnerCommands) {
     parent.spawn((
         Frame,
         Node { display: Display::None, ..default() },
-        BackgroundColor(Color::srgba(0.04, 0.05, 0.08, 0.96)),
+        BackgroundColor(Color::srgba(0.04, 0.05, 0.08, 0.985)),
         children![(Rows, Panel::default(), rows), (Cursor, cursor, BackgroundColor(TEXT))],
     ));
 }

@@ -58,3 +58,15 @@ fn a_plate_is_outlined_along_its_cell() {
     assert_eq!(Outlined::cell(mesh.clone(), 0.25).edges, [[0.0, 4.0, 2.0, 2.0]]);
     assert_eq!(Outlined::bare(mesh).edges, [[FAR; 4]]);
 }
+
+#[test]
+fn a_shallow_crease_has_no_line() {
+    let lines_at_apex = |height: f32| {
+        let base = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+        let pyramid = Shape::hull(&[&base[..], &[Vec3::Y * height]].concat()).unwrap();
+        let Outlined { mesh, edges } = Outlined::polygons(&pyramid.mesh().outer, 0.01);
+        let apex = mesh.positions.iter().zip(edges).filter(|(position, _)| position[1] > height / 2.0);
+        apex.filter(|(_, edges)| edges.iter().any(|away| away.abs() < 0.1)).count()
+    };
+    assert_eq!((lines_at_apex(0.1), lines_at_apex(2.0)), (0, 4));
+}
