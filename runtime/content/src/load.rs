@@ -43,7 +43,7 @@ pub struct Loaded {
     /// The mods that loaded.
     pub mods: Arc<ModSet>,
     /// The merged definitions, with their history.
-    pub definitions: Definitions,
+    pub definitions: Arc<Definitions>,
     /// The same, typed and checked.
     pub catalog: Arc<Catalog>,
     /// The value of every setting.
@@ -97,6 +97,7 @@ pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
     let mut refused = choices.refused(&definitions, &failed);
     let wrong_usage = wrong_search || !refused.is_empty();
     problems.append(&mut refused);
+    let definitions = Arc::new(definitions);
     let (catalog, mut lints) = Catalog::build(&definitions, &mods);
     problems.append(&mut lints);
     problems.append(&mut mods.take_warnings());

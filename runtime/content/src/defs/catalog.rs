@@ -24,6 +24,7 @@ const MAX_LINT_WORK: usize = 40_000_000;
 #[derive(Debug, Default)]
 pub struct Catalog {
     mods: Arc<ModSet>,
+    definitions: Arc<Definitions>,
     plain: Arc<Material>,
     pub(super) materials: Table<Material>,
     pub(super) sections: Table<PartFields>,
@@ -40,10 +41,11 @@ pub struct Catalog {
 
 impl Catalog {
     /// Decodes every definition and lints what they say of each other. What does not decode is left out.
-    pub fn build(definitions: &Definitions, mods: &Arc<ModSet>) -> (Self, Vec<Diagnostic>) {
+    pub fn build(definitions: &Arc<Definitions>, mods: &Arc<ModSet>) -> (Self, Vec<Diagnostic>) {
         let mut pass = Pass { definitions, mods, problems: Vec::new() };
         let catalog = Self {
             mods: mods.clone(),
+            definitions: definitions.clone(),
             materials: pass.decode(Kind::Material, "a material", |mut material: Material, node| {
                 if node.field("innerColor").is_none() {
                     material.inner_color = material.color.lighter(INNER_LIGHTNESS);
@@ -92,6 +94,11 @@ impl Catalog {
     /// The mods that its paths point into.
     pub fn mods(&self) -> &Arc<ModSet> {
         &self.mods
+    }
+
+    /// The merged values that it was built from, with who wrote each.
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
     }
 
     /// The material `id`.

@@ -1,0 +1,158 @@
+//! The reference page.
+
+use sunder_content::{Decode, FieldType, Key, Tuned};
+
+use super::types::Dialect::Plain;
+use super::types::{Way, described};
+use super::{Api, common_fields};
+use crate::bind::{Binding, Rerun, Stage, TOPICS};
+
+const HEAD: &str = "\
+# Reference
+
+Every function, handle, event, definition and tuning key. This page is generated from the bindings;
+[Scripting](scripting.md) explains how they fit together.
+
+[Functions](#functions) · [Handles](#handles) · [Events](#events) · [Definitions](#definitions) ·
+[Records](#records) · [Tuning keys](#tuning-keys) · [Limits](#limits)
+
+Units are SI, angles are radians, Y is up, and there are 60 ticks a second. A `?` marks what may be nil or left out.
+
+| Type | Goes in as | Comes out as |
+|---|---|---|
+| vector | `{1, 2, 3}`, `{x = 1, y = 2, z = 3}` or `vector.create(1, 2, 3)` | a native vector |
+| rotation | a quaternion `{x, y, z, w}`, or `{yaw =, pitch =, roll =}` | a quaternion, read as `[1]` to `[4]` or `.x` to `.w` |
+| color | `\"#rrggbb\"`, `\"#rrggbbaa\"`, or three or four numbers from 0 to 1 | four numbers |
+| Task | a function with no parameters | |
+| Key | the name of a [tuning key](#tuning-keys) | |";
+
+pub fn render(api: &Api) -> String {
+    let mut blocks = vec![HEAD.into(), "## Functions".into(), fields(&api.fields, "Field of `sunder`")];
+    blocks.push(
+        "\"On reload\" is what a call at a script's top level does when the script runs again: \
+         see [Reloading](scripting.md#reloading)."
+            .into(),
+    );
+    for topic in TOPICS {
+        let place = match topic.stage {
+            Stage::Data => "In `sunder`, in `data.lua` and `data-final.lua`.",
+            Stage::Play => "In `sunder`, during play.",
+            Stage::Any => "In `sunder`, in every script.",
+            Stage::Test => "Globals of the files under `tests/`.",
+        };
+        let rows = topic.functions.iter().map(function);
+        blocks.extend([
+            format!("### {}", topic.title),
+            place.into(),
+            table(["Function", "Returns", "Does", "On reload"], rows),
+        ]);
+    }
+
+    blocks.push("## Handles\n\nA subscription, from `on`, `after` or `every`, has `alive` and `:cancel()`.".into());
+    for (handle, assignable) in &api.handles {
+        let names: Vec<_> = assignable.iter().map(|name| format!("`{name}`")).collect();
+        let note = if names.is_empty() { String::new() } else { format!(" Can be assigned: {}.", names.join(", ")) };
+        blocks.extend([format!("### {}\n\n{}{note}", handle.name, handle.doc), fields(&handle.fields, "Property")]);
+    }
+
+    blocks.extend(["## Events".into(), fields(&common_fields(), "Field of every event")]);
+    for event in &api.events {
+        blocks.push(format!("### `{}`\n\n{}", event.name, event.doc));
+        blocks.extend((!event.fields.is_empty()).then(|| fields(&event.fields, "Field")));
+    }
+
+    blocks.push("## Definitions".into());
+    for (kind, record) in &api.definitions {
+        let head = format!("### {}\n\n{} Outside RON's constructors its kind is `{kind}`.", record.name, record.doc);
+        blocks.extend([head, fields(&record.fields, "Field")]);
+    }
+    blocks.push("## Records".into());
+    for (record, _) in
+        api.records.0.iter().filter(|(own, _)| api.definitions.iter().all(|(_, def)| def.name != own.name))
+    {
+        blocks.extend([format!("### {}\n\n{}", record.name, record.doc), fields(&record.fields, "Field")]);
+    }
+
+    blocks.push(
+        "## Tuning keys\n\nFor `sunder.set` and a scenario's `set`. Those that a body can have are `spawn` fields too."
+            .into(),
+    );
+    blocks.push(table(["Key", "Default", "Range", "Narrowest scope", "Meaning"], Key::ALL.iter().copied().map(key)));
+    blocks.push("## Limits\n\nA step is one call, return or turn of a loop.".into());
+    blocks.push(table(["What", "Limit"], limits().into_iter().map(|(doc, value)| [doc.into(), grouped(value)])));
+    blocks.join("\n\n") + "\n"
+}
+
+/// The limits of scripts, then those of the world.
+pub fn limits() -> Vec<(&'static str, u64)> {
+    use sunder_sim::limits as world;
+    let others = [
+        ("Tables inside one another in an argument.", sunder_content::limits::MAX_DEPTH),
+        ("Bodies alive at once.", world::BODIES),
+        ("Bodies spawned in a tick.", world::SPAWNS_PER_TICK),
+        ("Bodies in one spot.", world::CROWD),
+        ("Parts in one body.", sunder_content::MAX_PARTS),
+        ("Parts alive at once.", world::PARTS),
+        ("Joints alive at once.", world::JOINTS),
+        ("Zones alive at once.", world::ZONES),
+        ("Rounds in flight.", world::ROUNDS),
+        ("Blasts waiting for their tick.", world::BLASTS),
+        ("Events that mods emit in a tick.", world::EMITS_PER_TICK),
+        ("Events waiting for delivery, past which mods cannot emit.", world::QUEUED_EVENTS),
+        ("Lines of HUD text, and input actions.", world::LABELS),
+        ("Bytes in a line of HUD text.", world::TEXT),
+        ("Emitters on one part, and props on one part.", world::ATTACHMENTS),
+        ("Particles alive at once; the oldest make room.", world::PARTICLES),
+    ];
+    let own = crate::limits::ALL.iter().map(|&(doc, value)| (doc.trim(), value));
+    own.chain(others.map(|(doc, value)| (doc, value as u64))).collect()
+}
+
+fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = rows.map(|cells| format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | ")));
+    format!("| {} |\n|{}{}", head.join(" | "), "---|".repeat(N), rows.collect::<String>())
+}
+
+fn fields(fields: &[FieldType], title: &str) -> String {
+    let row = |field: &FieldType| {
+        let mark = if field.required { "" } else { "?" };
+        [format!("`{}{mark}`", field.name), format!("`{}`", Plain.spell(&field.ty, Way::In)), described(field)]
+    };
+    table([title, "Type", "Meaning"], fields.iter().map(row))
+}
+
+fn function(binding: &Binding) -> [String; 4] {
+    let param = |slot: crate::bind::Slot| {
+        format!("{}{}: {}", slot.name, if slot.optional { "?" } else { "" }, Plain.spell(&slot.ty, Way::In))
+    };
+    let params = match binding.name {
+        "on" => "event: string, filter?: table, handler: function".into(),
+        _ => (binding.params)().into_iter().map(param).collect::<Vec<_>>().join(", "),
+    };
+    let returns: Vec<_> = (binding.returns)()
+        .iter()
+        .map(|slot| format!("`{}`", Plain.maybe(&slot.ty, Way::Out, slot.optional)))
+        .collect();
+    let rerun = match binding.rerun {
+        Rerun::Again => "",
+        Rerun::Same => "same handle",
+        Rerun::Skipped => "skipped",
+    };
+    [format!("`{}({params})`", binding.name), returns.join(", "), binding.doc.trim().into(), rerun.into()]
+}
+
+fn key(key: Key) -> [String; 5] {
+    let default = match key.default_value() {
+        Tuned::Number(number) => number.literal(),
+        Tuned::Vector(vector) => vector.literal(),
+    };
+    let (least, greatest) = key.range().into_inner();
+    let range = [least, greatest].map(|end| end.literal().unwrap_or_default()).join(" to ");
+    let scope = if key.per_body() { "body" } else { "level" };
+    [format!("`{}`", key.name()), format!("`{}`", default.unwrap_or_default()), range, scope.into(), key.doc().into()]
+}
+
+/// As in 50,000.
+fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

@@ -1,0 +1,140 @@
+//! Events, timers and input.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+use mlua::Value as Lua;
+use sunder_content::{Decoder, Name, Node, Type, Value, choice, suggest};
+use sunder_sim::{EventSchema, Outcome, TICKS_PER_SECOND, event_schemas};
+
+use super::Take;
+use super::take::{Keys, Label, Message, Raw, Seconds, Task, Text};
+use crate::fault::{Fault, clip};
+use crate::host::{Filter, SubscriptionId};
+use crate::loan::{host, read, write};
+use crate::vm::Vm;
+
+/// Values in one filter.
+const FILTER_VALUES: usize = 64;
+
+choice! {
+    enum Verdict {
+        Won = "won",
+        Lost = "lost",
+    }
+}
+
+/// The schema of one of the runtime's events, or `None` for a mod's.
+fn schema(vm: &Vm, event: &str) -> Result<Option<&'static EventSchema>, Fault> {
+    static SCHEMAS: LazyLock<Vec<EventSchema>> = LazyLock::new(event_schemas);
+    if event.contains(':') {
+        return Ok(None);
+    }
+    SCHEMAS.iter().find(|schema| schema.name == event).map(Some).ok_or_else(|| {
+        let own = || format!("a mod's event is heard with its id in front, as in \"{}:{event}\"", vm.id);
+        let help = suggest(event, SCHEMAS.iter().map(|schema| schema.name)).unwrap_or_else(own);
+        Fault::new(format!("there is no event `{event}`"), help)
+    })
+}
+
+fn filter_of(vm: &Vm, schema: Option<&EventSchema>, filter: &Lua) -> Result<Filter, Fault> {
+    if filter.is_nil() {
+        return Ok(Filter::default());
+    }
+    let (node, mods) = (vm.node(filter, "filter", FILTER_VALUES)?, vm.mods.borrow());
+    let mut cx = Decoder::new(&mods, &vm.id);
+    let fields = cx.within("filter", |cx| {
+        let fields = cx.fields(&node)?;
+        for (name, value) in fields {
+            let known = schema.map(|schema| (schema, schema.fields.iter().find(|field| field.0 == &**name)));
+            if let Some((schema, None)) = known {
+                let noun = format!("the event `{}`", schema.name);
+                cx.unknown_field(&noun, name, value, schema.fields.iter().map(|field| field.0));
+            } else {
+                cx.within(name.clone(), |cx| check_wanted(cx, known.and_then(|(_, field)| Some(&field?.1)), value));
+            }
+        }
+        Some(fields.iter().map(|(name, node)| (name.clone(), node.value.clone())).collect())
+    });
+    Ok(Filter(cx.finish(fields)?))
+}
+
+/// Refuses a value that a field of type `ty` could never equal.
+fn check_wanted(cx: &mut Decoder, ty: Option<&Type>, wanted: &Node) -> Option<()> {
+    match (ty, &wanted.value) {
+        (Some(Type::Enum(names)), _) => cx.one_of(wanted, names).map(drop),
+        (_, Value::List(_) | Value::Record(_)) => cx.expected(wanted, "a number, a string, a boolean or a handle"),
+        (Some(Type::Handle(_) | Type::Union(_)), Value::Handle(_)) | (Some(Type::String), Value::Text(_)) => Some(()),
+        (Some(Type::Handle(_) | Type::Union(_)), _) => cx.expected(wanted, "a handle"),
+        (Some(Type::String), _) => cx.expected(wanted, "a string"),
+        _ => Some(()),
+    }
+}
+
+functions! { "Events, time and input", Play:
+    /// Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+    fn "on"(vm, event: Label, filter: Raw, handler: Raw) -> SubscriptionId {
+        let is_short = handler.0.is_nil() && !filter.0.is_table();
+        let (filter, handler) = if is_short { (Lua::Nil, filter.0) } else { (filter.0, handler.0) };
+        let filter = filter_of(vm, schema(vm, &event.0)?, &filter)?;
+        let Task(handler) = Task::take(vm, handler, "handler")?;
+        host(|host| host.listen(vm, event.0, filter, handler))
+    }
+
+    /// Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its
+    /// field `data`. The data is copied.
+    [Skipped] fn "emit"(vm, event: Label, data: Message) {
+        let own = event.0.strip_prefix(&*vm.id).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&event.0);
+        if own.contains(':') {
+            let message = format!("`{}` is not an event of the mod `{}`", event.0, vm.id);
+            return Err(Fault::new(message, "give the name alone; the mod's id is put in front"));
+        }
+        Ok(read(|sim| sim.emit(format!("{}:{own}", vm.id).into(), data.0.map(Arc::new)))?)
+    }
+
+    /// Calls `task` once, in the tick nearest to that time and at the earliest in the next.
+    fn "after"(vm, seconds: Seconds, task: Task) -> SubscriptionId {
+        host(|host| host.schedule(vm, seconds.0, false, task.0))
+    }
+
+    /// Calls `task` again and again, at most once a tick.
+    fn "every"(vm, seconds: Seconds, task: Task) -> SubscriptionId {
+        host(|host| host.schedule(vm, seconds.0, true, task.0))
+    }
+
+    /// Seconds simulated so far.
+    fn "time"(_) -> f64 {
+        Ok(read(|sim| sim.tick()) as f64 / f64::from(TICKS_PER_SECOND))
+    }
+
+    /// Ticks begun so far.
+    fn "tick"(_) -> u32 {
+        Ok(read(|sim| sim.tick()) as u32)
+    }
+
+    /// Ends the scenario. The first outcome stands.
+    [Skipped] fn "finish"(_, outcome: Verdict, message: Option<Text>) {
+        let message = message.map(|text| Name::from(clip(&text.0)));
+        write(|sim| sim.finish(Outcome { won: outcome == Verdict::Won, message }))
+    }
+
+    /// Declares an input action, or gives it other keys. Each change raises an `action` event.
+    fn "bind"(_, action: Label, keys: Keys) {
+        Ok(write(|sim| sim.bind(action.0, &keys.0))??)
+    }
+
+    /// Whether an action is down.
+    fn "pressed"(_, action: Label) -> bool {
+        Ok(read(|sim| sim.pressed(&action.0))?)
+    }
+
+    /// Presses an action as its key would, or with `false` releases it.
+    [Skipped] fn "press"(_, action: Label, down: Option<bool>) {
+        Ok(write(|sim| sim.press(action.0, down.unwrap_or(true)))??)
+    }
+
+    /// The start and the direction of the pointer's ray; nil with no pointer.
+    fn "aim"(_) -> (Option<Vec3>, Option<Vec3>) {
+        Ok(read(|sim| sim.aim()).unzip())
+    }
+}

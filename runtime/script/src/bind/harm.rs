@@ -1,0 +1,68 @@
+//! Hurting, healing and breaking.
+
+use glam::Vec3;
+use sunder_sim::{BlastDef, BodyId, BondId, RoundDef, RoundId, Sim, Target};
+
+use super::take::Size;
+use super::world::{BODY, PART, members};
+use crate::fault::Fault;
+use crate::loan::{host, read, write};
+use crate::vm::Vm;
+
+/// Runs a verb, and charges for the bodies that it made.
+fn breaking<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
+    let count = || read(|sim| sim.bodies().len());
+    let before = count();
+    let result = write(verb)?;
+    vm.charge(BODY * count().saturating_sub(before))?;
+    Ok(result)
+}
+
+functions! { "Damage", Play:
+    /// Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on
+    /// the part nearest to `point`; with no point, the parts share it.
+    [Skipped] fn "damage"(vm, target: Target, amount: Size, point: Option<Vec3>) -> f32 {
+        vm.charge(2 * PART * if point.is_some() { 1 } else { read(|sim| members(sim, target)) })?;
+        host(|host| breaking(vm, |sim| sim.damage(host, target, amount.get(), point)))
+    }
+
+    /// Gives back up to `amount` of what a target's live parts have lost, and returns what was restored.
+    [Skipped] fn "heal"(vm, target: Target, amount: Size) -> f32 {
+        vm.charge(PART * read(|sim| members(sim, target)))?;
+        write(|sim| sim.heal(target, amount.get()))
+    }
+
+    /// What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+    fn "health"(_, target: Target) -> f32 {
+        Ok(read(|sim| sim.health(target)))
+    }
+
+    /// Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+    [Skipped] fn "breakNow"(vm, target: Target, point: Option<Vec3>, seed: Option<u32>) -> Vec<BodyId> {
+        vm.charge(PART * read(|sim| members(sim, target)))?;
+        breaking(vm, |sim| sim.break_now(target, point, seed))
+    }
+
+    /// Cuts a bond, and gives the bodies that came off.
+    [Skipped] fn "cut"(vm, bond: BondId) -> Vec<BodyId> {
+        vm.charge(PART)?;
+        breaking(vm, |sim| sim.cut(bond))
+    }
+
+    /// Fires a round. It flies from the next tick on.
+    [Skipped] fn "fire"(vm, def: RoundDef) -> RoundId {
+        vm.charge(PART)?;
+        Ok(write(|sim| sim.fire(&def))??)
+    }
+
+    /// The rounds in flight.
+    fn "rounds"(_) -> Vec<RoundId> {
+        Ok(read(|sim| sim.rounds().map(|(id, _)| id).collect()))
+    }
+
+    /// Sets off an explosion. The blasts of one tick resolve together in the next.
+    [Skipped] fn "blast"(vm, def: BlastDef) {
+        vm.charge(BODY)?;
+        Ok(write(|sim| sim.blast(&def))??)
+    }
+}

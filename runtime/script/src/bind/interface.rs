@@ -1,0 +1,102 @@
+//! One mod calling another.
+
+use mlua::{Function, MultiValue, Value as Lua};
+use sunder_content::{Name, Node, suggest};
+
+use super::Take;
+use super::give::{Made, Map};
+use super::take::{Label, Message, Raw, Task};
+use crate::fault::{Fault, one_line};
+use crate::loan::host;
+use crate::vm::Vm;
+
+functions! { "Calls between mods", Play:
+    /// Offers a table of functions to the mods that depend on this one.
+    fn "provide"(vm, functions: Raw) {
+        let Lua::Table(functions) = functions.0 else {
+            return Err(Fault::new("`functions` must be a table", "write `sunder.provide { name = function() end }`"));
+        };
+        for entry in functions.pairs::<Lua, Lua>() {
+            let (name, function) = entry?;
+            let Label(name) = Label::take(vm, name, "name")?;
+            let Ok(Task(function)) = Task::take(vm, function, "") else {
+                return Err(Fault::new(format!("`{name}` is not a function"), "provide a function that returns it"));
+            };
+            vm.charge(100)?;
+            vm.version.borrow_mut().provided.insert(name, function);
+        }
+        Ok(())
+    }
+
+    /// The functions that a dependency provides; nil if it is optional and not loaded. Arguments and results are
+    /// copied, and the call spends the provider's budget.
+    fn "use"(vm, id: Label) -> Made<Option<Map<Node>>> {
+        Ok(if is_present(vm, &id.0)? { interface(vm, id.0)? } else { Lua::Nil }.into())
+    }
+}
+
+fn is_present(vm: &Vm, id: &str) -> Result<bool, Fault> {
+    let mods = vm.mods.borrow();
+    match mods.get(&vm.id) {
+        Some(own) if own.sees(id) => Ok(true),
+        Some(own) if own.manifest.optional.iter().any(|optional| &*optional.id == id) => Ok(false),
+        _ => {
+            let misspelt = suggest(id, mods.mods().iter().map(|own| &own.id)).filter(|_| mods.get(id).is_none());
+            let help = misspelt.unwrap_or_else(|| format!("add \"{id}\" to `depends` or `optional` in mod.ron"));
+            Err(Fault::new(format!("`{}` does not depend on `{id}`", vm.id), help))
+        }
+    }
+}
+
+/// Its functions are looked up by name at each call, so that they outlive a reload of the provider.
+fn interface(vm: &Vm, id: Name) -> Result<Lua, Fault> {
+    let names: Vec<_> = host(|host| host.vm(&id)).version.borrow().provided.keys().cloned().collect();
+    vm.charge(20 * names.len())?;
+    let table = vm.lua.create_table()?;
+    for name in names {
+        table.raw_set(&*name, proxy(vm, id.clone(), name.clone())?)?;
+    }
+    let late = vm.function("", move |vm, (_, name): (Lua, Lua)| {
+        let Label(name) = Label::take(vm, name, "name")?;
+        provided(&host(|host| host.vm(&id)), &name)?;
+        Ok(proxy(vm, id.clone(), name)?)
+    })?;
+    table.set_metatable(Some(vm.lua.create_table_from([("__index", late)])?))?;
+    Ok(Lua::Table(table))
+}
+
+fn provided(provider: &Vm, name: &str) -> Result<Function, Fault> {
+    let functions = &provider.version.borrow().provided;
+    functions.get(name).cloned().ok_or_else(|| {
+        let help = suggest(name, functions.keys()).unwrap_or("see what it passes to `sunder.provide`".into());
+        Fault::new(format!("the mod `{}` provides no `{name}`", provider.id), help)
+    })
+}
+
+fn proxy(vm: &Vm, id: Name, name: Name) -> mlua::Result<Function> {
+    vm.function("", move |vm, args: MultiValue| {
+        call(vm, &id, &name, args).map_err(|fault| vm.throw(&format!("{id}.{name}"), fault).into())
+    })
+}
+
+fn call(caller: &Vm, id: &Name, name: &str, args: MultiValue) -> Result<MultiValue, Fault> {
+    caller.charge(20)?;
+    let args = pack(caller, args, "argument")?;
+    let provider = host(|host| host.vm(id));
+    let function = provided(&provider, name)?;
+    let run = || pack(&provider, function.call(unpack(&provider, &args)?)?, "result");
+    let results = host(|host| host.enter(&provider, run)).map_err(|fault| {
+        let problem = provider.diagnose(fault);
+        let message = one_line(&sunder_content::Diagnostic { help: None, ..problem.clone() });
+        sunder_content::Diagnostic { message, origin: None, ..problem }
+    })?;
+    unpack(caller, &results)
+}
+
+fn pack(vm: &Vm, values: MultiValue, what: &'static str) -> Result<Vec<Message>, Fault> {
+    values.into_iter().map(|value| Message::take(vm, value, what)).collect()
+}
+
+fn unpack(vm: &Vm, values: &[Message]) -> Result<MultiValue, Fault> {
+    values.iter().map(|Message(node)| node.as_ref().map_or(Ok(Lua::Nil), |node| vm.value(&node.value))).collect()
+}

@@ -1,0 +1,224 @@
+//! The Lua API. Each function is declared once, with its types, its doc line and its body.
+
+/// Declares the functions of one topic. `[Rule]` says what a top level's second run does with a call.
+macro_rules! functions {
+    ($title:literal, $stage:ident: $(
+        $(#[doc = $doc:literal])+
+        $([$rerun:ident])? fn $name:literal($vm:tt $(, $arg:ident: $ty:ty)*) $(-> $returns:ty)? $body:block
+    )+) => {
+        pub static TOPIC: $crate::bind::Topic = $crate::bind::Topic {
+            title: $title,
+            stage: $crate::bind::Stage::$stage,
+            functions: &[$($crate::bind::Binding {
+                name: $name,
+                doc: concat!($($doc),+),
+                rerun: functions!(@rerun $($rerun)?),
+                params: || vec![$(<$ty as $crate::bind::Take>::slot(stringify!($arg))),*],
+                returns: <functions!(@returns $($returns)?) as $crate::bind::Results>::slots,
+                run: |vm, args| {
+                    fn body($vm: &$crate::vm::Vm $(, $arg: $ty)*)
+                        -> Result<functions!(@returns $($returns)?), $crate::fault::Fault> $body
+                    let _args = &mut args.into_iter();
+                    $(let $arg = $crate::bind::Take::take(vm, _args.next().unwrap_or_default(), stringify!($arg))?;)*
+                    $crate::bind::Results::results(body(vm $(, $arg)*)?, vm)
+                },
+            }),+],
+        };
+    };
+    (@rerun) => { $crate::bind::Rerun::Again };
+    (@rerun $rerun:ident) => { $crate::bind::Rerun::$rerun };
+    (@returns) => { () };
+    (@returns $returns:ty) => { $returns };
+}
+
+/// Declares a table that Lua is given.
+macro_rules! table {
+    (#[doc = $doc:literal] struct $name:ident { $(#[doc = $field_doc:literal] $field:ident: $ty:ty,)+ }) => {
+        struct $name { $($field: $ty,)+ }
+
+        impl $crate::bind::Give for $name {
+            fn ty() -> sunder_content::Type {
+                let fields = vec![$(sunder_content::FieldType {
+                    required: !<$ty as $crate::bind::Give>::OPTIONAL,
+                    ..sunder_content::FieldType::optional(stringify!($field), <$ty as $crate::bind::Give>::ty(), $field_doc.trim())
+                }),+];
+                sunder_content::Type::Record(sunder_content::RecordType { name: stringify!($name), doc: $doc.trim().into(), fields })
+            }
+
+            fn give(self, vm: &$crate::vm::Vm) -> Result<mlua::Value, $crate::fault::Fault> {
+                vm.charge(8)?;
+                let table = vm.lua.create_table()?;
+                $(table.raw_set(stringify!($field), $crate::bind::Give::give(self.$field, vm)?)?;)+
+                Ok(mlua::Value::Table(table))
+            }
+        }
+    };
+}
+
+mod data;
+mod definitions;
+mod events;
+mod give;
+mod handles;
+mod harm;
+mod interface;
+mod properties;
+mod show;
+mod space;
+mod take;
+mod tests;
+mod world;
+
+use mlua::{MultiValue, Value};
+use sunder_content::{Type, suggest};
+
+pub use give::{Give, Results};
+pub use handles::{Class, Property};
+pub use properties::CLASSES;
+pub use take::Take;
+
+use crate::fault::Fault;
+use crate::loan;
+use crate::vm::Vm;
+
+/// Steps that any call into the host costs.
+const CALL: usize = 4;
+
+/// Where a function can be called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// In `data.lua` and `data-final.lua`.
+    Data,
+    /// In every other script.
+    Play,
+    /// In both.
+    Any,
+    /// In the files under tests/, as a global.
+    Test,
+}
+
+/// What a call does when a top level runs again after a reload.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rerun {
+    /// It is made again.
+    Again,
+    /// It gives the handle that it gave before.
+    Same,
+    /// It is left out.
+    Skipped,
+}
+
+/// A parameter, a result or a property.
+pub struct Slot {
+    pub name: &'static str,
+    pub ty: Type,
+    pub optional: bool,
+}
+
+/// One function.
+pub struct Binding {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub rerun: Rerun,
+    pub params: fn() -> Vec<Slot>,
+    pub returns: fn() -> Vec<Slot>,
+    pub run: fn(&Vm, MultiValue) -> Result<MultiValue, Fault>,
+}
+
+/// Functions that the reference page lists together.
+pub struct Topic {
+    pub title: &'static str,
+    pub stage: Stage,
+    pub functions: &'static [Binding],
+}
+
+/// In the order of the reference page.
+pub static TOPICS: [&Topic; 9] = [
+    &world::TOPIC,
+    &harm::TOPIC,
+    &events::TOPIC,
+    &show::TOPIC,
+    &space::TOPIC,
+    &interface::TOPIC,
+    &definitions::TOPIC,
+    &data::TOPIC,
+    &tests::TOPIC,
+];
+
+/// The fields of `sunder` that are not functions, each with its meaning.
+pub fn fields() -> [(Slot, &'static str); 4] {
+    let slot = |name, ty, optional| Slot { name, ty, optional };
+    [
+        (slot("storage", Type::Handle("Storage"), false), "The mod's own table. It is kept across reloads."),
+        (slot("mod", Type::String, false), "The id of the mod that is running."),
+        (slot("scenario", Type::String, true), "The id of the scenario, if there is one."),
+        (slot("reloading", Type::Boolean, false), "Whether the script is running again because a file was saved."),
+    ]
+}
+
+/// Fills the global `sunder`, and gives handles their properties.
+pub fn install(vm: &Vm, stage: Stage) -> mlua::Result<()> {
+    for topic in TOPICS.iter().filter(|topic| [stage, Stage::Any].contains(&topic.stage)) {
+        for binding in topic.functions {
+            vm.api.raw_set(binding.name, function(vm, "sunder.", binding)?)?;
+        }
+    }
+    vm.api.raw_set("mod", &*vm.id)?;
+    let missing = vm.function("", move |vm, (_, name): (Value, Value)| missing(vm, stage, &name.to_string()?))?;
+    vm.api.set_metatable(Some(vm.lua.create_table_from([("__index", missing)])?))?;
+    if stage == Stage::Play {
+        vm.api.raw_set("storage", vm.lua.create_table()?)?;
+        handles::install(vm)?;
+    }
+    Ok(())
+}
+
+/// Gives the files under tests/ their globals.
+pub fn install_tests(vm: &Vm) -> mlua::Result<()> {
+    let globals = vm.scope(&vm.version.borrow().globals)?;
+    for binding in tests::TOPIC.functions {
+        globals.raw_set(binding.name, function(vm, "", binding)?)?;
+    }
+    globals.raw_set("step", vm.tool("yielding")?.call::<Value>(globals.raw_get::<Value>("step")?)?)?;
+    vm.test_globals.replace(Some(globals));
+    Ok(())
+}
+
+fn function(vm: &Vm, prefix: &'static str, binding: &'static Binding) -> mlua::Result<mlua::Function> {
+    vm.function("", move |vm, args: MultiValue| {
+        call(vm, binding, args).map_err(|fault| vm.throw(&[prefix, binding.name].concat(), fault).into())
+    })
+}
+
+fn call(vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Fault> {
+    vm.charge(CALL)?;
+    if args.front().and_then(Value::as_table) == Some(&vm.api) {
+        return Err(Fault::new("it was called with a colon", format!("write `sunder.{}`", binding.name)));
+    }
+    match binding.rerun {
+        Rerun::Again => (binding.run)(vm, args),
+        Rerun::Same | Rerun::Skipped => loan::host(|host| host.call_once(vm, binding, args)),
+    }
+}
+
+/// The fields that change, and the error for a name that `sunder` lacks.
+fn missing(vm: &Vm, stage: Stage, name: &str) -> Result<Value, Fault> {
+    match name {
+        "scenario" => {
+            return loan::any_host(|host| Some(host.scenario.borrow().as_ref()?.id.clone())).flatten().give(vm);
+        }
+        "reloading" => return (loan::any_host(|host| host.reloading.get()) == Some(true)).give(vm),
+        "storage" if stage == Stage::Play => return Ok(Value::Nil),
+        _ => vm.charge(1000)?,
+    }
+    let all = TOPICS.iter().flat_map(|topic| topic.functions.iter().map(|binding| (binding.name, topic.stage)));
+    let all: Vec<_> = all.chain(fields().map(|(slot, _)| (slot.name, Stage::Play))).collect();
+    let help = match all.iter().find(|(known, _)| *known == name) {
+        Some((_, Stage::Data)) => "call it in data.lua or data-final.lua".into(),
+        Some((_, Stage::Test)) => format!("`{name}` is a global of the files under tests/"),
+        Some(_) => "there is no world yet in the data stage; use it in main.lua".into(),
+        None => suggest(name, all.iter().map(|(known, _)| known)).unwrap_or("docs/reference.md lists them".into()),
+    };
+    let here = if all.iter().any(|(known, _)| *known == name) { " here" } else { "" };
+    Err(Fault::new(format!("there is no `sunder.{name}`{here}"), help))
+}

@@ -1,0 +1,301 @@
+//! The properties of each kind of handle.
+
+use std::sync::Arc;
+
+use glam::{DMat3, Quat, Vec3};
+use mlua::Value as Lua;
+use sunder_content::{Color, Durability, Fixture, Name, Node};
+use sunder_core::Pose;
+use sunder_sim::{BodyId, BondId, Handle, JointId, JointKind, MotorDef, Part, PartId, RoundKind, Sim};
+
+use super::give::Map;
+use super::{Class, Give, Property, Take};
+use crate::loan::write;
+
+/// Declares a class. `|sim, id, row|` names what each getter sees; a setter sees `sim`, `id` and its argument.
+macro_rules! class {
+    (#[doc = $doc:literal] $class:ident by $find:ident |$sim:ident, $id:ident, $row:ident| $(
+        #[doc = $property_doc:literal]
+        $name:literal: $ty:ty = $get:expr $(, set($value:ident: $value_ty:ty) $set:expr)?;
+    )+) => {
+        Class {
+            name: stringify!($class),
+            doc: $doc,
+            properties: &[$(Property {
+                name: $name,
+                doc: $property_doc,
+                slot: <$ty as Give>::slot,
+                get: |vm, $sim, handle| {
+                    let Handle::$class($id) = handle else { return Ok(Lua::Nil) };
+                    let Some($row) = $sim.$find($id) else { return Ok(Lua::Nil) };
+                    let _ = $row;
+                    <$ty as Give>::give($get, vm)
+                },
+                set: class!(@set $class, $name, $sim, $id $(, $value, $value_ty, $set)?),
+            }),+],
+        }
+    };
+    (@set $class:ident, $name:literal, $sim:ident, $id:ident) => { None };
+    (@set $class:ident, $name:literal, $sim:ident, $id:ident, $value:ident, $ty:ty, $set:expr) => {
+        Some(|vm, handle, value| {
+            let Handle::$class($id) = handle else { return Ok(()) };
+            let $value = <$ty as Take>::take(vm, value, $name)?;
+            Ok(write(|$sim| $set)??)
+        })
+    };
+}
+
+table! {
+    /// Where hits have landed on a body.
+    struct Mark {
+        /// In the body's frame.
+        at: Vec3,
+        /// Of the crater, m.
+        radius: f32,
+    }
+}
+
+table! {
+    /// A box in a body's own frame.
+    struct Bounds {
+        /// Its least corner.
+        min: Vec3,
+        /// Its greatest corner.
+        max: Vec3,
+    }
+}
+
+table! {
+    /// What scripts have changed of a part's appearance.
+    struct Look {
+        /// The crack material that it wears; 0 is whole.
+        cracks: u32,
+        /// In place of its material's.
+        color: Option<Color>,
+        /// In place of its material's.
+        glow: Option<f32>,
+        /// Whether it is left undrawn.
+        hidden: bool,
+    }
+}
+
+table! {
+    /// Bursts of particles from a part.
+    struct Emitter {
+        /// Seconds between bursts.
+        interval: f32,
+        /// Particles in a burst.
+        count: u32,
+        /// Of a particle at birth, m.
+        size: f32,
+    }
+}
+
+/// In the order of the reference page.
+pub static CLASSES: [Class; 6] = [
+    class! {
+        /// One rigid body.
+        Body by body |sim, id, body|
+        /// Of its origin.
+        "position": Vec3 = body.pose().position, set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
+        /// About its origin.
+        "rotation": Quat = body.pose().rotation, set(rotation: Quat) sim.set_pose(id, Pose { rotation, ..pose(sim, id) });
+        /// Of its centre of mass, m/s.
+        "velocity": Vec3 = body.velocity(), set(velocity: Vec3) sim.set_velocity(id, velocity, motion(sim, id).1);
+        /// About the world's axes, rad/s.
+        "spin": Vec3 = body.spin(), set(spin: Vec3) sim.set_velocity(id, motion(sim, id).0, spin);
+        /// Its centre of mass.
+        "center": Vec3 = body.center();
+        /// What it was spawned as. Pieces and wrecks have no name.
+        "name": Option<Name> = body.name().cloned();
+        /// The spawned body that it came from, or itself.
+        "origin": BodyId = body.origin();
+        /// In kg.
+        "mass": f32 = body.mass();
+        /// In m³.
+        "volume": f32 = body.volume();
+        /// Its principal moments in kg·m², each in the place of the nearest of its own axes.
+        "inertia": Vec3 = principal_moments(body.inertia().as_dmat3());
+        /// The three rows of its inertia tensor about its centre of mass, in its own frame.
+        "inertiaTensor": Vec<Vec3> = (0..3).map(|row| body.inertia().row(row)).collect();
+        /// A box around it, in its own frame.
+        "bounds": Bounds = Bounds { min: body.bounds().mins, max: body.bounds().maxs };
+        /// What it had when it was whole. It never falls.
+        "maxHealth": f32 = sim.max_health(id.into());
+        /// A fresh list, in the order of placement.
+        "parts": Vec<PartId> = sim.parts_of(id).collect();
+        /// The plates of its skin.
+        "plates": Vec<PartId> = body.members().filter(|&part| relief(sim, part).is_some()).collect();
+        /// Its live bonds.
+        "bonds": Vec<BondId> = sim.bonds_in(id).collect();
+        /// The joints that hold it.
+        "joints": Vec<JointId> = body.joints().to_vec();
+        /// Where hits have landed.
+        "marks": Vec<Mark> = body.marks().iter().map(|mark| Mark { at: mark.at, radius: mark.radius }).collect();
+        /// Whether it was spawned static or has an anchored part.
+        "static": bool = body.is_static();
+        /// Whether it is a piece: short-lived, and counted against `maxPieces`.
+        "debris": bool = body.is_debris();
+        /// Whether it has begun to come apart.
+        "collapsing": bool = sim.is_collapsing(id);
+        /// A copy of what it was spawned with.
+        "userData": Option<Arc<Node>> = body.user_data().cloned();
+    },
+    class! {
+        /// One convex piece of a body: a section, a shard, a plate or a decoration.
+        Part by part |sim, id, part|
+        /// The body that it belongs to now.
+        "body": BodyId = part.body();
+        /// Of its centre, in the world.
+        "position": Vec3 = sim.part_pose(id).unwrap_or(part.pose()).position;
+        /// In the world.
+        "rotation": Quat = sim.part_pose(id).unwrap_or(part.pose()).rotation;
+        /// Its position in its body's frame.
+        "offset": Vec3 = part.pose().position;
+        /// The name given in its placement.
+        "name": Option<Name> = part.name().cloned();
+        /// The id of its section.
+        "section": Option<Name> = part.kind().section.clone();
+        /// The id of its material.
+        "material": Name = part.kind().material.id.clone();
+        /// In kg.
+        "mass": f32 = part.mass();
+        /// Of its shape's bounds, m.
+        "size": Vec3 = part.shape().size();
+        /// What it had when it was whole.
+        "maxHealth": f32 = sim.max_health(id.into());
+        /// From 0, whole, to 1, destroyed.
+        "level": f32 = sim.level(id);
+        /// `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+        "model": Option<Name> = sim.max_health(id.into()).is_finite().then(|| model(part));
+        /// As it is drawn: its look's, else its own, else its material's.
+        "color": Color = part.look().and_then(|look| look.color).or(part.kind().color).unwrap_or(part.kind().material.color);
+        /// Whether it holds its body in place.
+        "anchored": bool = part.anchored();
+        /// Its live bonds.
+        "bonds": Vec<BondId> = sim.bonds_of(id).to_vec();
+        /// The id of its behavior.
+        "behavior": Option<Name> = part.kind().behavior.as_ref().map(|(behavior, _)| behavior.id.clone());
+        /// A copy of its behavior's parameters.
+        "params": Option<Arc<Node>> = part.kind().behavior.as_ref().map(|(_, params)| params.clone());
+        /// What `sunder.look` has changed.
+        "look": Look = look(part.look().unwrap_or(&Default::default()));
+        /// Its emitters, by key.
+        "emitters": Map<Emitter> = Map(sim.emitters(id).map(|(key, own)| (key.clone(), emitter(&own.def))).collect());
+        /// For a plate, its section; for a decoration, its plate.
+        "host": Option<PartId> = part.host();
+        /// For a plate: `peak`, `flat`, `step`, `ridge`, `bevel`, `brink` or `spur`.
+        "relief": Option<Name> = relief(sim, id).map(Name::from);
+        /// For a decoration or the plate that carries it, the id of its scatter rule.
+        "decor": Option<Name> = rule(sim, id).or_else(|| part.riders().iter().find_map(|&rider| rule(sim, rider)));
+    },
+    class! {
+        /// A joint between two bodies.
+        Joint by joint |sim, id, joint|
+        /// What it allows.
+        "type": JointKind = joint.kind;
+        /// The body that has its first end now.
+        "a": Option<BodyId> = sim.part(joint.parts()[0]).map(|part| part.body());
+        /// The body that has its second end now.
+        "b": Option<BodyId> = sim.part(joint.parts()[1]).map(|part| part.body());
+        /// What it carried in the last tick, N.
+        "force": f32 = joint.force;
+        /// The torque that it carried in the last tick, N·m.
+        "torque": f32 = joint.torque;
+        /// The force that breaks it.
+        "maxForce": f32 = joint.max_force;
+        /// The torque that breaks it.
+        "maxTorque": f32 = joint.max_torque;
+        /// The greater of its force and its torque, as a share of the limit.
+        "load": f32 = joint.load();
+        /// Of a rod, rope or spring, m.
+        "length": f32 = joint.length;
+        /// A copy of what drives it. Assign nil to stop it.
+        "motor": Option<MotorDef> = joint.motor.clone(), set(motor: Option<MotorDef>) sim.set_motor(id, motor);
+        /// A copy of what it was made with.
+        "userData": Option<Arc<Node>> = joint.user_data.clone();
+    },
+    class! {
+        /// What holds two parts together.
+        Bond by bond |sim, id, bond|
+        /// One part.
+        "a": PartId = bond.a;
+        /// The other.
+        "b": PartId = bond.b;
+        /// Of the face that they share, m².
+        "area": f32 = bond.area;
+    },
+    class! {
+        /// A box of space with tuning of its own.
+        Zone by zone |sim, id, zone|
+        /// Of its centre.
+        "position": Vec3 = zone.pose.position;
+        /// How it is turned.
+        "rotation": Quat = zone.pose.rotation;
+        /// Its full size, m.
+        "size": Vec3 = zone.size;
+    },
+    class! {
+        /// A round in flight.
+        Round by round |sim, id, round|
+        /// Where it is.
+        "position": Vec3 = round.position;
+        /// In m/s.
+        "velocity": Vec3 = round.velocity;
+        /// How it travels through matter.
+        "kind": RoundKind = round.kind;
+        /// The damage that it has left.
+        "damage": f32 = round.damage;
+        /// The power that it has left.
+        "power": f32 = round.power;
+    },
+];
+
+fn pose(sim: &Sim, id: BodyId) -> Pose {
+    sim.body(id).map_or(Pose::IDENTITY, |body| body.pose())
+}
+
+fn motion(sim: &Sim, id: BodyId) -> (Vec3, Vec3) {
+    sim.body(id).map(|body| (body.velocity(), body.spin())).unwrap_or_default()
+}
+
+fn relief(sim: &Sim, id: PartId) -> Option<&'static str> {
+    if let Some(Fixture::Plate { relief, .. }) = &sim.part(id)?.kind().fixture { Some(relief.name()) } else { None }
+}
+
+fn rule(sim: &Sim, id: PartId) -> Option<Name> {
+    if let Some(Fixture::Decor { rule }) = &sim.part(id)?.kind().fixture { Some(rule.clone()) } else { None }
+}
+
+fn model(part: &Part) -> Name {
+    match &part.kind().durability {
+        Some(Durability::Health(_)) => "health".into(),
+        Some(Durability::Strength(_)) => "strength".into(),
+        Some(Durability::Model(model)) => model.id.clone(),
+        Some(Durability::Toughness(_)) | None => "toughness".into(),
+    }
+}
+
+fn look(look: &sunder_sim::Look) -> Look {
+    Look { cracks: look.cracks, color: look.color, glow: look.glow, hidden: look.hidden }
+}
+
+fn emitter(def: &sunder_sim::ParticlesDef) -> Emitter {
+    Emitter { interval: def.interval, count: def.count, size: def.size }
+}
+
+/// Jacobi's method. It turns by at most 45° at a time, which keeps each moment with its axis.
+fn principal_moments(mut tensor: DMat3) -> Vec3 {
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(18) {
+        let (off, gap) = (tensor.col(p)[q], tensor.col(q)[q] - tensor.col(p)[p]);
+        if off != 0.0 {
+            let tangent = 2.0 * off / (gap + (gap * gap + 4.0 * off * off).sqrt().copysign(gap));
+            let cosine = 1.0 / (1.0 + tangent * tangent).sqrt();
+            let mut turn = DMat3::IDENTITY;
+            (turn.col_mut(p)[p], turn.col_mut(p)[q]) = (cosine, -tangent * cosine);
+            (turn.col_mut(q)[p], turn.col_mut(q)[q]) = (tangent * cosine, cosine);
+            tensor = turn.transpose() * tensor * turn;
+        }
+    }
+    Vec3::new(tensor.x_axis.x as f32, tensor.y_axis.y as f32, tensor.z_axis.z as f32)
+}

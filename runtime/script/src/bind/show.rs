@@ -1,0 +1,56 @@
+//! What the window shows.
+
+use sunder_content::{Node, decode};
+use sunder_sim::{CameraRig, HudStyle, LookDef, PartId, ParticlesDef, PropDef, Sky, Target};
+
+use super::take::{Label, Text};
+use super::world::{PART, members};
+use crate::loan::{read, write};
+
+functions! { "What is shown", Play:
+    /// Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
+    fn "hud"(vm, id: Label, text: Option<Text>, style: Option<HudStyle>) {
+        let plain = || decode(&Node::record(Vec::new(), None), &vm.mods.borrow(), &vm.id);
+        let line = text.map(|text| text.0).zip(Some(style.map_or_else(plain, Ok)?));
+        Ok(write(|sim| sim.set_hud(format!("{}:{}", vm.id, id.0).into(), line))??)
+    }
+
+    /// Places the camera. The player can still orbit it.
+    fn "camera"(_, def: CameraRig) {
+        write(|sim| sim.set_camera(def))
+    }
+
+    /// Chooses what surrounds the scene.
+    fn "sky"(_, name: Sky) {
+        write(|sim| sim.set_sky(name))
+    }
+
+    /// Changes how a part, or every part of a body, looks. A dead target is left as it is.
+    fn "look"(vm, target: Target, def: LookDef) {
+        vm.charge(read(|sim| members(sim, target)))?;
+        write(|sim| sim.set_look(target, &def))
+    }
+
+    /// Adds or changes a shape that is drawn on a part, or with nil removes it.
+    fn "prop"(_, part: PartId, key: Label, def: Option<PropDef>) {
+        Ok(write(|sim| sim.set_prop(part, key.0, def.as_ref()))??)
+    }
+
+    /// Throws a burst of particles.
+    [Skipped] fn "particles"(vm, def: ParticlesDef) {
+        vm.charge(PART)?;
+        write(|sim| sim.particles(def))
+    }
+
+    /// Starts or changes bursts from a part, or with nil stops them. They end with the part.
+    fn "emitter"(_, part: PartId, key: Label, def: Option<ParticlesDef>) {
+        Ok(write(|sim| sim.set_emitter(part, key.0, def))??)
+    }
+
+    /// How many particles there are in the bursts that are still showing.
+    fn "particleCount"(vm) -> u32 {
+        let (bursts, count) = read(|sim| (sim.bursts().count(), sim.bursts().map(|burst| burst.def.count).sum()));
+        vm.charge(bursts / 8)?;
+        Ok(count)
+    }
+}

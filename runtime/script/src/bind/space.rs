@@ -1,0 +1,42 @@
+//! Rotations.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::Take;
+use super::take::{Raw, Vector};
+use crate::fault::Fault;
+
+functions! { "Rotations", Any:
+    /// A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+    fn "rotation"(vm, form: Raw, angle: Option<f32>) -> Quat {
+        let Some(angle) = angle else { return Quat::take(vm, form.0, "form") };
+        let axis = Vector::take(vm, form.0, "axis")?.0.try_normalize();
+        let axis = axis.ok_or_else(|| Fault::new("the axis is zero", "give a vector with a length"))?;
+        Ok(Quat::from_axis_angle(axis, angle))
+    }
+
+    /// A vector turned by a rotation.
+    fn "rotate"(_, rotation: Quat, v: Vector) -> Vec3 {
+        Ok(rotation * v.0)
+    }
+
+    /// A vector turned back by a rotation.
+    fn "unrotate"(_, rotation: Quat, v: Vector) -> Vec3 {
+        Ok(rotation.inverse() * v.0)
+    }
+
+    /// The product `outer × inner`: it turns by `inner`, then by `outer`.
+    fn "compose"(_, outer: Quat, inner: Quat) -> Quat {
+        Ok((outer * inner).normalize())
+    }
+
+    /// The rotation that turns -Z to `direction`, with Y as near as it can be to `up` (by default Y).
+    fn "lookAt"(_, direction: Vector, up: Option<Vector>) -> Quat {
+        let Some(back) = (-direction.0).try_normalize() else {
+            return Err(Fault::new("`direction` is zero", "give a vector with a length"));
+        };
+        let across = up.map_or(Vec3::Y, |up| up.0.normalize_or(Vec3::Y)).cross(back);
+        let right = if across.length() > 1e-4 { across.normalize() } else { back.any_orthonormal_vector() };
+        Ok(Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize())
+    }
+}

@@ -1,0 +1,103 @@
+//! The globals of the files under tests/.
+
+use glam::DVec3;
+use sunder_content::{Decode, Decoder, Diagnostic, Name, Node, Type, Value, suggest};
+
+use super::take::{Label, Size, Task, Vector};
+use crate::fault::Fault;
+use crate::limits::{SUBSCRIPTIONS_PER_TICK, TEST_TICKS};
+use crate::loan::{host, read, write};
+
+/// A number or a vector. What is not a number gets through, to fail the comparison with its value shown.
+#[derive(Clone, Copy)]
+enum Quantity {
+    Number(f64),
+    Vector(DVec3),
+}
+
+impl Decode for Quantity {
+    fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
+        match node.value {
+            Value::Number(number) => Some(Self::Number(number)),
+            Value::Vector(vector) => Some(Self::Vector(vector.map(f64::from).into())),
+            Value::List(_) | Value::Record(_) => Vector::decode(node, cx).map(|vector| Self::Vector(vector.0.into())),
+            _ => cx.expected(node, "a number or a vector"),
+        }
+    }
+
+    fn schema() -> Type {
+        Type::Union(vec![Type::Number, Type::Vector])
+    }
+}
+
+impl std::fmt::Display for Quantity {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Vector(vector) => vector.as_vec3().fmt(f),
+        }
+    }
+}
+
+functions! { "Tests", Test:
+    /// Declares a test. It runs in a fresh world with Earth's gravity and no ground, after every `main.lua`.
+    fn "test"(_, name: Name, body: Task) {
+        host(|host| {
+            let mut trial = host.trial.borrow_mut();
+            if trial.running.is_some() {
+                return Err(Fault::new("a test cannot declare another", "call `test` at the top level of the file"));
+            }
+            if trial.tests.len() >= SUBSCRIPTIONS_PER_TICK {
+                return Err(Fault::new(format!("one file has {SUBSCRIPTIONS_PER_TICK} tests"), "split it"));
+            }
+            trial.tests.push((crate::fault::clip(&name).into(), body.0));
+            Ok(())
+        })
+    }
+
+    /// Advances the world by `ticks`, by default 1, and delivers their events.
+    fn "step"(vm, ticks: Option<u32>) {
+        host(|host| {
+            let (mut trial, ticks) = (host.trial.borrow_mut(), ticks.unwrap_or(1));
+            if trial.running != Some(vm.lua.current_thread()) {
+                return Err(Fault::new("only a test can let time pass", "call it in the test, not in a handler"));
+            }
+            trial.ticks += u64::from(ticks.max(1));
+            if trial.ticks > TEST_TICKS {
+                let message = format!("the test goes past the limit of {TEST_TICKS} ticks");
+                return Err(Fault::new(message, "look for a wait that never ends"));
+            }
+            trial.asked = Some(ticks);
+            Ok(())
+        })
+    }
+
+    /// Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
+    fn "near"(_, actual: Quantity, expected: Quantity, tolerance: Option<Size>) {
+        let tolerance = tolerance.map_or(1e-6, |tolerance| tolerance.0);
+        let gap = match (actual, expected) {
+            (Quantity::Number(a), Quantity::Number(b)) => if a == b { 0.0 } else { (a - b).abs() },
+            (Quantity::Vector(a), Quantity::Vector(b)) => a.distance(b),
+            _ => return Err(Fault::new("one value is a number and the other a vector", "compare like with like")),
+        };
+        if gap <= tolerance {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!("{actual} is not within {tolerance} of {expected}")).into())
+    }
+
+    /// Stages a scenario in the test's world and runs its script. Call it before the first `step`.
+    fn "scenario"(_, id: Label) {
+        let catalog = read(|sim| sim.catalog().clone());
+        let Some(scenario) = catalog.scenario(&id.0) else {
+            let help = suggest(&id.0, catalog.scenarios().map(|known| &known.id));
+            let help = help.unwrap_or("`sunder list scenario` shows them".into());
+            return Err(Fault::new(format!("there is no scenario `{}`", id.0), help));
+        };
+        if host(|host| host.scenario.borrow().is_some()) {
+            return Err(Fault::new("this world has a scenario already", "stage each in a test of its own"));
+        }
+        write(|sim| sim.stage(scenario))??;
+        host(|host| host.run_scenario(scenario)).map_err(Fault::placed)
+    }
+}

@@ -1,0 +1,175 @@
+//! Making, finding, pushing and tuning.
+
+use glam::Vec3;
+use sunder_content::{BodyDef, Decoder, Name, Node, Overrides, PartDef, Tuned, Value};
+use sunder_sim::{BodyId, Handle, JointDef, JointId, PartId, Scope, Sim, Target, ZoneDef, ZoneId};
+
+use super::Give;
+use super::give::Made;
+use super::take::{Size, TuningKey, TuningScope, Vector};
+use crate::fault::Fault;
+use crate::loan::{host, read, write};
+
+/// Steps for each body and each part that a verb makes or ends.
+pub const BODY: usize = 100;
+pub const PART: usize = 10;
+
+/// How many parts and fixtures a verb on all of `target` touches.
+pub fn members(sim: &Sim, target: Target) -> usize {
+    match target {
+        Target::Body(id) => sim.body(id).map_or(0, |body| body.members().count()),
+        Target::Part(_) => 1,
+    }
+}
+
+/// Where a body or a part is, for as long as it can be read.
+fn pose(target: Target) -> Result<sunder_core::Pose, Fault> {
+    let pose = read(|sim| match target {
+        Target::Body(id) => sim.body(id).map(|body| body.pose()),
+        Target::Part(id) => sim.part_pose(id),
+    });
+    let has_history = || host(|host| host.has_history(Some(Handle::from(target).to_bits())));
+    pose.or_else(|| has_history().then_some(sunder_core::Pose::IDENTITY))
+        .ok_or_else(|| Handle::from(target).dead().into())
+}
+
+table! {
+    /// Where a ray met a part.
+    struct RayHit {
+        /// The body.
+        body: BodyId,
+        /// The part.
+        part: PartId,
+        /// On its surface, or the ray's start if that is inside.
+        point: Vec3,
+        /// The surface's outward normal.
+        normal: Vec3,
+        /// From the ray's start, m.
+        distance: f32,
+    }
+}
+
+functions! { "The world", Play:
+    /// Makes a body from a `shape`, a list of `parts` or a `blueprint`.
+    [Same] fn "spawn"(vm, def: BodyDef) -> BodyId {
+        let body = write(|sim| sim.spawn(&def))??;
+        vm.charge(BODY + PART * read(|sim| members(sim, body.into())))?;
+        Ok(body)
+    }
+
+    /// Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+    [Skipped] fn "despawn"(vm, handle: Handle) {
+        write(|sim| sim.despawn(handle))?;
+        if let Handle::Part(part) = handle {
+            host(|host| host.note_despawned(part));
+        }
+        vm.charge(PART)
+    }
+
+    /// Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
+    [Same] fn "weld"(vm, body: BodyId, def: PartDef) -> PartId {
+        vm.charge(BODY)?;
+        Ok(write(|sim| sim.weld(body, &def))??)
+    }
+
+    /// Joins two bodies. With no limit the joint never breaks.
+    [Same] fn "joint"(vm, def: JointDef) -> JointId {
+        vm.charge(BODY)?;
+        Ok(write(|sim| sim.add_joint(&def))??)
+    }
+
+    /// Makes a box of space that `set` can give keys of its own.
+    [Same] fn "zone"(_, def: ZoneDef) -> ZoneId {
+        Ok(write(|sim| sim.add_zone(&def))??)
+    }
+
+    /// The oldest live body with this name.
+    fn "find"(vm, name: Name) -> Made<Option<BodyId>> {
+        let found = read(|sim| sim.find(&name));
+        Ok(host(|host| host.reading(vm, ("find", 0, Some(name)), found.give(vm)?, found.is_none()))?.into())
+    }
+
+    /// Every live body, oldest first.
+    fn "bodies"(_) -> Vec<BodyId> {
+        Ok(read(|sim| sim.bodies().map(|(id, _)| id).collect()))
+    }
+
+    /// The live bodies that come within `radius` of a point, oldest first.
+    fn "near"(vm, point: Vector, radius: Size) -> Vec<BodyId> {
+        let found = read(|sim| sim.bodies_near(point.0, radius.get()));
+        vm.charge(PART * (1 + found.len()))?;
+        Ok(found)
+    }
+
+    /// The point of a target that is nearest to `point`, and the part that it is on; nil if the target is dead.
+    fn "closest"(vm, target: Target, point: Vector) -> (Option<Vec3>, Option<PartId>) {
+        vm.charge(PART)?;
+        Ok(read(|sim| sim.closest(target, point.0)).map(|(part, at)| (at, part)).unzip())
+    }
+
+    /// The first part along a ray, which passes through the body `ignore`.
+    fn "raycast"(vm, from: Vector, direction: Vector, distance: Size, ignore: Option<BodyId>) -> Option<RayHit> {
+        vm.charge(2 * PART)?;
+        let hit = read(|sim| sim.raycast(from.0, direction.0, distance.get(), ignore));
+        Ok(hit.map(|hit| RayHit {
+            body: hit.body,
+            part: hit.part,
+            point: hit.point,
+            normal: hit.normal,
+            distance: hit.distance,
+        }))
+    }
+
+    /// A point of a body's or a part's own frame, in the world.
+    fn "toWorld"(_, target: Target, point: Vector) -> Vec3 {
+        Ok(pose(target)?.point(point.0))
+    }
+
+    /// A point of the world, in a body's or a part's own frame.
+    fn "toLocal"(_, target: Target, point: Vector) -> Vec3 {
+        Ok(pose(target)?.inverse_point(point.0))
+    }
+
+    /// Gives a body an impulse in N·s, at `point` or else at its centre.
+    [Skipped] fn "impulse"(_, body: BodyId, impulse: Vector, point: Option<Vector>) {
+        Ok(write(|sim| sim.impulse(body, impulse.0, point.map(|point| point.0)))??)
+    }
+
+    /// Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+    [Skipped] fn "force"(_, body: BodyId, force: Vector, point: Option<Vector>) {
+        Ok(write(|sim| sim.force(body, force.0, point.map(|point| point.0)))??)
+    }
+
+    /// Turns a body through the next tick with a torque in N·m.
+    [Skipped] fn "torque"(_, body: BodyId, torque: Vector) {
+        Ok(write(|sim| sim.torque(body, torque.0))??)
+    }
+
+    /// Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+    fn "set"(vm, scope: TuningScope, key: TuningKey, value: Option<Node>) {
+        vm.charge(PART)?;
+        let (TuningScope(scope), TuningKey(key)) = (scope, key);
+        let is_gone = match scope {
+            Scope::Body(id) => !read(|sim| sim.alive(id)),
+            Scope::Zone(id) => !read(|sim| sim.alive(id)),
+            Scope::World | Scope::Level => false,
+        };
+        if is_gone && host(|host| host.has_history(None)) {
+            return Ok(());
+        }
+        let Some(value) = value else { return Ok(write(|sim| sim.unset(scope, key))??) };
+        let (mods, mut values) = (vm.mods.borrow(), Overrides::default());
+        let mut cx = Decoder::new(&mods, &vm.id);
+        cx.within(key.name(), |cx| values.decode_field(key, &value, cx));
+        let values = cx.finish(Some(values))?;
+        Ok(write(|sim| sim.set(scope, &values))??)
+    }
+
+    /// The value of a tuning key in a scope, be it the scope's own or a wider one's.
+    fn "get"(_, scope: TuningScope, key: TuningKey) -> Node {
+        Ok(Node::from(match read(|sim| sim.get(scope.0, key.0)) {
+            Tuned::Number(number) => Value::Number(number.into()),
+            Tuned::Vector(vector) => Value::Vector(vector.into()),
+        }))
+    }
+}

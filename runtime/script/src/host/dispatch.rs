@@ -1,0 +1,117 @@
+//! The simulation's questions and news, passed on to the mods.
+
+use mlua::{Table, Value};
+use sunder_content::{DamageModel, Kind};
+use sunder_sim::{Answer, Event, Field, Price, Rules, Sim, What};
+
+use super::Host;
+use super::site::Callable;
+use crate::bind::Give;
+use crate::fault::Fault;
+use crate::loan;
+use crate::vm::Vm;
+
+impl Rules for Host {
+    fn before_damage(&self, sim: &Sim, hit: &Event) -> Option<Answer> {
+        let What::BeforeDamage(what) = &hit.what else { return None };
+        let hooks = Some(self.handlers_of(&hit.what)).filter(|hooks| !hooks.is_empty())?;
+        self.begin_tick(sim.tick());
+        let mut answer = Answer { amount: what.amount, stop: false };
+        loan::lend_to_read(self, sim, || {
+            for hook in hooks.iter().filter(|hook| hook.live.get()) {
+                let changed = self.attempt(&hook.callable, |vm, function| {
+                    let table = event_table(vm, hit)?;
+                    table.raw_set("amount", answer.amount)?;
+                    table.raw_set("stop", answer.stop)?;
+                    function.call::<()>(&table)?;
+                    Ok(Answer { amount: number(&table.raw_get("amount")?, "`amount`")?, stop: table.raw_get("stop")? })
+                });
+                answer = changed.unwrap_or(answer);
+            }
+        });
+        Some(answer)
+    }
+
+    fn price(&self, sim: &Sim, model: &DamageModel, hit: &Event) -> Option<Price> {
+        let script = self.function_of(Kind::DamageModel, &model.id)?;
+        self.begin_tick(sim.tick());
+        loan::lend_to_read(self, sim, || {
+            self.attempt(&script, |vm, function| {
+                let (cost, left): (Value, Value) = function.call(event_table(vm, hit)?)?;
+                let left =
+                    (!left.is_nil()).then(|| number(&left, "the share that a damage model leaves")).transpose()?;
+                Ok(Price { cost: number(&cost, "the cost that a damage model returns")?, left })
+            })
+        })
+    }
+
+    fn deliver(&self, sim: &mut Sim, event: &Event) {
+        self.begin_tick(sim.tick());
+        let effects = self.effects_of(sim, &event.what);
+        let tick = sim.tick();
+        loan::lend(self, sim, || {
+            if let What::Tick(_) = event.what {
+                self.run_timers(tick);
+            }
+            self.tell_behaviors(&event.what);
+            let tell =
+                |callable| self.attempt(callable, |vm, function| Ok(function.call::<()>(event_table(vm, event)?)?));
+            let handlers = self.handlers_of(&event.what);
+            let live = handlers.iter().filter(|handler| handler.live.get());
+            for callable in live.map(|handler| &handler.callable).chain(&effects) {
+                tell(callable);
+            }
+            self.bury_despawned();
+        });
+    }
+}
+
+impl Host {
+    /// The effects that observe an event, in the order that its part lists them.
+    fn effects_of(&self, sim: &Sim, what: &What) -> Vec<Callable> {
+        let (observed, part) = match what {
+            What::Damage(event) => ("damage", event.part),
+            What::Heal(event) => ("damage", event.part),
+            What::Break(event) => ("break", event.part),
+            What::Spew(event) => ("spew", event.part),
+            _ => return Vec::new(),
+        };
+        let listed = sim.part(part).into_iter().flat_map(|part| &part.kind().effects);
+        let observing = listed.filter(|id| sim.catalog().effect(id).is_some_and(|effect| &*effect.on == observed));
+        observing.filter_map(|id| self.function_of(Kind::Effect, id)).collect()
+    }
+}
+
+/// Each handler gets a table of its own, so none can change what another hears.
+fn event_table(vm: &Vm, event: &Event) -> Result<Table, Fault> {
+    let mut fields = Vec::with_capacity(16);
+    fields.extend([("event", Field::Text(event.what.name()))]);
+    fields.extend([("id", event.id), ("tick", event.tick)].map(|(name, count)| (name, Field::Number(count as f64))));
+    fields.extend(event.cause.map(|cause| ("cause", Field::Number(cause as f64))));
+    event.what.fields(|name, field| fields.push((name, field)));
+    vm.charge(fields.len())?;
+    let table = vm.lua.create_table_with_capacity(0, fields.len())?;
+    for (name, field) in fields {
+        let value = match field {
+            Field::Bool(flag) => Value::Boolean(flag),
+            Field::Number(number) => Value::Number(number),
+            Field::Text(text) => Value::String(vm.lua.create_string(text)?),
+            Field::Vector(vector) => vector.give(vm)?,
+            Field::Handle(handle) => crate::vm::light(handle.to_bits()),
+            Field::Bodies(bodies) => bodies.to_vec().give(vm)?,
+            Field::Data(node) => vm.value(&node.value)?,
+        };
+        table.raw_set(name, value)?;
+    }
+    Ok(table)
+}
+
+fn number(value: &Value, what: &str) -> Result<f32, Fault> {
+    let found = match *value {
+        Value::Integer(whole) => return Ok(whole as f32),
+        Value::Number(real) if !real.is_nan() => return Ok((real as f32).clamp(f32::MIN, f32::MAX)),
+        Value::Number(_) => "NaN",
+        _ => value.type_name(),
+    };
+    Err(Fault::new(format!("{what} must be a number, not {found}"), "give 0 for a hit that does nothing"))
+}

@@ -1,0 +1,177 @@
+//! What a top level did, so that it can run again after a reload without building its scene twice.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use mlua::MultiValue;
+use sunder_content::{FileRef, Name, Node, Type, Value};
+
+use super::Host;
+use super::subscriptions::{Subscription, SubscriptionId};
+use crate::bind::{Binding, Rerun};
+use crate::fault::Fault;
+use crate::limits::VALUES;
+use crate::vm::{Vm, bits_of};
+
+/// Readings that one top level remembers. Later ones only ever show the world as it is.
+const MAX_READINGS: usize = 10_000;
+
+/// A function, the `name` in its argument, and how many such calls came before.
+type Call = (&'static str, Option<Name>, u32);
+
+/// A property of a handle, or `find` with a name.
+type Reading = (&'static str, u64, Option<Name>);
+
+#[derive(Default)]
+pub struct Ledger {
+    results: BTreeMap<Call, Node>,
+    readings: BTreeMap<Reading, Node>,
+    timers: BTreeMap<Call, Rc<Subscription>>,
+    pub subscriptions: Vec<SubscriptionId>,
+    /// Timers of the run before that this one's have taken over from.
+    pub replaced: Vec<SubscriptionId>,
+    /// Handles that were really made during a reload.
+    pub fresh: BTreeSet<u64>,
+}
+
+/// A top level that is running.
+pub struct Pass {
+    /// It starts from what the run before remembered.
+    pub ledger: Ledger,
+    is_rerun: bool,
+    counts: BTreeMap<(&'static str, Option<Name>), u32>,
+}
+
+impl Pass {
+    fn next(&self, verb: &'static str, name: Option<Name>) -> Call {
+        (verb, name.clone(), self.counts.get(&(verb, name)).copied().unwrap_or(0))
+    }
+
+    fn count(&mut self, verb: &'static str, name: Option<Name>) -> Call {
+        let call = self.next(verb, name.clone());
+        self.counts.insert((verb, name), call.2 + 1);
+        call
+    }
+}
+
+impl Host {
+    /// Runs a top level, as a second run if there was one `before`.
+    pub(super) fn pass<R>(&self, before: Option<&Ledger>, run: impl FnOnce() -> R) -> (R, Ledger) {
+        let ledger = before.map_or_else(Ledger::default, |old| Ledger {
+            results: old.results.clone(),
+            readings: old.readings.clone(),
+            timers: old.timers.clone(),
+            ..Ledger::default()
+        });
+        self.passes.borrow_mut().push(Pass { ledger, is_rerun: before.is_some(), counts: BTreeMap::new() });
+        let result = run();
+        (result, self.passes.borrow_mut().pop().map(|pass| pass.ledger).unwrap_or_default())
+    }
+
+    /// Runs a file's top level.
+    pub(crate) fn top_level<R>(&self, vm: &Vm, file: &FileRef, run: impl FnOnce() -> R) -> R {
+        let key = (vm.id.clone(), file.clone());
+        let before = self.ledgers.borrow().get(&key).cloned();
+        let (result, ledger) = self.pass(before.as_deref(), run);
+        // A reload waits until every file has run.
+        if let Some(before) = before.filter(|_| !self.reloading.get()) {
+            self.cancel_all(&before.subscriptions);
+            self.cancel_all(&ledger.replaced);
+        }
+        self.ledgers.borrow_mut().insert(key, Rc::new(ledger));
+        result
+    }
+
+    pub(super) fn cancel_all(&self, subscriptions: &[SubscriptionId]) {
+        subscriptions.iter().for_each(|&id| self.cancel(id));
+    }
+
+    pub(crate) fn is_at_top_level(&self) -> bool {
+        !self.passes.borrow().is_empty()
+    }
+
+    fn in_pass<R>(&self, act: impl FnOnce(&mut Pass) -> R) -> Option<R> {
+        self.passes.borrow_mut().last_mut().map(act)
+    }
+
+    /// Whether a top level is running again, and the thing with these bits is not one that it has just made.
+    pub(crate) fn has_history(&self, bits: Option<u64>) -> bool {
+        self.in_pass(|pass| pass.is_rerun && !bits.is_some_and(|bits| pass.ledger.fresh.contains(&bits))) == Some(true)
+    }
+
+    /// Calls a binding that changes the world, unless its rule for a second run says otherwise.
+    pub(crate) fn call_once(&self, vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Fault> {
+        if !self.is_at_top_level() {
+            return (binding.run)(vm, args);
+        }
+        let def = args.iter().find_map(mlua::Value::as_table);
+        let name = def.and_then(|def| def.raw_get::<Option<String>>("name").ok()?).map(Name::from);
+        let skipped = binding.rerun == Rerun::Skipped && self.has_history(args.front().and_then(bits_of));
+        let call = self.in_pass(|pass| pass.count(binding.name, name)).unwrap_or_default();
+        let earlier = self.in_pass(|pass| pass.ledger.results.get(&call).cloned()).flatten();
+        let earlier = earlier.filter(|_| skipped || binding.rerun == Rerun::Same).map(|node| node.value);
+        if skipped || earlier.is_some() {
+            let nothing = || match (binding.returns)().first()?.ty {
+                Type::Number => Some(Value::Number(0.0)),
+                Type::List(_) => Some(Value::List(Vec::new())),
+                _ => None,
+            };
+            return earlier.or_else(nothing).iter().map(|value| vm.value(value)).collect();
+        }
+        let results = (binding.run)(vm, args)?;
+        if let Some(result) = results.front() {
+            let node = vm.node(result, "result", VALUES)?;
+            self.in_pass(|pass| {
+                pass.ledger.fresh.extend(bits_of(result).filter(|_| self.reloading.get() || pass.is_rerun));
+                pass.ledger.results.insert(call, node);
+            });
+        }
+        Ok(results)
+    }
+
+    /// Gives what a top level reads `now`; or in a second run, if that is `lost`, what it read the first time.
+    pub(crate) fn reading(&self, vm: &Vm, what: Reading, now: mlua::Value, lost: bool) -> Result<mlua::Value, Fault> {
+        let known = |pass: &mut Pass| match pass.ledger.readings.get(&what) {
+            Some(earlier) => Err((lost && pass.is_rerun).then(|| earlier.clone())),
+            None => Ok(pass.ledger.readings.len() < MAX_READINGS),
+        };
+        match self.in_pass(known) {
+            Some(Err(Some(earlier))) => return vm.value(&earlier.value),
+            Some(Ok(true)) if !now.is_nil() => {
+                let node = vm.node(&now, what.0, VALUES)?;
+                self.in_pass(|pass| pass.ledger.readings.insert(what, node));
+            }
+            _ => {}
+        }
+        Ok(now)
+    }
+
+    /// When the timer that is being made is due, given that a new one would be due at `fresh`. `None` if it has fired.
+    pub(super) fn due_again(&self, verb: &'static str, fresh: f64) -> Option<f64> {
+        let mut passes = self.passes.borrow_mut();
+        let Some(pass) = passes.last_mut() else { return Some(fresh) };
+        let Some(old) = pass.ledger.timers.get(&pass.next(verb, None)) else { return Some(fresh) };
+        match (old.live.get(), verb) {
+            (true, "every") => old.due().map(|due| due.min(fresh)),
+            (false, "every") => Some(fresh),
+            (true, _) => old.due(),
+            (false, _) => {
+                // A function that passes itself to `after` again goes on in its new version.
+                let (function, subscriptions) = (old.callable.function.to_pointer(), self.subscriptions.borrow());
+                let mut others = subscriptions.timers.values().filter(|timer| !timer.declared);
+                let heir = others.find(|timer| {
+                    timer.callable.function.to_pointer() == function && !pass.ledger.replaced.contains(&timer.id)
+                })?;
+                pass.ledger.replaced.push(heir.id);
+                heir.due()
+            }
+        }
+    }
+
+    pub(super) fn note_timer(&self, verb: &'static str, timer: &Rc<Subscription>) {
+        self.in_pass(|pass| {
+            let call = pass.count(verb, None);
+            pass.ledger.timers.insert(call, timer.clone());
+        });
+    }
+}

@@ -1,0 +1,245 @@
+//! Handlers and timers.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::Function;
+use sunder_content::{Name, Value};
+use sunder_sim::{Field, TICKS_PER_SECOND, What};
+
+use super::Host;
+use super::site::Callable;
+use crate::fault::Fault;
+use crate::limits::{SUBSCRIPTIONS, SUBSCRIPTIONS_PER_TICK};
+use crate::loan;
+use crate::vm::Vm;
+
+/// The tag that the simulation's handles leave free.
+const TAG: u64 = 7 << 29;
+const LOW: u64 = (1 << 29) - 1;
+
+/// Counts up through a run.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SubscriptionId(pub u64);
+
+impl SubscriptionId {
+    pub fn to_bits(self) -> u64 {
+        (self.0 & !LOW) << 3 | TAG | self.0 & LOW
+    }
+
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        (bits & TAG == TAG).then_some(Self((bits >> 3) & !LOW | bits & LOW))
+    }
+}
+
+/// Fields that an event must have, with these values.
+#[derive(Default)]
+pub struct Filter(pub Vec<(Name, Value)>);
+
+impl Filter {
+    /// A handle that the event must name, or 0. Handlers are filed under it, so an event meets only those it may pass.
+    fn anchor(&self) -> u64 {
+        self.0
+            .iter()
+            .find_map(|(_, value)| if let Value::Handle(bits) = value { Some(*bits) } else { None })
+            .unwrap_or(0)
+    }
+
+    fn passes(&self, what: &What) -> bool {
+        self.0.iter().all(|(wanted, value)| {
+            let mut found = false;
+            what.fields(|name, field| found |= name == &**wanted && equals(field, value));
+            found
+        })
+    }
+}
+
+fn equals(field: Field, value: &Value) -> bool {
+    match (field, value) {
+        (Field::Bool(own), Value::Bool(other)) => own == *other,
+        (Field::Number(own), Value::Number(other)) => own == *other || own == f64::from(*other as f32),
+        (Field::Text(own), Value::Text(other)) => own == &**other,
+        (Field::Vector(own), Value::Vector(other)) => own.to_array() == *other,
+        (Field::Handle(own), Value::Handle(other)) => own.to_bits() == *other,
+        (Field::Data(own), other) => own.value == *other,
+        _ => false,
+    }
+}
+
+pub enum Trigger {
+    Event(Name, Filter),
+    /// Both in ticks, with their fractions, so that a period does not drift.
+    Timer {
+        due: Cell<f64>,
+        period: Option<f64>,
+    },
+}
+
+pub struct Subscription {
+    pub id: SubscriptionId,
+    pub callable: Callable,
+    pub trigger: Trigger,
+    pub live: Cell<bool>,
+    /// Whether a top level made it, and so makes it again after a reload.
+    pub declared: bool,
+}
+
+impl Subscription {
+    pub fn due(&self) -> Option<f64> {
+        if let Trigger::Timer { due, .. } = &self.trigger { Some(due.get()) } else { None }
+    }
+
+    /// Its key among the handlers of its event, or among the timers.
+    fn key(&self) -> (u64, SubscriptionId) {
+        match &self.trigger {
+            Trigger::Event(_, filter) => (filter.anchor(), self.id),
+            Trigger::Timer { due, .. } => (due.get().round() as u64, self.id),
+        }
+    }
+}
+
+type Shelf = BTreeMap<(u64, SubscriptionId), Rc<Subscription>>;
+
+#[derive(Default)]
+pub struct Subscriptions {
+    last: SubscriptionId,
+    pub all: BTreeMap<SubscriptionId, Rc<Subscription>>,
+    handlers: BTreeMap<Name, Shelf>,
+    pub timers: Shelf,
+}
+
+fn in_load_order(mut list: Vec<Rc<Subscription>>) -> Vec<Rc<Subscription>> {
+    list.sort_by_key(|one| (one.callable.vm.order.get(), one.id));
+    list.dedup_by_key(|one| one.id);
+    list
+}
+
+impl Host {
+    pub(crate) fn listen(
+        &self,
+        vm: &Vm,
+        event: Name,
+        filter: Filter,
+        handler: Function,
+    ) -> Result<SubscriptionId, Fault> {
+        let callable = self.callable(vm, &event, handler);
+        Ok(self.subscribe(callable, Trigger::Event(event, filter))?.id)
+    }
+
+    /// A timer is never due before the next tick.
+    pub(crate) fn schedule(
+        &self,
+        vm: &Vm,
+        seconds: f64,
+        repeats: bool,
+        task: Function,
+    ) -> Result<SubscriptionId, Fault> {
+        let wait = (seconds * f64::from(TICKS_PER_SECOND)).max(1.0);
+        let verb = if repeats { "every" } else { "after" };
+        let fresh = loan::read(|sim| sim.tick()) as f64 + wait;
+        let due = self.due_again(verb, fresh);
+        let trigger = Trigger::Timer { due: Cell::new(due.unwrap_or(fresh)), period: repeats.then_some(wait) };
+        let timer = self.subscribe(self.callable(vm, verb, task), trigger)?;
+        self.note_timer(verb, &timer);
+        if due.is_none() {
+            self.cancel(timer.id);
+        }
+        Ok(timer.id)
+    }
+
+    fn subscribe(&self, callable: Callable, trigger: Trigger) -> Result<Rc<Subscription>, Fault> {
+        loan::write(|_| ())?;
+        let vm = &callable.vm;
+        vm.charge(30)?;
+        if vm.subscriptions.get() >= SUBSCRIPTIONS {
+            let message = format!("the limit of {SUBSCRIPTIONS} handlers and timers is reached");
+            return Err(Fault::new(message, "`cancel` those that are done with"));
+        }
+        if vm.meter.made.get() >= SUBSCRIPTIONS_PER_TICK {
+            let message = format!("the limit of {SUBSCRIPTIONS_PER_TICK} new handlers and timers in a tick is reached");
+            return Err(Fault::new(message, "let one of them serve many bodies"));
+        }
+        vm.subscriptions.update(|count| count + 1);
+        vm.meter.made.update(|count| count + 1);
+
+        let subscriptions = &mut *self.subscriptions.borrow_mut();
+        subscriptions.last.0 += 1;
+        let mut passes = self.passes.borrow_mut();
+        let (id, declared) = (subscriptions.last, !passes.is_empty());
+        let new = Rc::new(Subscription { id, callable, trigger, live: Cell::new(true), declared });
+        let shelf = match &new.trigger {
+            Trigger::Event(name, _) => subscriptions.handlers.entry(name.clone()).or_default(),
+            Trigger::Timer { .. } => &mut subscriptions.timers,
+        };
+        shelf.insert(new.key(), new.clone());
+        subscriptions.all.insert(id, new.clone());
+        if let Some(pass) = passes.last_mut() {
+            pass.ledger.subscriptions.push(id);
+        }
+        Ok(new)
+    }
+
+    pub(crate) fn is_subscribed(&self, id: SubscriptionId) -> bool {
+        self.subscriptions.borrow().all.contains_key(&id)
+    }
+
+    pub(crate) fn cancel(&self, id: SubscriptionId) {
+        let subscriptions = &mut *self.subscriptions.borrow_mut();
+        let Some(old) = subscriptions.all.remove(&id) else { return };
+        old.live.set(false);
+        old.callable.vm.subscriptions.update(|count| count - 1);
+        let Trigger::Event(name, _) = &old.trigger else {
+            subscriptions.timers.remove(&old.key());
+            return;
+        };
+        if let Some(shelf) = subscriptions.handlers.get_mut(name) {
+            shelf.remove(&old.key());
+            if shelf.is_empty() {
+                subscriptions.handlers.remove(name);
+            }
+        }
+    }
+
+    /// The handlers whose filters an event passes, in the order in which they hear it.
+    pub(super) fn handlers_of(&self, what: &What) -> Vec<Rc<Subscription>> {
+        let subscriptions = self.subscriptions.borrow();
+        let Some(shelf) = subscriptions.handlers.get(what.name()) else { return Vec::new() };
+        let mut found = Vec::new();
+        let mut gather = |anchor: u64| {
+            let filed =
+                shelf.range((anchor, SubscriptionId(0))..=(anchor, SubscriptionId(u64::MAX))).map(|(_, one)| one);
+            found.extend(
+                filed.filter(|one| matches!(&one.trigger, Trigger::Event(_, own) if own.passes(what))).cloned(),
+            );
+        };
+        gather(0);
+        what.fields(|_, field| match field {
+            Field::Handle(handle) => gather(handle.to_bits()),
+            Field::Data(sunder_content::Node { value: Value::Handle(bits), .. }) => gather(*bits),
+            _ => {}
+        });
+        in_load_order(found)
+    }
+
+    pub(super) fn run_timers(&self, tick: u64) {
+        let due = self
+            .subscriptions
+            .borrow()
+            .timers
+            .range(..(tick + 1, SubscriptionId(0)))
+            .map(|(_, one)| one.clone())
+            .collect();
+        for timer in in_load_order(due).into_iter().filter(|timer| timer.live.get()) {
+            if let Trigger::Timer { due, period: Some(period) } = &timer.trigger {
+                let timers = &mut self.subscriptions.borrow_mut().timers;
+                timers.remove(&timer.key());
+                due.set(due.get() + period);
+                timers.insert(timer.key(), timer.clone());
+            } else {
+                self.cancel(timer.id);
+            }
+            self.attempt(&timer.callable, |_, task| Ok(task.call::<()>(())?));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Sunder's Luau host: one sandboxed VM a mod, with budgets, bound to the simulation's verbs.
+//!
+//! [`Host`] runs mods during play and [`LuaData`] runs them while definitions merge. Each Lua function and property is
+//! declared once, with its types and its doc line, and [`api_files`] is generated from those declarations.
+
+mod api;
+mod bind;
+mod data;
+mod fault;
+mod host;
+pub mod limits;
+mod loan;
+mod syntax;
+mod testing;
+mod vm;
+
+pub use api::api_files;
+pub use data::LuaData;
+pub use host::{Host, ProfileRow};
+pub use syntax::check;
+pub use testing::{TestResult, run_tests};

@@ -1,0 +1,70 @@
+//! Compiling scripts, with hints for the habits of other languages.
+
+use std::sync::Arc;
+
+use mlua::chunk::Compiler;
+use sunder_content::{Diagnostic, FileRef, ModSet, Origin, SourceFile};
+
+/// What Luau lacks, by what a line with a syntax error may hold. The first match wins.
+const HABITS: [(&[&str], &str); 8] = [
+    (&["goto ", "::"], "Luau has no `goto` and no labels; it has `continue`"),
+    (&["<const>", "<close>"], "Luau has no `<const>` or `<close>`; leave it out"),
+    (&["!="], "\"not equal\" is `~=`"),
+    (&["&&", "||", "!"], "write `and`, `or` and `not`"),
+    (&["<<", ">>", "&", "|", "~ ", "= ~"], "Luau has no bit operators; use `bit32.band`, `bor`, `bxor` and `lshift`"),
+    (&["/*", "// "], "a comment starts with `--`"),
+    (&["++"], "write `+= 1`"),
+    (&["“", "”", "‘", "’"], "use straight quotes"),
+];
+
+/// The syntax errors of every script of every mod. Nothing is run.
+pub fn check(mods: &Arc<ModSet>) -> Vec<Diagnostic> {
+    let is_script = |path: &&str| {
+        path.rsplit_once('.').is_some_and(|(_, end)| ["lua", "luau"].iter().any(|own| end.eq_ignore_ascii_case(own)))
+    };
+    let files = mods.mods().iter().flat_map(|owner| {
+        // A file of type definitions is for editors, and is not Luau that compiles.
+        let scripts = owner.files().filter(is_script).filter(|path| !path.ends_with(".d.luau"));
+        scripts.map(|path| FileRef { mod_id: owner.id.clone(), path: path.into() })
+    });
+    files.filter_map(|file| mods.text(&file).and_then(|source| compile(&source)).err()).collect()
+}
+
+/// Bytecode only ever comes from here, so a file is never taken for it.
+pub(crate) fn compile(source: &Arc<SourceFile>) -> Result<Vec<u8>, Diagnostic> {
+    // Luau reads `global.a.b` once, at load, and calls builtins without looking them up, unless they are mutable.
+    let compiler = Compiler::new().set_mutable_globals(["sunder", "_G", "pcall", "xpcall"]);
+    compiler.compile(&*source.text).map_err(|error| {
+        let text = match error {
+            mlua::Error::SyntaxError { message, .. } => message,
+            other => other.to_string(),
+        };
+        let placed = text.split_once(": ").and_then(|(line, message)| Some((line.parse::<u32>().ok()?, message)));
+        let (line, message) = placed.unwrap_or((0, &text));
+        let line = line.min(source.text.lines().count() as u32);
+        let problem = Diagnostic::error(format!("Lua syntax: {message}"));
+        Diagnostic { help: habit(source, line), ..problem.at(Some(&Origin::line(source.clone(), line))) }
+    })
+}
+
+fn habit(source: &SourceFile, line: u32) -> Option<String> {
+    let code = code_of(source.text.lines().nth(line.checked_sub(1)? as usize)?);
+    let is_used = |mark: &&str| if *mark == "::" { code.matches("::").count() == 2 } else { code.contains(mark) };
+    HABITS.iter().find(|(marks, _)| marks.iter().any(is_used)).map(|(_, help)| (*help).into())
+}
+
+/// One line without its comment, and with its strings emptied.
+pub(crate) fn code_of(line: &str) -> String {
+    let (mut code, mut quote, mut chars) = (String::new(), None, line.chars());
+    while let Some(next) = chars.next() {
+        match (quote, next) {
+            (Some(_), '\\') => drop(chars.next()),
+            (Some(open), _) if next == open => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'' | '`') => quote = Some(next),
+            (None, '-') if chars.as_str().starts_with('-') => break,
+            (None, _) => code.push(next),
+        }
+    }
+    code
+}

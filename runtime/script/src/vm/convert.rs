@@ -1,0 +1,183 @@
+//! Between Lua values and the value tree.
+
+use std::ffi::c_void;
+
+use mlua::{LightUserData, Table, Value as Lua, Vector};
+use sunder_content::limits::MAX_DEPTH;
+use sunder_content::{Name, Node, Value};
+
+use super::Vm;
+use crate::fault::{Fault, clip};
+use crate::limits::USER_DATA_VALUES;
+
+/// Bytes of a string that count as one value.
+const BYTES_PER_VALUE: usize = 64;
+
+/// A handle as Lua holds it. Light userdata is equal, hashed and ordered by its bits, and allocates nothing.
+pub fn light(bits: u64) -> Lua {
+    const { assert!(usize::BITS == 64, "a handle needs a 64-bit pointer") };
+    Lua::LightUserData(LightUserData(std::ptr::without_provenance_mut(bits as usize)))
+}
+
+/// The inverse of [`light`].
+pub fn bits_of(value: &Lua) -> Option<u64> {
+    value.as_light_userdata().map(|handle| handle.0.addr() as u64)
+}
+
+impl Vm {
+    /// Copies the argument `name`, which may hold up to `room` values.
+    pub fn node(&self, value: &Lua, name: &str, room: usize) -> Result<Node, Fault> {
+        let mut reader = Reader { count: 0, end: room, room, open: Vec::new() };
+        let node = reader.read(value);
+        self.charge(2 * reader.count)?;
+        node.map_err(|Refusal { path, cause, help }| {
+            let path: String = path.into_iter().rev().collect();
+            Fault::new(format!("`{name}{}` {cause}", clip(&path)), help)
+        })
+    }
+
+    /// A fresh Lua copy.
+    pub fn value(&self, value: &Value) -> Result<Lua, Fault> {
+        self.charge(1)?;
+        Ok(match value {
+            Value::Bool(flag) => Lua::Boolean(*flag),
+            Value::Number(number) => Lua::Number(*number),
+            Value::Text(text) => {
+                self.charge(text.len() / BYTES_PER_VALUE)?;
+                Lua::String(self.lua.create_string(&**text)?)
+            }
+            Value::Vector([x, y, z]) => Lua::Vector(Vector::new(*x, *y, *z)),
+            Value::Handle(bits) => light(*bits),
+            Value::List(items) => {
+                let table = self.lua.create_table_with_capacity(items.len(), 0)?;
+                for (index, item) in items.iter().enumerate() {
+                    table.raw_seti(index + 1, self.value(&item.value)?)?;
+                }
+                Lua::Table(table)
+            }
+            Value::Record(fields) => {
+                let table = self.lua.create_table_with_capacity(0, fields.len())?;
+                for (name, field) in fields {
+                    table.raw_set(&**name, self.value(&field.value)?)?;
+                }
+                Lua::Table(table)
+            }
+        })
+    }
+}
+
+struct Refusal {
+    /// Innermost step first.
+    path: Vec<String>,
+    cause: String,
+    help: &'static str,
+}
+
+fn refuse<T>(cause: impl Into<String>, help: &'static str) -> Result<T, Refusal> {
+    Err(Refusal { path: Vec::new(), cause: cause.into(), help })
+}
+
+struct Reader {
+    count: usize,
+    /// The count at which `room` is used up.
+    end: usize,
+    room: usize,
+    /// The tables being read, outermost first.
+    open: Vec<*const c_void>,
+}
+
+impl Reader {
+    fn count(&mut self, values: usize) -> Result<(), Refusal> {
+        self.count += values;
+        if self.count > self.end {
+            return refuse(format!("is past the limit of {} values", self.room), "keep bulky data in `sunder.storage`");
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &mlua::LuaString) -> Result<Name, Refusal> {
+        let bytes = text.as_bytes();
+        self.count(bytes.len() / BYTES_PER_VALUE)?;
+        str::from_utf8(&bytes).map(Name::from).or_else(|_| refuse("is not UTF-8", "pass text, not raw bytes"))
+    }
+
+    fn read(&mut self, value: &Lua) -> Result<Node, Refusal> {
+        self.count(1)?;
+        Ok(Node::from(match value {
+            Lua::Boolean(flag) => Value::Bool(*flag),
+            Lua::Integer(number) => Value::Number(*number as f64),
+            Lua::Number(number) => Value::Number(*number),
+            Lua::String(text) => Value::Text(self.text(text)?),
+            Lua::Vector(vector) => Value::Vector([vector.x(), vector.y(), vector.z()]),
+            Lua::LightUserData(handle) => Value::Handle(handle.0.addr() as u64),
+            Lua::Table(table) => {
+                if self.open.contains(&table.to_pointer()) {
+                    return refuse("contains itself", "pass a table with no cycle");
+                }
+                if self.open.len() >= MAX_DEPTH {
+                    return refuse(format!("is nested more than {MAX_DEPTH} deep"), "flatten it");
+                }
+                self.open.push(table.to_pointer());
+                let value = self.table(table)?;
+                self.open.pop();
+                value
+            }
+            other => {
+                let help = "pass numbers, strings, booleans, vectors, handles and tables of those";
+                return refuse(format!("is a {}, which cannot be copied", other.type_name()), help);
+            }
+        }))
+    }
+
+    fn table(&mut self, table: &Table) -> Result<Value, Refusal> {
+        let (mut items, mut fields, mut refusal) = (Vec::new(), Vec::new(), None);
+        let walked = table.for_each(|key: Lua, value: Lua| {
+            refusal = self.entry(&key, &value, &mut items, &mut fields).err();
+            if refusal.is_some() { Err(mlua::Error::StackError) } else { Ok(()) }
+        });
+        if walked.is_err() {
+            return refusal.map_or_else(|| refuse("could not be read", "free some memory"), Err);
+        }
+        if items.is_empty() {
+            return Ok(Value::Record(fields));
+        }
+        if !fields.is_empty() {
+            return refuse("has both items and named fields", "make it a list or a record");
+        }
+        items.sort_by_key(|(index, _)| *index);
+        match items.iter().zip(1..).find(|((index, _), expected)| index != expected) {
+            Some((_, missing)) => refuse(format!("is a list with no item {missing}"), "look for a nil in it"),
+            None => Ok(Value::List(items.into_iter().map(|(_, item)| item).collect())),
+        }
+    }
+
+    fn entry(
+        &mut self,
+        key: &Lua,
+        value: &Lua,
+        items: &mut Vec<(i64, Node)>,
+        fields: &mut Vec<(Name, Node)>,
+    ) -> Result<(), Refusal> {
+        let inside = |step: String, mut refusal: Refusal| {
+            refusal.path.push(step);
+            refusal
+        };
+        match key {
+            Lua::Integer(index) => {
+                items.push((*index, self.read(value).map_err(|why| inside(format!("[{index}]"), why))?))
+            }
+            Lua::String(name) => {
+                let (name, outer) = (self.text(name)?, (self.end, self.room));
+                // It outlives the call, outside the mod's memory.
+                if &*name == "userData" && self.count + USER_DATA_VALUES < self.end {
+                    (self.end, self.room) = (self.count + USER_DATA_VALUES, USER_DATA_VALUES);
+                }
+                let field = self.read(value).map_err(|why| inside(format!(".{name}"), why))?;
+                (self.end, self.room) = outer;
+                fields.push((name, field));
+            }
+            _ => return refuse("has a key that is neither a name nor a position", "use a list of pairs instead"),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,219 @@
+//! One mod's sandbox.
+
+mod convert;
+mod digest;
+mod meter;
+mod modules;
+mod print;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+use std::sync::{Arc, LazyLock};
+
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, VmState};
+use sunder_content::{Diagnostic, ModSet, Name, Origin, SourceFile};
+use sunder_core::rng;
+
+pub use convert::{bits_of, light};
+pub use meter::Period;
+pub use modules::{Version, Watch};
+
+use crate::bind::{self, Stage};
+use crate::fault::{Fault, one_line};
+use crate::{limits, syntax};
+use meter::Meter;
+
+/// The name of the prelude's chunk.
+pub const PRELUDE: &str = "[sandbox]";
+
+/// One mod's Luau state.
+pub struct Vm {
+    pub id: Name,
+    pub lua: Lua,
+    /// The mod's place in the load order.
+    pub order: Cell<usize>,
+    pub mods: RefCell<Arc<ModSet>>,
+    pub meter: Meter,
+    /// What a reload replaces.
+    pub version: RefCell<Version>,
+    /// The global `sunder`.
+    pub api: Table,
+    /// The metatable of quaternions.
+    pub rotation: Table,
+    /// Its handlers and timers that are alive.
+    pub subscriptions: Cell<usize>,
+    /// The globals of the files under tests/, while one of its tests runs.
+    pub test_globals: RefCell<Option<Table>>,
+    /// The prelude's functions for the host.
+    tools: Table,
+    /// Every file that was compiled, by the name of its chunk.
+    files: RefCell<BTreeMap<String, Arc<SourceFile>>>,
+    printer: print::Printer,
+    me: Weak<Vm>,
+}
+
+impl Vm {
+    /// A sandbox with the functions of `stage`, in which nothing of the mod has run yet.
+    pub fn new(id: &Name, mods: &Arc<ModSet>, stage: Stage, seed: u64) -> Rc<Vm> {
+        Self::build(id, mods, stage, seed).expect("only a lack of memory can stop a new VM")
+    }
+
+    fn build(id: &Name, mods: &Arc<ModSet>, stage: Stage, seed: u64) -> mlua::Result<Rc<Vm>> {
+        let libraries = StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT;
+        let libraries = libraries | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let (api, rotation, tools) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
+        let version = RefCell::new(Version::new(lua.create_table()?));
+        let vm = Rc::new_cyclic(|me| Vm {
+            id: id.clone(),
+            lua,
+            order: Cell::new(mods.mods().iter().position(|own| own.id == *id).unwrap_or(usize::MAX)),
+            mods: RefCell::new(mods.clone()),
+            meter: Meter::default(),
+            version,
+            api,
+            rotation,
+            subscriptions: Cell::new(0),
+            test_globals: RefCell::default(),
+            tools,
+            files: RefCell::default(),
+            printer: print::Printer::default(),
+            me: me.clone(),
+        });
+        vm.furnish(seed)?;
+        vm.lua.sandbox(true)?;
+        // Set after the sandbox has frozen the libraries, so that `sunder.storage` can be assigned.
+        bind::install(&vm, stage)?;
+        vm.lua.globals().raw_set("sunder", &vm.api)?;
+        vm.lua.globals().set_readonly(true);
+        vm.renew()?;
+        vm.lua.set_memory_limit(limits::MEMORY)?;
+        let me = vm.me.clone();
+        vm.lua.set_interrupt(move |_| match me.upgrade() {
+            Some(vm) if !vm.meter.step() => Err(vm.throw("", vm.overrun())),
+            _ => Ok(VmState::Continue),
+        });
+        Ok(vm)
+    }
+
+    /// Replaces what reaches the disk, reads a clock or shows an address.
+    fn furnish(&self, seed: u64) -> mlua::Result<()> {
+        static BYTECODE: LazyLock<Vec<u8>> =
+            LazyLock::new(|| Compiler::new().compile(include_str!("prelude.lua")).expect("the prelude compiles"));
+        let globals = self.lua.globals();
+        globals.raw_set("require", self.function("require", |vm, path: Value| vm.require(&path))?)?;
+        globals.raw_set("print", self.function("print", Vm::print)?)?;
+        let seed = (rng::mix(seed, rng::hash(&self.id)) >> 33) as i32;
+        globals.get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>(seed)?;
+
+        let charge = self.function("", |vm, steps: f64| vm.charge(steps as usize))?;
+        let describe = self.function("", |vm, why: Value| vm.describe(why))?;
+        let prelude = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}")).set_mode(ChunkMode::Binary);
+        prelude.call((charge, describe, &self.rotation, &self.tools))
+    }
+
+    /// What a script that catches `why` sees.
+    fn describe(&self, why: Value) -> Result<Value, Fault> {
+        let error = match why {
+            Value::Error(error) => *error,
+            Value::String(text) if text.as_bytes().starts_with(PRELUDE.as_bytes()) => {
+                mlua::Error::RuntimeError(text.to_string_lossy())
+            }
+            other => return Ok(other),
+        };
+        Ok(Value::String(self.lua.create_string(one_line(&self.diagnose(error.into())))?))
+    }
+
+    /// A Lua function whose errors start with `name` and point at its caller.
+    pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &'static str,
+        body: impl Fn(&Vm, A) -> Result<R, Fault> + 'static,
+    ) -> mlua::Result<Function> {
+        let me = self.me.clone();
+        self.lua.create_function(move |_, args| {
+            let vm = me.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
+            body(&vm, args).map_err(|fault| vm.throw(name, fault))
+        })
+    }
+
+    /// One of the prelude's tools.
+    pub fn tool(&self, name: &str) -> mlua::Result<Function> {
+        self.tools.raw_get(name)
+    }
+
+    /// Another owner of this VM.
+    pub fn shared(&self) -> Rc<Vm> {
+        self.me.upgrade().expect("a VM only exists inside its Rc")
+    }
+
+    /// A table of globals that falls back on `outer`.
+    pub fn scope(&self, outer: &Table) -> mlua::Result<Table> {
+        let globals = self.lua.create_table()?;
+        globals.set_metatable(Some(self.lua.create_table_from([("__index", outer)])?))?;
+        globals.raw_set("_G", &globals)?;
+        globals.set_safeenv(true);
+        Ok(globals)
+    }
+
+    /// A file as a function.
+    pub fn compile(&self, source: &Arc<SourceFile>, globals: Table) -> Result<Function, Fault> {
+        let bytecode = syntax::compile(source).map_err(Fault::placed)?;
+        let name = source.to_string();
+        let chunk = self.lua.load(bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
+        self.files.borrow_mut().insert(name, source.clone());
+        Ok(chunk.set_environment(globals).into_function()?)
+    }
+
+    /// The file whose chunk is called `name`.
+    pub fn file(&self, name: &str) -> Option<Arc<SourceFile>> {
+        self.files.borrow().get(name.strip_prefix('=').unwrap_or(name)).cloned()
+    }
+
+    /// The innermost line of a mod that is running.
+    pub fn caller(&self) -> Option<Origin> {
+        self.callers().next()
+    }
+
+    /// Every such line, innermost first.
+    pub fn callers(&self) -> impl Iterator<Item = Origin> {
+        let place = |frame: &mlua::debug::Debug| {
+            Some(Origin::line(self.file(&frame.source().source?)?, frame.current_line()? as u32))
+        };
+        (0..).map_while(move |level| self.lua.inspect_stack(level, place)).flatten()
+    }
+
+    /// Where a function was written.
+    pub fn origin_of(&self, function: &Function) -> Option<Origin> {
+        let info = function.info();
+        Some(Origin::line(self.file(&info.source?)?, info.line_defined? as u32))
+    }
+
+    /// Spends steps on the host's work.
+    pub fn charge(&self, steps: usize) -> Result<(), Fault> {
+        if self.meter.spend(steps) { Ok(()) } else { Err(self.overrun()) }
+    }
+
+    fn overrun(&self) -> Fault {
+        let problem =
+            Diagnostic::error(format!("the mod `{}` has spent its budget of {}", self.id, self.meter.limit()));
+        problem.help("look for a loop that never ends, or spread the work over several ticks").into()
+    }
+
+    /// Runs Lua on the budget of `period`. A script that catches the budget's error has failed all the same.
+    pub fn enter<R>(&self, period: Period, run: impl FnOnce() -> Result<R, Fault>) -> Result<R, Fault> {
+        self.meter.open(period);
+        let result = self.meter.inside(|| {
+            self.charge(1)?;
+            let value = run()?;
+            self.charge(0).map(|()| value)
+        });
+        if result.is_err() && self.lua.used_memory() > limits::MEMORY / 2 && self.meter.spend(limits::MEMORY >> 8) {
+            // Luau does not collect when an allocation is refused, so what the failed call left would starve the next.
+            self.lua.gc_collect()?;
+        }
+        result
+    }
+}

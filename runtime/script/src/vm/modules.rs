@@ -1,0 +1,152 @@
+//! Running files: each once, and through `require` only those of the mod and its dependencies.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::{Function, Table, Value};
+use sunder_content::{Definitions, FileRef, Kind, ModSet, Name, Settings, SourceFile};
+use sunder_core::rng;
+
+use super::Vm;
+use crate::fault::Fault;
+use crate::limits::REQUIRE_DEPTH;
+use crate::loan;
+
+/// Something besides its files that a mod has read, and whose change makes it run again.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Watch {
+    /// By mod and id.
+    Setting(Name, Name),
+    /// One definition, or all of a kind.
+    Definitions(Kind, Option<Name>),
+}
+
+impl Watch {
+    /// A hash of what is watched.
+    pub fn state(&self, settings: &Settings, definitions: &Definitions) -> u64 {
+        let hash = |value: &sunder_content::Value| rng::hash(&value.to_string());
+        match self {
+            Watch::Setting(owner, id) => settings.get(owner, id).map_or(0, hash),
+            Watch::Definitions(kind, Some(id)) => definitions.get(*kind, id).map_or(0, |found| hash(&found.node.value)),
+            Watch::Definitions(kind, None) => {
+                definitions.iter(*kind).map(|one| hash(&one.node.value)).fold(0, rng::mix)
+            }
+        }
+    }
+}
+
+/// One run of a mod's files. A reload starts another, and keeps this one until that has worked.
+pub struct Version {
+    pub globals: Table,
+    pub sources: BTreeMap<FileRef, Arc<SourceFile>>,
+    pub watches: BTreeMap<Watch, u64>,
+    /// What other mods may call.
+    pub provided: BTreeMap<Name, Function>,
+    /// Whether a script's top level has failed.
+    pub failed: bool,
+    modules: BTreeMap<FileRef, Value>,
+    loading: Vec<FileRef>,
+}
+
+impl Version {
+    pub(super) fn new(globals: Table) -> Version {
+        let (sources, watches, provided, modules, loading) = Default::default();
+        Version { globals, sources, watches, provided, failed: false, modules, loading }
+    }
+}
+
+impl Vm {
+    /// Starts a version with no globals and no modules, and gives the old one.
+    pub fn renew(&self) -> mlua::Result<Version> {
+        Ok(self.version.replace(Version::new(self.scope(&self.lua.globals())?)))
+    }
+
+    /// Notes that the mod has read something, during play.
+    pub fn watch(&self, watch: Watch) {
+        if loan::any_host(|_| !self.version.borrow().watches.contains_key(&watch)) == Some(true) {
+            let state = loan::settings(|settings| loan::definitions(|all| watch.state(settings, all)));
+            self.version.borrow_mut().watches.insert(watch, state);
+        }
+    }
+
+    /// What a file returns. It runs only the first time.
+    pub fn module(&self, file: &FileRef) -> Result<Value, Fault> {
+        if let Some(value) = self.version.borrow().modules.get(file) {
+            return Ok(value.clone());
+        }
+        self.check_nesting(file)?;
+        let source = self.mods.borrow().text(file)?;
+        self.charge(source.text.len())?;
+        self.version.borrow_mut().sources.insert(file.clone(), source.clone());
+        let is_test = file.path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"));
+        let test_globals = self.test_globals.borrow().clone().filter(|_| is_test);
+        let chunk = self.compile(&source, test_globals.unwrap_or_else(|| self.version.borrow().globals.clone()))?;
+
+        self.version.borrow_mut().loading.push(file.clone());
+        let run = || chunk.call::<Value>(());
+        let result = loan::any_host(|host| host.top_level(self, file, run)).unwrap_or_else(run);
+        let mut version = self.version.borrow_mut();
+        version.loading.pop();
+        Ok(version.modules.entry(file.clone()).or_insert(result?).clone())
+    }
+
+    fn check_nesting(&self, file: &FileRef) -> Result<(), Fault> {
+        let loading = &self.version.borrow().loading;
+        if let Some(start) = loading.iter().position(|own| own == file) {
+            let cycle: Vec<_> = loading[start..].iter().chain([file]).map(FileRef::to_string).collect();
+            let message = format!("modules require each other: {}", cycle.join(" -> "));
+            return Err(Fault::new(message, "move what they share into a module of its own"));
+        }
+        if loading.len() >= REQUIRE_DEPTH {
+            let message = format!("more than {REQUIRE_DEPTH} modules are being required inside one another");
+            return Err(Fault::new(message, "require the innermost ones first"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn require(&self, path: &Value) -> Result<Value, Fault> {
+        let Value::String(path) = path else {
+            let message = format!("the path must be a string, not {}", path.type_name());
+            return Err(Fault::new(message, "write it from the mod's root, as in \"lib/tools\""));
+        };
+        self.charge(50 + path.as_bytes().len())?;
+        // A dependency's module means its own mod's files, in whichever VM it runs.
+        let caller = self.caller().map(|origin| origin.file).filter(|file| !file.mod_id.is_empty());
+        let (from_mod, from_path) = caller.as_ref().map_or((&*self.id, ""), |file| (&file.mod_id, &file.path));
+        let file = locate(&self.mods.borrow(), from_mod, &from_root(from_path, &path.to_string_lossy()))?;
+        self.module(&file)
+    }
+}
+
+/// Resolves a leading `./` or `../` against the file `from`. What climbs out of the mod is left for `locate` to refuse.
+fn from_root(from: &str, written: &str) -> String {
+    if !written.starts_with("./") && !written.starts_with("../") {
+        return written.into();
+    }
+    let mut steps: Vec<_> = from.split('/').collect();
+    steps.pop();
+    for step in written.split('/') {
+        match step {
+            "." => {}
+            ".." if steps.pop().is_none() => return written.into(),
+            ".." => {}
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
+fn locate(mods: &ModSet, from_mod: &str, path: &str) -> Result<FileRef, Fault> {
+    let lower = path.to_lowercase();
+    if lower.ends_with(".lua") || lower.ends_with(".luau") {
+        return Ok(mods.locate(from_mod, path)?);
+    }
+    let dotted = (path.contains('.') && !path.contains(['/', '\\'])).then(|| path.replace('.', "/"));
+    let stems = [Some(path), dotted.as_deref()].into_iter().flatten();
+    let mut spellings =
+        stems.flat_map(|stem| [".lua", ".luau", "/init.lua", "/init.luau"].map(|end| [stem, end].concat()));
+    match spellings.find_map(|spelling| mods.locate(from_mod, &spelling).ok()) {
+        Some(file) => Ok(file),
+        None => Ok(mods.locate(from_mod, &format!("{path}.lua"))?),
+    }
+}
