@@ -1,0 +1,24 @@
+# The globals that selene may assume. lua-language-server checks what is inside `sunder`.
+base: luau
+globals:
+  sunder:
+    any: true
+  vector:
+    any: true
+  require:
+    args:
+      - type: string
+  test:
+    args:
+      - type: string
+      - type: function
+  step:
+    args:
+      - type: number
+        required: false
+  near:
+    args:
+      - type: any
+      - type: any
+      - type: number
+        required: false

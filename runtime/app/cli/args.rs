@@ -1,0 +1,197 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueHint, value_parser};
+use clap_complete::Shell;
+use sunder_content::Kind;
+
+/// More threads than this are a typo, and may be more than the system will start.
+const MAX_THREADS: i64 = 256;
+
+/// A scriptable modding runtime for destruction.
+#[derive(Parser)]
+#[command(name = "sunder", version)]
+#[command(after_help = "Exit status: 0 fine, 1 a mod, script or test failed, 2 wrong usage.")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a scenario
+    Run(Run),
+    /// List the mods in load order, or the definitions of one kind
+    List(List),
+    /// Load and lint everything, and report every problem at once
+    Check(Sources),
+    /// Run the Lua tests of one mod, or of all
+    Test(Test),
+    /// Show a merged definition, and who wrote each field
+    Explain(Explain),
+    /// Show how many plates of a blueprint each scatter rule takes, of those it can reach
+    Scatter(Scatter),
+    /// Make a working mod in ./mods to start from
+    New {
+        /// The mod's id, or a title to make one from
+        name: String,
+    },
+    /// Make a zip of a mod to hand out
+    Pack(Pack),
+    /// Change the saved list of mods
+    Mods(Mods),
+    /// Print a script that completes commands and flags
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+}
+
+/// The flags of every command that loads mods.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Mods and output")]
+pub struct Sources {
+    /// A mod's folder, a zip, or a folder of those; repeatable [default: ./mods and the user's folder]
+    #[arg(long = "mods", value_name = "PATH", value_hint = ValueHint::AnyPath, global = true)]
+    pub paths: Vec<PathBuf>,
+    /// Leave a mod out; repeatable
+    #[arg(long = "disable", value_name = "MOD", global = true)]
+    pub disabled: Vec<String>,
+    /// Give a setting a value; repeatable
+    #[arg(long = "set", value_name = "MOD.SETTING=VALUE", value_parser = setting, global = true)]
+    pub settings: Vec<(String, String)>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The scenario's id
+    #[arg(default_value = "demo")]
+    pub scenario: String,
+    /// Open no window, and run as fast as possible
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many ticks, at 60 a second
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Seeds every break and every mod's random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Threads for the physics; the result is the same for any number [default: one a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    pub threads: Option<u16>,
+    /// Write each event as a line of JSON; `-` is stdout
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub events: Option<PathBuf>,
+    /// Save a picture of the last tick; needs a display
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "headless")]
+    pub screenshot: Option<PathBuf>,
+    /// Apply scripts, definitions and assets as they are saved
+    #[arg(long)]
+    pub watch: bool,
+    /// Report time, memory and calls by mod and handler, and time by phase of the tick
+    #[arg(long)]
+    pub profile: bool,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    /// The kind of definition
+    #[arg(value_parser = kind(), ignore_case = true)]
+    pub kind: Option<Kind>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Test {
+    /// The mod's id [default: every mod]
+    #[arg(value_name = "MOD")]
+    pub id: Option<String>,
+    /// Run only the tests whose name or file contains this
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The kind of definition
+    #[arg(value_parser = kind(), ignore_case = true)]
+    pub kind: Kind,
+    /// Its id
+    pub id: String,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Scatter {
+    /// The blueprint's id
+    pub blueprint: String,
+    /// The style to try [default: the blueprint's own]
+    #[arg(long, value_name = "ID")]
+    pub style: Option<String>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Pack {
+    /// The mod's id, or its folder
+    #[arg(value_name = "MOD", value_hint = ValueHint::DirPath)]
+    pub which: PathBuf,
+    /// Where to write the zip [default: ID-VERSION.zip]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Mods {
+    #[command(subcommand)]
+    pub change: Change,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(Subcommand)]
+pub enum Change {
+    /// Let mods load again
+    Enable {
+        /// Their ids
+        #[arg(value_name = "MOD", required = true)]
+        ids: Vec<String>,
+    },
+    /// Keep mods from loading
+    Disable {
+        /// Their ids
+        #[arg(value_name = "MOD", required = true)]
+        ids: Vec<String>,
+    },
+    /// Load mods in this order, as far as their dependencies allow
+    Order {
+        /// Their ids; none forgets the saved order
+        #[arg(value_name = "MOD")]
+        ids: Vec<String>,
+    },
+}
+
+fn kind() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::ALL.map(Kind::name)).try_map(|typed| {
+        Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(&typed)).ok_or("there is no such kind")
+    })
+}
+
+fn setting(typed: &str) -> Result<(String, String), &'static str> {
+    let (id, value) = typed.split_once('=').ok_or("write it as MOD.SETTING=VALUE")?;
+    Ok((id.trim().into(), value.into()))
+}

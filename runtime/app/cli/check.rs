@@ -1,0 +1,44 @@
+//! `sunder check`.
+
+use serde_json::{Value as Json, json};
+use sunder_content::{Diagnostic, Kind, Loaded};
+
+use super::args::Sources;
+use super::output::{self, count};
+use super::{Stop, loading};
+
+/// What loading leaves unsaid: errors in scripts that have not run, and conflicts between mods.
+pub fn lints(loaded: &Loaded) -> Vec<Diagnostic> {
+    let mut lints = sunder_script::check(&loaded.mods);
+    lints.append(&mut loaded.mods.take_warnings());
+    lints.append(&mut loaded.definitions.conflicts(&loaded.mods));
+    // The load has already compiled each data.lua.
+    lints.retain(|lint| !loaded.diagnostics.contains(lint));
+    lints
+}
+
+pub fn check(args: &Sources) -> Result<(), Stop> {
+    let loaded = loading::load_despite_errors(&args.search())?;
+    let lints = lints(&loaded);
+    output::show(&lints);
+
+    let problems = loaded.diagnostics.iter().chain(&lints);
+    let errors = problems.clone().filter(|problem| problem.is_error()).count();
+    let warnings = problems.clone().count() - errors;
+    let mods = loaded.mods.mods().len();
+    let definitions: usize = Kind::ALL.into_iter().map(|kind| loaded.definitions.iter(kind).count()).sum();
+    if args.json {
+        output::result(json!({
+            "mods": mods,
+            "definitions": definitions,
+            "errors": errors,
+            "warnings": warnings,
+            "problems": problems.map(Diagnostic::to_json).collect::<Json>(),
+        }))?;
+    } else {
+        let (mods, definitions) = (count(mods, "mod"), count(definitions, "definition"));
+        let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
+        output::result(format_args!("{mods}, {definitions}: {errors}, {warnings}"))?;
+    }
+    Stop::if_failed(errors > 0)
+}

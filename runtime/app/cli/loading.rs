@@ -1,0 +1,68 @@
+//! From the command line and the user's folder to loaded mods.
+
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+use sunder_content::{Diagnostic, Loaded, Mod, ModSet, Search, suggest};
+
+use super::args::Sources;
+use super::{Stop, output};
+
+/// The folder of mods, both in the current folder and in the user's.
+pub const MODS: &str = "mods";
+
+/// Holds `mods/`, `mods.ron` and `settings.ron`. It need not exist.
+fn user_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("SUNDER_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(ProjectDirs::from("", "", "sunder")?.data_dir().to_owned()))
+}
+
+impl Sources {
+    pub fn search(&self) -> Search {
+        let in_user_folder = |name| user_folder().map(|folder| folder.join(name));
+        let mut paths = self.paths.clone();
+        if paths.is_empty() {
+            paths.extend([Some(MODS.into()), in_user_folder(MODS)].into_iter().flatten().filter(|path| path.is_dir()));
+        }
+        Search {
+            built_in: sunder::built_in_mods(),
+            paths,
+            disabled: self.disabled.clone(),
+            user_list: in_user_folder("mods.ron"),
+            user_settings: in_user_folder("settings.ron"),
+            settings: self.settings.clone(),
+        }
+    }
+}
+
+/// Loads what can be loaded and shows the problems, for commands that help to mend them.
+pub fn load_despite_errors(search: &Search) -> Result<Loaded, Stop> {
+    let loaded = sunder::load(search);
+    if loaded.wrong_usage {
+        return Err(Stop::Usage(loaded.diagnostics));
+    }
+    output::show(&loaded.diagnostics);
+    Ok(loaded)
+}
+
+/// Shows the problems, and goes on only if none is an error.
+pub fn load(search: &Search) -> Result<Loaded, Stop> {
+    let loaded = load_despite_errors(search)?;
+    Stop::if_failed(loaded.failed())?;
+    Ok(loaded)
+}
+
+/// The loaded mod that the command line names.
+pub fn find_mod<'a>(mods: &'a ModSet, id: &str) -> Result<&'a Mod, Stop> {
+    mods.get(id).ok_or_else(|| Stop::usage(missing_mod(mods, id)))
+}
+
+pub fn missing_mod(mods: &ModSet, id: &str) -> Diagnostic {
+    if mods.disabled().iter().any(|off| &*off.id == id) {
+        return Diagnostic::error(format!("the mod `{id}` is disabled"))
+            .help(format!("run `sunder mods enable {id}`, or leave out `--disable {id}`"));
+    }
+    let nearest = suggest(id, mods.mods().iter().chain(mods.disabled()).map(|known| &known.id));
+    Diagnostic::error(format!("there is no mod `{id}`"))
+        .help(nearest.unwrap_or_else(|| "`sunder list` shows the ids, and `--mods PATH` looks elsewhere".into()))
+}

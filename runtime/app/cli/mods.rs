@@ -1,0 +1,52 @@
+//! `sunder mods`.
+
+use serde_json::json;
+use sunder_content::{Diagnostic, UserList};
+
+use super::args::{Change, Mods};
+use super::{Stop, loading, output};
+
+pub fn mods(args: &Mods) -> Result<(), Stop> {
+    let search = args.sources.search();
+    let Some(file) = &search.user_list else {
+        return Err(Diagnostic::error("this user has no data folder").help("set SUNDER_HOME to one").into());
+    };
+    let mut list = UserList::read(file)?;
+    let before = sunder::load(&search);
+    if before.wrong_usage {
+        return Err(Stop::Usage(before.diagnostics));
+    }
+
+    let (Change::Enable { ids } | Change::Disable { ids } | Change::Order { ids }) = &args.change;
+    // A mod that cannot load is known by its errors, and disabling it is how to get past them.
+    let found = before.mods.mods().iter().chain(before.mods.disabled()).map(|known| &*known.id);
+    let blamed = before.diagnostics.iter().filter_map(|problem| Some(&*problem.origin.as_ref()?.file.mod_id));
+    let known: Vec<&str> = found.chain(blamed).chain(list.disabled().iter().map(String::as_str)).collect();
+    let unknown = ids.iter().filter(|id| id.is_empty() || !known.contains(&id.as_str()));
+    let unknown: Vec<_> = unknown.map(|id| loading::missing_mod(&before.mods, id)).collect();
+    if !unknown.is_empty() {
+        return Err(Stop::Usage(unknown));
+    }
+
+    match &args.change {
+        Change::Enable { .. } => ids.iter().for_each(|id| list.enable(id)),
+        Change::Disable { .. } => ids.iter().for_each(|id| list.disable(id)),
+        Change::Order { .. } => list.set_order(ids),
+    }
+    list.save(file)?;
+
+    let after = sunder::load(&search);
+    output::show(&after.diagnostics);
+    let loads: Vec<_> = after.mods.mods().iter().map(|next| &*next.id).collect();
+    if args.sources.json {
+        output::result(json!({ "order": list.order(), "disabled": list.disabled(), "loads": loads }))?;
+    } else {
+        let or_none = |ids: String| if ids.is_empty() { "none".into() } else { ids };
+        output::result(output::table([
+            ["saved".into(), file.display().to_string()],
+            ["load order".into(), or_none(loads.join(", "))],
+            ["disabled".into(), or_none(list.disabled().join(", "))],
+        ]))?;
+    }
+    Stop::if_failed(after.failed())
+}

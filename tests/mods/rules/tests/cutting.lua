@@ -1,0 +1,110 @@
+local kit = require("kit")
+
+local function wall(more)
+	kit.weightless()
+	return sunder.spawn(kit.with({ shape = { box = { 4, 3, 0.4 } }, material = "concrete", fracture = { cells = 120, seed = 1 } }, more))
+end
+
+local function farthest(bodies, from)
+	local most = 0
+	for _, body in ipairs(bodies) do most = math.max(most, vector.magnitude(body.center - from)) end
+	return most
+end
+
+test("a hit takes off what it pays for, nearest first, and the next takes more", function()
+	local body, breaks = wall { toughness = 1000 }, kit.collect("break")
+	local at = vector.create(1, 0.5, 0.2)
+	near(sunder.health(body), 1000, 0.1)
+	near(sunder.damage(body, 100, at), 100, 0.1)
+	near(body.volume, 4.8 * 0.9, 0.15)
+	step()
+	for _, e in ipairs(breaks) do assert(e.target == body and farthest(e.pieces, at) < 1.2) end
+	sunder.damage(body, 200, at)
+	near(body.volume, 4.8 * 0.7, 0.25)
+	near(kit.sum(sunder.bodies(), "volume"), 4.8, 1e-3)
+end)
+
+test("anchored cells stay in the frame", function()
+	local body = wall { toughness = 10, fracture = { cells = 120, anchor = { "-x", "+x", "-y", "+y" } } }
+	sunder.damage(body, 1e6, { 0, 0, 0 })
+	assert(body.alive and body.static and body.volume < 4)
+	for _, part in ipairs(body.parts) do assert(part.anchored) end
+end)
+
+test("a ball goes through a pre-cut pane and leaves the rest standing", function()
+	local pane = wall { shape = { box = { 4, 3, 0.02 } }, material = "glass", toughness = 4000, static = true }
+	local ball = kit.ball { mass = 50, position = { 0, 0, -2 }, velocity = { 0, 0, 15 } }
+	step(40)
+	assert(ball.position.z > 1 and pane.alive and pane.volume > 0.12 and pane.volume < 0.238)
+end)
+
+test("one bake is read at any granularity", function()
+	for _, count in ipairs { 2, 7, 120 } do
+		local pieces = sunder.breakNow(wall { pieces = count, position = { 0, 0, count } })
+		assert(#pieces == count)
+		near(kit.sum(pieces, "volume"), 4.8, 1e-3)
+	end
+end)
+
+test("a plane cut gives the volumes of geometry, and a wound on each side", function()
+	local wounds = kit.collect("wound")
+	local body = wall { fracture = {} }
+	local off = sunder.strike(body, { kind = "plane", point = { 1, 0, 0 }, normal = { 1, 0, 0 } })
+	step()
+	assert(#off == 1 and #wounds == 2)
+	near(body.volume, 3.6, 1e-4)
+	near(off[1].volume, 1.2, 1e-4)
+	for _, e in ipairs(wounds) do
+		near(e.area, 1.2, 1e-4)
+		near(e.normal, { e.body == body and 1 or -1, 0, 0 }, 1e-4)
+	end
+end)
+
+test("a blade parts a wall in two", function()
+	local body = wall()
+	local off = sunder.strike(body, { kind = "blade", from = { 0.7, -2, -1 }, to = { 0.7, 2, -1 }, sweep = { 0, 0, 2 }, radius = 0.01 })
+	near(kit.sum(off, "volume"), 1.3 * 1.2, 0.25)
+end)
+
+for _, kind in ipairs { "projectile", "slash", "blast", "pull" } do
+	test("a " .. kind .. " strike is local, and asking for its severity changes nothing", function()
+		local body, at = wall(), vector.create(1, 0, 0)
+		local strike = { kind = kind, point = at, from = { 1, -0.4, 0 }, to = { 1, 0.4, 0 }, direction = { 1, 0, 1 }, radius = 1, threshold = 0.1 }
+		local bonds, tried = #body.bonds, sunder.severity(body, strike)
+		assert(#tried > 0 and #tried < bonds and #body.bonds == bonds)
+		sunder.strike(body, strike)
+		for _, one in ipairs(tried) do assert(one.severity <= 1 and one.bond.alive == (one.severity < 0.1)) end
+		assert(body.volume > 3 and farthest(sunder.bodies(), at) < 1.8)
+	end)
+end
+
+test("a strike cuts a plain body where it lands", function()
+	local body = wall { fracture = {} }
+	local off = sunder.strike(body, { kind = "blast", point = { 1.8, 1.3, 0 }, radius = 1.5 })
+	assert(#off > 0 and body.volume > 3.5 and farthest(off, vector.create(1.8, 1.3, 0)) < 1.5)
+end)
+
+test("a bore removes the volume of its prism, in as many pieces as asked", function()
+	local wounds = kit.collect("wound")
+	local body = wall { fracture = {} }
+	local ejecta = sunder.bore(body, { from = { 0, 0, -1 }, to = { 0, 0, 1 }, radius = 0.3, sides = 32, raggedness = 0, pieces = 5 })
+	step()
+	assert(#ejecta == 5 and #wounds == 1 and wounds[1].kind == "bore")
+	near(kit.sum(ejecta, "volume"), math.pi * 0.09 * 0.4, 0.002)
+	near(wounds[1].area, 2 * math.pi * 0.3 * 0.4, 0.01)
+	near(kit.sum(ejecta, "volume") + body.volume, 4.8, 1e-4)
+end)
+
+test("a bored section keeps its handle and its neighbours", function()
+	local body, parts = kit.row { 100, 100, 100 }
+	sunder.bore(body, { from = { 1, 0, -1 }, to = { 1, 0, 1 }, radius = 0.1 })
+	assert(parts[2].alive and parts[1].body == body and parts[3].body == body)
+	near(sunder.health(body), 100 * body.volume, 0.01)
+end)
+
+test("a piercing round can leave a channel", function()
+	local body = wall { fracture = {}, health = 100, static = true, debrisLifetime = 0.1 }
+	sunder.fire { position = { 1, 1, -3 }, velocity = { 0, 0, 100 }, kind = "pierce", damage = 1, bore = 0.05 }
+	step(30)
+	assert(sunder.raycast({ 1, 1, -1 }, { 0, 0, 1 }, 2) == nil and sunder.raycast({ 1.2, 1, -1 }, { 0, 0, 1 }, 2).body == body)
+end)
