@@ -1,0 +1,41 @@
+-- Ready-made particles, for any mod: `require("base:lib/bursts")`.
+local bursts = {}
+
+---A fireball, embers and smoke.
+---@param point vector
+---@param radius number the blast's reach, m
+function bursts.explosion(point, radius)
+    sunder.particles {
+        position = point, shape = "puff", count = 12, speed = 3 * radius, drag = 6, gravity = -0.2, lifetime = 0.55,
+        size = 0.35 * radius, endSize = 0.6 * radius, color = "#ffd061", endColor = "#d8300800", glow = 4,
+    }
+    sunder.particles {
+        position = point, shape = "spark", count = 12, speed = 5 * radius, drag = 1.5, lifetime = 0.8,
+        size = 0.05, color = "#ffe9a8", endColor = "#ff5a14", glow = 8,
+    }
+    sunder.particles {
+        position = point, shape = "puff", count = 7, speed = 1.5 * radius, drag = 3, gravity = -0.1, lifetime = 2.4,
+        size = 0.15 * radius, endSize = 0.8 * radius, color = "#2f2b28a0", endColor = "#77726d00",
+    }
+end
+
+---A small puff off a surface.
+---@param point vector
+---@param normal vector
+function bursts.puff(point, normal)
+    sunder.particles {
+        position = point, direction = normal, spread = 0.8, shape = "puff", count = 3, speed = 2, drag = 5,
+        gravity = 0, lifetime = 0.4, size = 0.1, endSize = 0.4, color = "#efe9dcb0", endColor = "#efe9dc00",
+    }
+end
+
+---The dust of something breaking.
+---@param point vector
+function bursts.dust(point)
+    sunder.particles {
+        position = point, shape = "puff", count = 3, speed = 2, drag = 2.5, gravity = -0.01, lifetime = 1.4,
+        size = 0.25, endSize = 1.1, color = "#cfc3b060", endColor = "#cfc3b000",
+    }
+end
+
+return bursts

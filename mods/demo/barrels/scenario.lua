@@ -1,0 +1,28 @@
+-- A chain reaction. A blast waits for the next tick, so the chain is a queue and never a recursion.
+local build = require("base:lib/build")
+
+local COLUMNS, ROWS, SPACING = 40, 25, 1.3
+
+build.ground()
+sunder.sky("dusk")
+
+local barrels = {}
+for column = 1, COLUMNS do
+    for row = 1, ROWS do
+        local position = { SPACING * (column - COLUMNS / 2), 0.45, SPACING * (row - ROWS / 2) }
+        table.insert(barrels, sunder.spawn { blueprint = "barrel", position = position })
+    end
+end
+
+local left = #barrels
+sunder.on("break", { name = "barrel" }, function(e)
+    -- A short fuse, so that the eye can follow the wave. Keep the point: the handle will be dead by then.
+    local point = e.body.position
+    sunder.after(0.03 + 0.1 * math.random(), function() sunder.blast { position = point, radius = 2.2, damage = 90 } end)
+
+    left = left - 1
+    sunder.hud("left", left .. " barrels left")
+    if left == 0 then sunder.finish("won", "All " .. #barrels .. " barrels are gone") end
+end)
+
+sunder.after(0.5, function() sunder.breakNow(barrels[ROWS]) end)

@@ -1,0 +1,96 @@
+---Collects the events of one name.
+---@param event string
+---@param filter table?
+---@return table[]
+local function record(event, filter)
+    local heard = {}
+    sunder.on(event, filter or {}, function(e) table.insert(heard, e) end)
+    return heard
+end
+
+---What each plate of a lane has left, from front to back.
+---@param plates sunder.Part[] the sill, then the plates
+---@param expected number[]
+---@param tolerance number
+local function expectHealth(plates, expected, tolerance)
+    for layer, health in ipairs(expected) do
+        near(sunder.health(plates[layer + 1]), health, tolerance)
+    end
+end
+
+test("demo: the ball wrecks everything, the rod snaps, and the scenario is won", function()
+    scenario("demo")
+    local crates, panes = record("break", { name = "crate" }), record("break", { name = "pane" })
+    local statues, snaps = record("break", { name = "statue" }), record("jointBreak", { userData = "rod" })
+    local scores, endings = record("demo:score"), record("finish")
+    step(40)
+    assert(#scores == 0, "nothing breaks before the ball is let go")
+    step(330)
+    assert(#crates >= 3 and #panes == 1 and #statues == 1 and #snaps == 1)
+    assert(#statues[1].pieces == 10, "the statue falls into its designed pieces")
+    -- Five weights of 75 kg pull 3.68 kN, and six pull 4.41 kN.
+    assert(#sunder.find("load").parts == 6)
+    near(snaps[1].force, 6 * 75 * 9.81, 150)
+    assert(scores[#scores].total == 10 * #crates + 50 + 100 + 25)
+    assert(endings[1].outcome == "won")
+end)
+
+test("demo: it has all seven joints, and the turntable turns", function()
+    scenario("demo")
+    local types = {}
+    for _, body in ipairs(sunder.bodies()) do
+        for _, joint in ipairs(body.joints) do
+            types[joint.type] = true
+        end
+    end
+    for _, name in ipairs { "rod", "rope", "fixed", "hinge", "slider", "ball", "spring" } do
+        assert(types[name], name)
+    end
+    step(60)
+    near(math.abs(sunder.find("turntable").spin.y), 0.3, 0.03)
+end)
+
+test("range: each weapon wears the plates by its own rule", function()
+    scenario("range")
+    local lanes = {}
+    for _, name in ipairs { "kinetic", "pierce", "blast", "ram" } do
+        lanes[name] = sunder.find(name).parts
+    end
+    local wheels = record("break", { name = "wheel" })
+    step(330)
+    -- 19 rounds of 14 spend 266 in all, front to back.
+    expectHealth(lanes.kinetic, { 0, 0, 34, 100, 100 }, 2)
+    -- 9 rounds of 10 each cross three plates.
+    expectHealth(lanes.pierce, { 10, 10, 10, 100, 100 }, 0.01)
+    -- The second plate is 1.25 m away, behind one that is destroyed, and shields the third.
+    expectHealth(lanes.blast, { 0, 100 - 220 * (1 - 1.25 / 2.8) * 0.65, 100, 100, 100 }, 2)
+    assert(not lanes.ram[2].alive and lanes.ram[6].alive)
+    assert(#wheels >= 2 and wheels[1].body.alive and #wheels[1].body.joints == 0, "wheels come off whole")
+end)
+
+test("demolition: the house severs and comes down", function()
+    scenario("demolition")
+    local house, severs = sunder.find("house"), record("sever")
+    local parts = house.parts
+    local ridge = parts[#parts]
+    assert(ridge.position.y > 4.5)
+    step(300)
+    assert(#severs > 0 and house.static and #house.parts < #parts / 4, "the name stays with the footing")
+    assert(ridge.position.y < 2.5)
+end)
+
+test("barrels: all 1,000 explode, and no event is lost", function()
+    scenario("barrels")
+    local breaks, ends = record("break", { name = "barrel" }), record("destroyed", { name = "barrel" })
+    local blasts = record("blast")
+    for _ = 1, 48 do
+        if #blasts < 1000 then step(10) end
+    end
+    local seen = {}
+    for _, e in ipairs(breaks) do
+        assert(not seen[e.body], "a barrel broke twice")
+        seen[e.body] = true
+    end
+    assert(#breaks == 1000 and #ends == 1000 and #blasts == 1000)
+    assert(sunder.find("barrel") == nil)
+end)
