@@ -1,0 +1,68 @@
+-- A torpedo arms, homes and goes off. Its lock is in its body's `userData`: a `target`, a `point`, or neither.
+
+local geometry = require("lib/geometry")
+local guidance = require("lib/guidance")
+local roster = require("lib/roster")
+
+-- How fast the nose swings onto the course, 1/s.
+local WEATHERCOCK = 8
+local TRAIL = {
+    position = { 0, 0, 0.9 }, direction = { 0, 0, 1 }, spread = 0.08, speed = 30, count = 1, interval = 0.03,
+    shape = "puff", size = 0.45, endSize = 1, color = "#ffc27a", endColor = "#60606000", glow = 2, lifetime = 0.8,
+}
+
+---@param part sunder.Part
+---@param params table
+---@return sunder.Callbacks
+return function(part, params)
+    local body = part.body
+    local lock = type(body.userData) == "table" and body.userData or {}
+    local target, point = lock.target, geometry.vector(lock.point)
+    local start, age, armed, phase = body.center, 0, false, math.random() * 2 * math.pi
+    local nose = -body.bounds.min.z
+    local torpedo = { body = body, side = lock.side }
+    table.insert(roster.torpedoes, torpedo)
+    sunder.emitter(part, "trail", TRAIL)
+
+    ---The contact fuze measures to the skin of the locked body alone, so no other ship can set it off.
+    ---@param position vector
+    ---@param step number How far it flies in a tick. A fast one must go off before its nose gets there.
+    ---@return boolean
+    local function fuzed(position, step)
+        if not target then return vector.magnitude(point - position) <= params.radius * params.pointFuze end
+        local skin = sunder.closest(target, position)
+        return vector.magnitude(skin - position) <= math.max(params.contactFuze, step + nose)
+    end
+
+    ---@param dt number
+    local function tick(dt)
+        age = age + dt
+        if age >= params.lifetime then return sunder.despawn(body) end
+
+        -- When its target dies it flies on to where that was.
+        if target and not target.alive then target = nil end
+        if target then point = target.center end
+        if not point then return end
+
+        local position, velocity = body.center, body.velocity
+        armed = armed or (age >= params.armTime and vector.magnitude(position - start) >= params.armDistance)
+        if armed and fuzed(position, vector.magnitude(velocity) * dt) then
+            sunder.blast { position = position, radius = params.radius, damage = params.damage, source = lock.launcher }
+            return sunder.despawn(body)
+        end
+
+        -- It flies straight until it is armed, which takes it clear of its ship.
+        local course = sunder.rotate(body.rotation, geometry.FORWARD)
+        local acceleration = course * (params.speed - vector.dot(velocity, course)) / dt
+        if armed then
+            local offset = point - position
+            acceleration = guidance.steer(offset, velocity, target and target.velocity or vector.zero, params)
+                + guidance.weave(offset, phase + age * params.weave.rate, params)
+            body.spin = vector.cross(course, geometry.direction(velocity)) * WEATHERCOCK
+        end
+        sunder.force(body, geometry.limit(acceleration, params.acceleration) * body.mass)
+    end
+
+    local function gone() roster.remove(roster.torpedoes, torpedo) end
+    return { tick = tick, destroyed = gone }
+end

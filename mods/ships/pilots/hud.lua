@@ -1,0 +1,98 @@
+-- The player's instruments: the ship's state in one corner, its target's in another, and a mark on each enemy.
+
+local roster = require("lib/roster")
+local status = require("lib/status")
+
+local hud = {}
+
+local GOOD, WARNING, HOSTILE, FAINT = "#bfe9ff", "#ffc857", "#ff6b57", "#8895a5"
+-- Text changes this often, in ticks. Marks move every tick.
+local REFRESH = 6
+
+---@param share number
+---@return string
+local function bar(share)
+    local filled = math.round(math.clamp(share, 0, 1) * 10)
+    return "[" .. ("#"):rep(filled) .. ("."):rep(10 - filled) .. "]"
+end
+
+---@param label string
+---@param ammo {count: integer, rounds: number, capacity: number, reload: number}
+---@return string
+local function ammoLine(label, ammo)
+    if ammo.count == 0 then return label .. " none" end
+    if ammo.capacity == math.huge then return label .. " unlimited" end
+    local line = ("%s %s %d"):format(label, bar(ammo.rounds / ammo.capacity), ammo.rounds)
+    return ammo.reload > 0 and ("%s  reload %d%%"):format(line, ammo.reload * 100) or line
+end
+
+---@param ship Ship
+local function showShip(ship)
+    local state = status.of(ship)
+    local lines = {
+        ("HULL      %s %d%%"):format(bar(state.health), state.health * 100),
+        ("SPEED     %.0f m/s"):format(vector.magnitude(ship.body.velocity)),
+        ammoLine("GUNS     ", state.guns),
+        "ROUND     " .. (state.round or "none"),
+        ammoLine("TORPEDOES", state.torpedoes),
+    }
+    sunder.hud("ship", table.concat(lines, "\n"), { color = state.health > 0.5 and GOOD or WARNING, size = 18 })
+end
+
+---@param ship Ship
+---@param offset vector
+---@return string
+local function bearing(ship, offset)
+    local way = sunder.unrotate(ship.body.rotation, offset)
+    local yaw = math.deg(math.atan2(way.x, -way.z))
+    local pitch = math.deg(math.atan2(way.y, math.sqrt(way.x ^ 2 + way.z ^ 2)))
+    local across, along = yaw < 0 and "left" or "right", pitch < 0 and "down" or "up"
+    return ("%d %s, %d %s"):format(math.abs(yaw), across, math.abs(pitch), along)
+end
+
+---@param ship Ship
+local function showTarget(ship)
+    local target = ship.orders.target and roster.get(ship.orders.target)
+    local text = "NO TARGET"
+    if target and target.body.alive then
+        local offset, health = target.body.center - ship.body.center, status.of(target).health
+        text = ("TARGET %s\n%s %d%%\n%d m\n%s"):format(
+            target.name or "unknown", bar(health), health * 100, vector.magnitude(offset), bearing(ship, offset))
+    end
+    sunder.hud("target", text, { anchor = "topRight", color = HOSTILE, size = 18 })
+end
+
+---@param ship Ship
+---@param help string
+---@return {show: fun(), close: fun()} instruments
+function hud.open(ship, help)
+    sunder.hud("keys", help, { anchor = "bottom", color = FAINT, size = 16 })
+    local marks = 0
+
+    ---@param enemies Ship[]
+    local function mark(enemies)
+        for index, enemy in ipairs(enemies) do
+            local text = enemy.body == ship.orders.target and "[      ]" or "<    >"
+            sunder.hud("enemy" .. index, text, { at = enemy.body.center, color = HOSTILE, size = 22 })
+        end
+        for index = #enemies + 1, marks do sunder.hud("enemy" .. index, nil) end
+        marks = #enemies
+    end
+
+    local function show()
+        mark(roster.enemies(ship))
+        if sunder.tick() % REFRESH ~= 1 then return end
+        showShip(ship)
+        showTarget(ship)
+    end
+
+    local function close()
+        mark {}
+        sunder.hud("target", nil)
+        sunder.hud("ship", "NO CONTROL", { color = HOSTILE })
+    end
+
+    return { show = show, close = close }
+end
+
+return hud

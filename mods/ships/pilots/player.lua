@@ -1,0 +1,80 @@
+-- A pilot that takes its orders from the keyboard, with a chase camera and a HUD.
+
+local flight = require("lib/flight")
+local hud = require("pilots/hud")
+local roster = require("lib/roster")
+
+local KEYS = {
+    thrust = { "w" },
+    brake = { "s" },
+    yawLeft = { "a", "left" },
+    yawRight = { "d", "right" },
+    pitchUp = { "up" },
+    pitchDown = { "down" },
+    rollLeft = { "q" },
+    rollRight = { "e" },
+    guns = { "space" },
+    torpedo = { "f" },
+    changeRound = { "c" },
+    nextTarget = { "tab" },
+}
+
+local HELP = "W thrust   S brake   arrows pitch and yaw   Q E roll   Space guns   F torpedo   C round   Tab target"
+
+-- With no lock, the guns converge this far ahead.
+local BORESIGHT = vector.create(0, 0, -120)
+
+---@param plus string
+---@param minus string
+---@return number
+local function axis(plus, minus)
+    return (sunder.pressed(plus) and 1 or 0) - (sunder.pressed(minus) and 1 or 0)
+end
+
+---@param ship Ship
+---@return Pilot
+return function(ship)
+    local body = ship.body
+    local target, round
+    for action, keys in pairs(KEYS) do sunder.bind(action, keys) end
+
+    local bounds = body.bounds
+    local length = bounds.max.z - bounds.min.z
+    sunder.camera { follow = body, position = { 0, 0.65 * length, 1.9 * length }, target = { 0, 0, -3 * length } }
+    local instruments = hud.open(ship, HELP)
+
+    local held = {}
+
+    ---@param action string
+    ---@return boolean tapped Whether it has gone down since the last tick.
+    local function tapped(action)
+        local before = held[action]
+        held[action] = sunder.pressed(action)
+        return held[action] and not before
+    end
+
+    local function tick()
+        if tapped("changeRound") and ship.turrets[1] then
+            round = ship.turrets[1].loaded == "kinetic" and "pierce" or "kinetic"
+        end
+        if tapped("nextTarget") then
+            local enemies = roster.enemies(ship)
+            target = enemies[(table.find(enemies, target) or 0) + 1]
+        end
+        if not target or target.neutralized then target = roster.enemies(ship)[1] end
+        ship.orders = {
+            throttle = sunder.pressed("thrust") and 1 or 0,
+            turn = vector.create(axis("pitchUp", "pitchDown"), axis("yawLeft", "yawRight"), axis("rollLeft", "rollRight")),
+            target = target and target.body,
+            point = not target and sunder.toWorld(body, BORESIGHT) or nil,
+            guns = sunder.pressed("guns"),
+            defend = true,
+            torpedoes = sunder.pressed("torpedo"),
+            round = round,
+        }
+        if sunder.pressed("brake") then flight.match(ship, vector.zero) end
+        instruments.show()
+    end
+
+    return { tick = tick, stop = instruments.close }
+end

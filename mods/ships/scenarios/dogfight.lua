@@ -1,0 +1,45 @@
+-- The player's ship against a patrol of three raiders.
+
+sunder.sky("space")
+
+local player = sunder.spawn {
+    name = "Resolute",
+    blueprint = sunder.setting("playerShip"),
+    style = "navy",
+    velocity = { 0, 0, -6 },
+    userData = { side = "navy", pilot = "player" },
+}
+
+-- The cutters come first. The corvette holds back, so that they do not all arrive together.
+local RAIDERS = {
+    { name = "Gnat", blueprint = "cutter", position = { -50, 15, -210 }, delay = 4 },
+    { name = "Tick", blueprint = "cutter", position = { 90, -10, -260 }, delay = 14 },
+    { name = "Jackal", blueprint = "corvette", position = { 10, 40, -320 }, delay = 28 },
+}
+
+for _, raider in ipairs(RAIDERS) do
+    local x, y, z = table.unpack(raider.position)
+    sunder.spawn {
+        name = raider.name,
+        blueprint = raider.blueprint,
+        style = "raider",
+        position = raider.position,
+        rotation = { yaw = -math.pi / 2 },
+        userData = {
+            side = "raiders",
+            pilot = "ai",
+            engageDelay = raider.delay,
+            patrol = { { x + 60, y, z }, { x, y, z + 80 }, { x - 60, y, z } },
+        },
+    }
+end
+
+local left, over = #RAIDERS, false
+sunder.on("ships:defeated", function(e)
+    if over then return end
+    left = left - (e.side == "raiders" and 1 or 0)
+    over = e.body == player or left == 0
+    if over then
+        if left == 0 then sunder.finish("won", "The patrol is beaten") else sunder.finish("lost", "Resolute is out of the fight") end
+    end
+end)

@@ -1,0 +1,52 @@
+-- Four ships against four, flown by the AI until one side has none left in the fight.
+
+sunder.sky("space")
+
+-- Each side's line of battle, as it sees it: to the right, up, and astern.
+local LINE = {
+    { blueprint = "frigate", station = vector.create(0, 0, 10) },
+    { blueprint = "corvette", station = vector.create(-26, 9, 0) },
+    { blueprint = "corvette", station = vector.create(26, -9, 0) },
+    { blueprint = "cutter", station = vector.create(8, 20, -6) },
+}
+
+local SIDES = {
+    { id = "navy", style = "navy", yaw = 0, names = { "Bulwark", "Resolute", "Vigilant", "Swift" } },
+    { id = "raiders", style = "raider", yaw = math.pi, names = { "Carrion", "Jackal", "Hyena", "Gnat" } },
+}
+
+local HALF_GAP = vector.create(0, 0, 80)
+
+local left, flagship = {}, nil
+for _, side in ipairs(SIDES) do
+    local facing = { yaw = side.yaw }
+    for index, place in ipairs(LINE) do
+        local body = sunder.spawn {
+            name = side.names[index],
+            blueprint = place.blueprint,
+            style = side.style,
+            position = sunder.rotate(facing, place.station + HALF_GAP),
+            rotation = facing,
+            userData = { side = side.id, pilot = "ai", patrol = { { 0, 0, 0 } } },
+        }
+        flagship = flagship or body
+    end
+    left[side.id] = #LINE
+end
+
+sunder.camera { follow = flagship, position = { 16, 13, 34 }, target = { 0, 0, -30 } }
+
+local function showScore()
+    sunder.hud("score", ("Navy %d : %d Raiders"):format(left.navy, left.raiders), { anchor = "top" })
+end
+showScore()
+
+sunder.on("ships:defeated", function(e)
+    if not left[e.side] or left.navy == 0 or left.raiders == 0 then return end
+    left[e.side] = left[e.side] - 1
+    showScore()
+    if left[e.side] > 0 then return end
+    local winner = e.side == "navy" and "raiders" or "navy"
+    sunder.emit("victory", { side = winner, survivors = left[winner] })
+    sunder.finish("won", ("Victory to the %s"):format(winner))
+end)
