@@ -21,7 +21,11 @@ impl Sim {
         let id = self.bodies.next_id();
         let mut members: Vec<_> = assembly.parts.iter().map(|part| self.parts.insert(Part::new(part, id))).collect();
         for bond in assembly.bonds.iter() {
-            self.add_bond(members[bond.a as usize], members[bond.b as usize], bond.area);
+            self.add_bond(members[bond.a as usize], members[bond.b as usize], bond);
+        }
+        if assembly.simple {
+            // The first cell holds the whole pool.
+            members[1..].iter().for_each(|&cell| self.parts[cell].hardiness = 0.0);
         }
         self.add_fixtures(&assembly, id, &mut members);
         if let Some(kg) = assembly.mass {
@@ -43,6 +47,10 @@ impl Sim {
         if let Some(name) = &assembly.name {
             self.named.insert((name.clone(), body.serial), id);
         }
+        body.whole = assembly.whole.clone().filter(|_| assembly.fixtures.is_empty());
+        if assembly.precut {
+            self.loosen_cells(id);
+        }
         let plate_health = self.tuned(id, Key::PlateHealth);
         for &part in &members[assembly.parts.len()..] {
             if let Some(Fixture::Plate { .. }) = self.parts[part].kind.fixture {
@@ -58,7 +66,7 @@ impl Sim {
         for fixture in assembly.fixtures.iter() {
             let host =
                 members[fixture.plate.map_or(fixture.host as usize, |plate| assembly.parts.len() + plate as usize)];
-            let placed = PlacedPart { name: None, pose: fixture.pose, anchored: false, kind: fixture.kind.clone() };
+            let placed = PlacedPart::new(fixture.kind.clone(), fixture.pose);
             let id = self.parts.insert(Part { host: Some(host), ..Part::new(&placed, body) });
             self.parts[host].riders.push(id);
             members.push(id);
@@ -104,6 +112,9 @@ impl Sim {
             pinned_health: structure.totals.pool,
             structure,
             simple: false,
+            precut: false,
+            whole: None,
+            cuts: 0,
             designed: None,
             marks: Vec::new(),
             joints: Vec::new(),
@@ -140,19 +151,29 @@ impl Sim {
     }
 
     /// Makes a newborn body a piece. A `ghost` passes through the structure it left until it is clear.
-    pub(crate) fn make_debris(&mut self, id: BodyId, generation: u32, ghost: bool) {
+    pub(crate) fn make_debris(&mut self, id: BodyId, parent: BodyId, ghost: bool) {
+        let generation = self.generation(parent) + 1;
         let lifetime = (self.tuned(id, Key::DebrisLifetime) * TICKS_PER_SECOND as f32).round() as u64;
         let expires = self.tick.saturating_add(lifetime);
         let body = &mut self.bodies[id];
-        body.debris = Some(Debris { generation, expires, announced: u64::MAX, ghost: ghost.then_some(self.tick) });
+        body.debris = Some(Debris { generation, expires, ghost: ghost.then_some(self.tick) });
         body.simple = true;
         self.pieces.insert((expires, id));
     }
 
+    /// How many breaks lie between a body and the spawned one that it came from.
+    pub(crate) fn generation(&self, id: BodyId) -> u32 {
+        self.bodies[id].debris.map_or(0, |debris| debris.generation)
+    }
+
+    pub(crate) fn has_room_for(&self, pieces: usize) -> bool {
+        self.pieces.len() + pieces <= self.constant(Key::MaxPieces) as usize
+    }
+
     pub(crate) fn expire_debris(&mut self) {
-        let taken = self.queue().taken;
+        let behind = self.queue().behind();
         let due = self.pieces.iter().take_while(|(expires, _)| *expires <= self.tick).map(|&(_, id)| id);
-        let due: Vec<_> = due.filter(|&id| self.bodies[id].debris.is_some_and(|own| own.announced <= taken)).collect();
+        let due: Vec<_> = due.filter(|&id| self.bodies[id].born < behind).collect();
         due.into_iter().for_each(|id| self.end_body(id, "expired"));
     }
 
@@ -184,6 +205,9 @@ impl Sim {
         let body = self.parts[id].body;
         if self.is_last(id) {
             return self.end_body(body, reason);
+        }
+        if self.parts[id].host.is_none() {
+            self.loosen_cells(body);
         }
         self.joints_on(id).into_iter().for_each(|joint| self.end_joint(joint));
         self.bonds_of(id).into_iter().for_each(|bond| self.end_bond(bond, None));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::{Mat3, Vec3};
 use sunder_content::{Name, Node, Overrides, PlacedPart};
 use sunder_core::marks::Mark;
-use sunder_core::{Aabb, Mass, Pose};
+use sunder_core::{Aabb, Mass, Pose, Shape};
 
 use crate::structure::Structure;
 use crate::{BodyId, JointId, PartId, Sim};
@@ -26,8 +26,6 @@ pub(crate) struct Debris {
     /// 1 for a piece of a spawned body, 2 for a piece of that.
     pub generation: u32,
     pub expires: u64,
-    /// The count of events that must be delivered before it may expire.
-    pub announced: u64,
     /// While it is still inside the structure it left: the last tick in which they overlapped.
     pub ghost: Option<u64>,
 }
@@ -62,6 +60,11 @@ pub struct Body {
     pub(crate) structure: Structure,
     /// Spawned from a `shape`, so that events name the body and not its one part.
     pub(crate) simple: bool,
+    /// A simple body whose cells each hold a share of its pool, and come off one by one.
+    pub(crate) precut: bool,
+    pub(crate) whole: Option<Shape>,
+    /// Cells that strikes and bores have made in it.
+    pub(crate) cuts: usize,
     pub(crate) designed: Option<Arc<[PlacedPart]>>,
     /// The greatest sum of pools that it has had.
     pub(crate) pinned_health: f64,
@@ -152,6 +155,16 @@ impl Body {
         self.structure.members()
     }
 
+    /// The uncut shape of a convex body that was cut ahead, until it loses a cell. It stands in for the cells.
+    pub fn whole(&self) -> Option<&Shape> {
+        self.whole.as_ref()
+    }
+
+    /// Whether it has one pool and breaks all at once, however many cells it has.
+    pub(crate) fn is_one_object(&self) -> bool {
+        self.simple && !self.precut
+    }
+
     /// Where hits have landed, in its own frame.
     pub fn marks(&self) -> &[Mark] {
         &self.marks
@@ -195,6 +208,9 @@ impl Body {
     /// Changes the structure while every point that stays keeps its velocity.
     pub(crate) fn reshape(&mut self, change: impl FnOnce(&mut Structure)) {
         let before = self.structure.totals.mass.center();
+        if self.whole.take().is_some() {
+            self.structure.spoil();
+        }
         change(&mut self.structure);
         let shift = self.pose.rotation * (self.structure.totals.mass.center() - before);
         self.velocity += self.spin.cross(shift);

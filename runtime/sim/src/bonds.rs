@@ -3,13 +3,14 @@
 use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::{Diagnostic, PartDef};
-use sunder_core::links::{self, Placed};
+use sunder_core::links;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
 
+use crate::split::Wound;
 use crate::{BodyId, Bond, BondId, Part, PartId, Sim, events};
 
-/// Faces this close count as touching when a part is welded on, m.
-const WELD_GAP: f32 = 0.002;
+/// Faces this close count as touching, m.
+pub(crate) const TOUCHING: f32 = 0.002;
 
 impl Sim {
     /// The live bonds of a part.
@@ -40,12 +41,11 @@ impl Sim {
         let part = Part::new(&self.catalog.assemble_part(def)?, id);
         let bonds = self.seams(id, &part).map_err(|problem| vec![problem])?;
         let new = self.parts.insert(part);
-        for &(other, area) in &bonds {
-            self.add_bond(other, new, area);
-        }
+        self.loosen_cells(id);
+        bonds.iter().for_each(|(other, bond)| self.add_bond(*other, new, bond));
         let (body, parts) = (&mut self.bodies[id], &mut self.parts);
         body.reshape(|structure| structure.add(new, bonds[0].0, parts));
-        body.simple = false;
+        (body.simple, body.precut) = (false, false);
         if body.is_static() {
             (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
         }
@@ -54,21 +54,18 @@ impl Sim {
         Ok(new)
     }
 
-    /// The parts of a body that a new part would bond to, with the area of each bond. Never empty.
-    fn seams(&self, id: BodyId, new: &Part) -> Result<Vec<(PartId, f32)>, Diagnostic> {
-        fn placed(part: &Part) -> Placed<'_> {
-            Placed { shape: &part.shape, pose: part.pose, links: &part.kind.links, exits: &[] }
-        }
+    /// The parts of a body that a new part would bond to, with each bond. Never empty.
+    fn seams(&self, id: BodyId, new: &Part) -> Result<Vec<(PartId, links::Bond)>, Diagnostic> {
         let mut seams = Vec::new();
-        for other in self.parts_in(&self.bodies[id], new.bounds().loosened(WELD_GAP)) {
+        for other in self.parts_in(&self.bodies[id], new.bounds().loosened(TOUCHING)) {
             let part = &self.parts[other];
             if part.host.is_some() {
                 continue;
             }
-            let pair = [placed(part), placed(new)];
+            let pair = [part.placed(), new.placed()];
             let mut bonds = links::mate(&pair).unwrap_or_default();
             if bonds.is_empty() {
-                bonds = links::by_faces(&pair, WELD_GAP);
+                bonds = links::by_faces(&pair, TOUCHING);
             }
             if !links::overlaps(&pair, &bonds).is_empty() {
                 let name = part
@@ -77,7 +74,7 @@ impl Sim {
                     .map_or_else(|| crate::Handle::from(other).to_string(), |name| format!("`{name}`"));
                 return Err(Diagnostic::error(format!("the new part overlaps {name}")).help("place it in free space"));
             }
-            seams.extend(bonds.first().map(|bond| (other, bond.area)));
+            seams.extend(bonds.into_iter().next().map(|bond| (other, bond)));
         }
         if seams.is_empty() {
             let problem = Diagnostic::error("the new part touches no part of the body");
@@ -86,21 +83,39 @@ impl Sim {
         Ok(seams)
     }
 
-    pub(crate) fn add_bond(&mut self, a: PartId, b: PartId, area: f32) {
-        let id = self.bonds.insert(Bond { alive: true, a, b, area });
+    /// `face` is in the frame of the parts' body.
+    pub(crate) fn add_bond(&mut self, a: PartId, b: PartId, face: &links::Bond) {
+        let (pose, toward) = (self.parts[a].pose, self.parts[b].pose.position - self.parts[a].pose.position);
+        let normal = pose.rotation.inverse() * face.normal * face.normal.dot(toward).signum();
+        let id = self.bonds.insert(Bond {
+            alive: true,
+            a,
+            b,
+            area: face.area,
+            center: pose.inverse_point(face.center),
+            normal,
+        });
         self.graph.link(a.index, b.index, id.index);
     }
 
     /// Ends a bond of a body that lives on; with a `mode`, it raises `bondBreak`. The caller settles.
     pub(crate) fn end_bond(&mut self, id: BondId, mode: Option<&'static str>) {
-        let Bond { a, b, .. } = self.bonds[id];
+        self.part_bond(id, mode, 1.0);
+    }
+
+    /// The same, with the severity of the wounds that it leaves.
+    pub(crate) fn part_bond(&mut self, id: BondId, mode: Option<&'static str>, severity: f32) {
+        let Bond { a, b, area, .. } = self.bonds[id];
+        let body = self.parts[a].body;
+        self.loosen_cells(body);
         let told = mode.map(|mode| self.raise(events::BondBreak { bond: id, mode }));
+        let (at, normal) = self.bonds[id].face(self.world_pose(a));
         self.unlink(id);
-        let middle = (self.parts[a].pose.position + self.parts[b].pose.position) / 2.0;
-        let cut = self.cut_of(self.parts[a].body);
+        let cut = self.cut_of(body);
         cut.seeds.extend([a, b]);
-        cut.middles += middle.extend(1.0);
         cut.cause = cut.cause.or(told);
+        let wound = Wound { part: a, twin: Some(b), at, normal, area, severity, kind: "sever" };
+        cut.wounds.extend([wound, Wound { part: b, twin: Some(a), normal: -normal, ..wound }]);
     }
 
     pub(crate) fn unlink(&mut self, id: BondId) {

@@ -315,7 +315,7 @@ events! {
     BondBreak "bondBreak" {
         /// The bond.
         bond: BondId,
-        /// `cut` or `strength`.
+        /// `cut`, `strike` or `strength`.
         mode: &'static str,
     }
     /// Live parts separated.
@@ -364,6 +364,23 @@ events! {
         kind: HitKind,
         /// The way the hit travelled.
         direction: Vec3,
+    }
+    /// A face was laid open: one side of a bond that parted, or the wall of a bore.
+    Wound "wound" {
+        /// The body that has the wound.
+        body: BodyId,
+        /// The part that has it.
+        part: PartId,
+        /// The middle of the face.
+        at: Vec3,
+        /// The way it opens.
+        normal: Vec3,
+        /// In m².
+        area: f32,
+        /// How hard it was hit, from 0 to 1.
+        severity: f32,
+        /// `sever` or `bore`.
+        kind: &'static str,
     }
     /// A round met a part, breakable or not.
     RoundHit "roundHit" {

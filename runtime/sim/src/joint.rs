@@ -193,9 +193,7 @@ impl Sim {
         };
         let turn = Quat::from_rotation_arc(Vec3::X, def.axis.normalize());
         let end = |target: Target, at: Vec3| {
-            // A fixture bears no load, so a joint to one holds the section under it.
-            let hosts = std::iter::successors(self.part_at(target, at), |&part| self.parts[part].host);
-            let part = hosts.last().ok_or_else(|| crate::Handle::from(target).dead())?;
+            let part = self.root_host(self.part_at(target, at).ok_or_else(|| crate::Handle::from(target).dead())?);
             Ok::<_, Diagnostic>(End { part, frame: self.world_pose(part).inverse() * Pose::new(at, turn) })
         };
         let joint = Joint {
@@ -262,18 +260,32 @@ impl Sim {
         }
     }
 
-    /// Moves the joints of a failed part to the pieces that hold their anchors.
-    pub(crate) fn hand_over_joints(&mut self, part: PartId, pieces: &[BodyId]) {
-        for id in self.joints_on(part) {
+    /// The joints on a part, each with its side and its anchor in the world.
+    pub(crate) fn anchors_on(&self, part: PartId) -> Vec<(JointId, usize, Pose)> {
+        let anchor = |id: JointId| {
             let side = usize::from(self.joints[id].ends[0].part != part);
-            let anchor = self.world_pose(part) * self.joints[id].ends[side].frame;
-            let nearest = pieces.iter().filter_map(|&piece| self.closest(piece.into(), anchor.position));
+            (id, side, self.world_pose(part) * self.joints[id].ends[side].frame)
+        };
+        self.joints_on(part).into_iter().map(anchor).collect()
+    }
+
+    /// Gives each anchor to the one of `holders` that is nearest to it.
+    pub(crate) fn move_anchors(&mut self, anchors: Vec<(JointId, usize, Pose)>, holders: &[impl Into<Target> + Copy]) {
+        for (id, side, anchor) in anchors {
+            let old = self.joined(&self.joints[id])[side];
+            let nearest = holders.iter().filter_map(|&holder| self.closest(holder.into(), anchor.position));
             let away = |at: Vec3| at.distance(anchor.position);
             if let Some((holder, _)) = nearest.min_by(|a, b| away(a.1).total_cmp(&away(b.1))) {
-                self.joints[id].ends[side] = End { part: holder, frame: self.world_pose(holder).inverse() * anchor };
+                let part = self.root_host(holder);
+                self.joints[id].ends[side] = End { part, frame: self.world_pose(part).inverse() * anchor };
+                self.share_joints(old);
             }
         }
-        self.share_joints(self.parts[part].body);
+    }
+
+    /// A fixture bears no load, so a joint to one holds the section under it.
+    fn root_host(&self, part: PartId) -> PartId {
+        self.parts[part].host.map_or(part, |host| self.root_host(host))
     }
 
     pub(crate) fn snap(&mut self, id: JointId) {

@@ -6,6 +6,7 @@
 mod birth;
 mod body;
 mod bonds;
+mod cutting;
 mod damage;
 mod digest;
 mod event;
@@ -30,6 +31,7 @@ mod structure;
 mod tick;
 
 pub use body::Body;
+pub use cutting::{BoreDef, StrikeDef, StrikeKind};
 pub use damage::{BlastDef, HitKind, Round, RoundDef, RoundKind};
 pub use event::{Event, EventSchema, Field, What, event_schemas, events};
 pub use handle::{BodyId, BondId, Handle, JointId, PartId, RoundId, Target, ZoneId};

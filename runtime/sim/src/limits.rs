@@ -10,6 +10,8 @@ pub const SPAWNS_PER_TICK: usize = 20_000;
 pub const CROWD: usize = 200;
 /// Parts alive at once.
 pub const PARTS: usize = 2_000_000;
+/// Cells that strikes and bores may cut into one body.
+pub const CUTS: usize = 20_000;
 /// Joints alive at once.
 pub const JOINTS: usize = 20_000;
 /// Zones alive at once.
@@ -30,6 +32,10 @@ pub const TEXT: usize = 4096;
 pub const ATTACHMENTS: usize = 32;
 /// Particles alive at once. The oldest make room.
 pub const PARTICLES: usize = 20_000;
+/// Stains kept. The oldest make room.
+pub const STAINS: usize = 2048;
+/// Ticks' time for which one tick can be held on screen.
+pub const HIT_STOP: u32 = 30;
 /// Speed that nothing passes, m/s.
 pub const SPEED: f32 = 10_000.0;
 /// Spin that nothing passes, rad/s.

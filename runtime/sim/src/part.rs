@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::{Durability, Name, PartKind, PlacedPart};
+use sunder_core::fracture::Cell;
+use sunder_core::links::Placed;
 use sunder_core::{Aabb, Mass, Pose, Shape};
 
 use crate::{BodyId, Look, PartId, Sim};
@@ -36,6 +39,10 @@ pub struct Part {
     /// Multiplies the durability. Infinite for matter that hits no longer break.
     pub(crate) hardiness: f32,
     pub(crate) wear: f32,
+    /// Its path in the hierarchy of a body that was cut ahead.
+    pub(crate) lineage: u64,
+    /// A marked node of a model, which comes off uncut.
+    pub(crate) intact: bool,
     /// The part that a fixture hangs on, and the fixtures that hang on this one.
     pub(crate) host: Option<PartId>,
     pub(crate) riders: SmallVec<[PartId; 2]>,
@@ -61,12 +68,35 @@ impl Part {
             durability: kind.durability.clone(),
             hardiness: 1.0,
             wear: 0.0,
+            lineage: placed.lineage,
+            intact: placed.intact,
             host: None,
             riders: SmallVec::new(),
             row: 0,
             chunk: 0,
             look: None,
         }
+    }
+
+    /// A cell of this part, with its share of the mass, the pool and the wear.
+    pub(crate) fn cell(&self, cell: Cell) -> Part {
+        let look = self.look.as_ref().map(|look| Box::new(Look { props: Default::default(), ..**look }));
+        Part {
+            role: Role::Shard,
+            shape: cell.shape,
+            pose: self.pose * Pose::at(cell.center),
+            kg: self.kg * cell.share,
+            hardiness: self.hardiness * cell.share,
+            wear: self.wear * cell.share,
+            name: None,
+            riders: SmallVec::new(),
+            look,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn placed(&self) -> Placed<'_> {
+        Placed { shape: &self.shape, pose: self.pose, links: &self.kind.links, exits: &[] }
     }
 
     pub(crate) fn natural_mass(kind: &PartKind) -> f32 {
@@ -157,6 +187,16 @@ pub struct Bond {
     pub b: PartId,
     /// The face they share, m².
     pub area: f32,
+    /// The middle of that face and its normal out of `a`, in the frame of `a`.
+    pub(crate) center: Vec3,
+    pub(crate) normal: Vec3,
+}
+
+impl Bond {
+    /// The middle and the normal of the shared face, given the pose of `a`.
+    pub(crate) fn face(&self, a: Pose) -> (Vec3, Vec3) {
+        (a.point(self.center), a.rotation * self.normal)
+    }
 }
 
 impl Sim {

@@ -11,9 +11,8 @@ use crate::{Event, Handle, Sim, What, limits};
 pub(crate) struct Queue {
     waiting: VecDeque<Event>,
     last_id: u64,
-    /// Events queued and taken since the start; a row that died at count n is kept until n are taken.
+    /// Events queued since the start.
     pub queued: u64,
-    pub taken: u64,
     /// The cause of whatever happens next.
     pub cause: Option<u64>,
     pub emits_this_tick: usize,
@@ -33,9 +32,12 @@ impl Queue {
     }
 
     pub fn take(&mut self) -> Option<Event> {
-        let event = self.waiting.pop_front()?;
-        self.taken += 1;
-        Some(event)
+        self.waiting.pop_front()
+    }
+
+    /// The earliest tick that has events still to be delivered.
+    pub fn behind(&self) -> u64 {
+        self.waiting.front().map_or(u64::MAX, |event| event.tick)
     }
 }
 
@@ -80,13 +82,12 @@ impl Sim {
 
     /// Keeps a dead row readable until every event of this tick has been delivered.
     pub(crate) fn bury(&mut self, handle: impl Into<Handle>) {
-        self.graves.push_back((u64::MAX, handle.into()));
+        self.graves.push_back((self.tick, handle.into()));
     }
 
     pub(crate) fn release_dead(&mut self) {
-        let Queue { queued, taken, .. } = *self.queue();
-        self.graves.iter_mut().rev().take_while(|grave| grave.0 == u64::MAX).for_each(|grave| grave.0 = queued);
-        while let Some((_, handle)) = self.graves.pop_front_if(|(queued, _)| *queued <= taken) {
+        let behind = self.queue().behind();
+        while let Some((_, handle)) = self.graves.pop_front_if(|(died, _)| *died < behind) {
             match handle {
                 Handle::Body(id) => {
                     for part in self.bodies.remove(id).iter().flat_map(|body| body.structure.members()) {

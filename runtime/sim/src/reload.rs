@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sunder_content::Catalog;
 
-use crate::{Part, PartId, Role, Sim};
+use crate::{Part, PartId, Sim};
 
 impl Sim {
     /// Puts new definitions in force. Live parts take their new material, durability, effects and looks,
@@ -14,6 +14,7 @@ impl Sim {
         // The old kind is kept beside the new one, so that its address cannot be reused meanwhile.
         let mut refreshed = BTreeMap::new();
         for id in self.living.values().copied().collect::<Vec<_>>() {
+            let debris = self.bodies[id].is_debris();
             for member in self.bodies[id].members().collect::<Vec<PartId>>() {
                 let part = &mut self.parts[member];
                 let entry = refreshed.entry(Arc::as_ptr(&part.kind));
@@ -22,7 +23,7 @@ impl Sim {
                 let Some(new) = new else { continue };
                 part.kg *= Part::natural_mass(new) / Part::natural_mass(old);
                 part.kind = new.clone();
-                if part.role == Role::Whole {
+                if !debris {
                     let before = part.own_pool();
                     part.durability = new.durability.clone();
                     part.wear *= match (before, part.own_pool()) {
@@ -34,8 +35,10 @@ impl Sim {
             }
             let (body, parts) = (&mut self.bodies[id], &self.parts);
             let lost = body.pinned_health - body.structure.totals.pool;
+            let whole = body.whole.clone();
             body.reshape(|structure| structure.recount(parts));
-            body.structure.stale_chunks = (0..body.structure.chunks.len() as u32).collect();
+            body.whole = whole;
+            body.structure.spoil();
             body.pinned_health = body.structure.totals.pool + lost;
             self.touch(id, |stale| stale.shape = true);
         }

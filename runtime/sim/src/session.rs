@@ -57,7 +57,7 @@ impl Simulation {
 }
 
 /// A running scenario, as a window sees it: it reads the state, and sends input.
-pub trait Session {
+pub trait Session: std::any::Any {
     /// The scenario's title.
     fn title(&self) -> String;
 

@@ -2,23 +2,38 @@
 
 use std::cmp::Ordering;
 
-use bevy::math::{Vec3, Vec4};
+use bevy::math::Vec3;
 use sunder_content::Key;
 use sunder_core::kick;
 
 use crate::structure::Totals;
-use crate::{BodyId, PartId, Sim, events};
+use crate::{Body, BodyId, PartId, Sim, events};
+
+/// What comes off a body spawned from a `shape` is a chip if it is less than this share of it.
+const CHIP: f32 = 0.1;
 
 /// What a structure has suffered since it was last split.
 #[derive(Default)]
 pub(crate) struct Cut {
     /// Parts that lost a bond.
     pub seeds: Vec<PartId>,
-    /// Sum of the lost bonds' places in the body's frame, with their count in `w`.
-    pub middles: Vec4,
+    pub wounds: Vec<Wound>,
     pub cause: Option<u64>,
     /// Breaks of parts that come off intact, which are told once their body is known.
     pub loosened: Vec<(Option<u64>, events::Break)>,
+}
+
+/// A face that was laid open, in world space. It is told once its part's body is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Wound {
+    pub part: PartId,
+    /// The part on the other side. While the two are still one body, the crack is closed and is not told.
+    pub twin: Option<PartId>,
+    pub at: Vec3,
+    pub normal: Vec3,
+    pub area: f32,
+    pub severity: f32,
+    pub kind: &'static str,
 }
 
 struct Island {
@@ -64,11 +79,19 @@ impl Sim {
                 if !pieces.is_empty() {
                     sim.raise(events::Sever { body: id, name: sim.bodies[id].name.clone(), pieces: pieces.clone() });
                 }
+                cut.wounds.iter().for_each(|&wound| sim.tell_wound(wound));
                 sim.check_collapse(id);
             });
             all.extend(pieces);
         }
         all
+    }
+
+    fn tell_wound(&mut self, Wound { part, twin, at, normal, area, severity, kind }: Wound) {
+        let Some(body) = self.body_of(part.into()) else { return };
+        if area > 0.0 && twin.and_then(|twin| self.body_of(twin.into())) != Some(body) {
+            self.raise(events::Wound { body, part, at, normal, area, severity, kind });
+        }
     }
 
     fn split(&mut self, id: BodyId, cut: &Cut) -> Vec<BodyId> {
@@ -78,11 +101,19 @@ impl Sim {
             return Vec::new();
         }
         let islands = self.leaving(id, found);
-        let from = self.bodies[id].pose.point(cut.middles.truncate() / cut.middles.w);
-        let mut pieces = Vec::new();
+        let from = cut.wounds.iter().map(|wound| wound.at).sum::<Vec3>() / cut.wounds.len() as f32;
+        let from = if cut.wounds.is_empty() { self.bodies[id].center() } else { from };
+        let (mut pieces, whole) = (Vec::new(), self.bodies[id].mass());
         for island in islands {
             self.take_from(id, &island);
             let piece = self.bear_from(id, &island);
+            let Body { simple, precut, debris, .. } = self.bodies[id];
+            (self.bodies[piece].simple, self.bodies[piece].precut) = (simple, precut);
+            // A chip is debris, which also lets it slip out of the hole that it would wedge in.
+            let chip = simple && self.bodies[piece].mass() < CHIP * whole && !self.bodies[piece].is_static();
+            if (chip || debris.is_some()) && self.has_room_for(1) {
+                self.make_debris(piece, id, chip);
+            }
             if self.collapsing.contains(&id) {
                 self.collapsing.insert(piece);
             }

@@ -117,6 +117,21 @@ impl Structure {
         self.heaviest = self.heaviest.max(self.totals.mass.kg());
     }
 
+    /// Puts another part in the place of one, under its handle.
+    pub fn replace(&mut self, id: PartId, part: Part, parts: &mut Slots<PartId, Part>) {
+        self.totals.count(&parts[id], -1);
+        self.totals.count(&part, 1);
+        self.tree.remove(part.row);
+        self.tree.insert(part.bounds(), part.row);
+        self.stale_chunks.push(part.chunk);
+        parts[id] = part;
+    }
+
+    /// Has every collider made again.
+    pub fn spoil(&mut self) {
+        self.stale_chunks = (0..self.chunks.len() as u32).collect();
+    }
+
     pub fn remove(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
         let part = &parts[id];
         self.rows[part.row as usize] = None;

@@ -88,11 +88,15 @@ keys! {
     /// Multiplies the impulse above the threshold.
     DamageScale "damageScale": f32 = 1.0, 0.0..=ANY, Body;
     /// How many pieces a convex body breaks into.
-    Pieces "pieces": u32 = 6.0, 0.0..=256.0, Body;
+    Pieces "pieces": u32 = 6.0, 0.0..=1024.0, Body;
     /// Speed at which pieces leave the point of the break, m/s.
     Burst "burst": f32 = 1.5, 0.0..=1e3, Body;
     /// How many times over hits can break matter: at 2, pieces break and their pieces do not.
     MaxGenerations "maxGenerations": u32 = 2.0, 1.0..=8.0, Body;
+    /// Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+    CrackSpread "crackSpread": f32 = 0.25, 0.0..=1.0, Body;
+    /// Cells that a strike cuts a body into if it was not cut ahead.
+    StrikeCells "strikeCells": u32 = 40.0, 2.0..=1024.0, Body;
     /// Pieces alive at once. A break that would pass it leaves none.
     MaxPieces "maxPieces": u32 = 1000.0, 0.0..=20_000.0, World;
     /// Seconds that a piece lives.

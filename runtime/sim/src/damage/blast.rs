@@ -9,7 +9,7 @@ use sunder_core::{Aabb, laws};
 
 use super::model::Model;
 use super::{Hit, HitKind, Measure, Priced};
-use crate::{BodyId, PartId, Rules, Sim, events, limits};
+use crate::{BodyId, PartId, Rules, Sim, Target, events, limits};
 
 /// Once a tick's blasts have reached this many parts, the rest wait.
 const PARTS_PER_TICK: usize = 50_000;
@@ -83,9 +83,7 @@ impl Sim {
             self.because(*cause, |sim| sim.detonate(def, reached, &mut thrown));
         }
         self.settle();
-        for (def, _, reached) in &planned {
-            reached.iter().for_each(|one| self.push(def, one));
-        }
+        planned.iter().flat_map(|(.., reached)| reached).for_each(|one| self.push(one));
         for (piece, from, speed) in thrown {
             self.accelerate(piece, (self.bodies[piece].center() - from).normalize_or_zero() * speed, Vec3::ZERO);
         }
@@ -98,6 +96,10 @@ impl Sim {
         for id in self.bodies_in(Aabb::from_half_extents(def.position, reach)) {
             let body = &self.bodies[id];
             let center = body.pose.inverse_point(def.position);
+            if body.is_one_object() && body.structure.totals.parts > 1 {
+                found.extend(self.holders(id).map(|part| (body.center().distance(def.position), part)));
+                continue;
+            }
             let parts = self.parts_in(body, Aabb::from_half_extents(center, reach)).into_iter();
             found.extend(parts.map(|part| (self.parts[part].pose.position.distance(center), part)));
         }
@@ -110,7 +112,7 @@ impl Sim {
         let mut destroyed = BTreeMap::new();
         let mut reached = Vec::new();
         for &(distance, part) in within {
-            let point = self.world_pose(part).position;
+            let point = self.center_of(self.target_at(part));
             let share = laws::falloff(distance, def.radius) * self.passed(def, part, point, &destroyed);
             destroyed.insert(part, false);
             if share > 0.0 {
@@ -118,7 +120,7 @@ impl Sim {
                 let hit = Hit {
                     part,
                     kind: HitKind::Blast,
-                    measure: def.measure(share),
+                    measure: def.measure(share * self.exposure(part)),
                     point,
                     direction,
                     source: def.source,
@@ -129,6 +131,18 @@ impl Sim {
             }
         }
         reached
+    }
+
+    /// What a blast measures its distance to.
+    fn target_at(&self, part: PartId) -> Target {
+        if self.bodies[self.parts[part].body].precut { part.into() } else { self.target_of(part) }
+    }
+
+    /// A cell of a pre-cut body has a share of its pool and takes the same share of a blast,
+    /// so that cutting ahead makes a body no weaker.
+    fn exposure(&self, id: PartId) -> f32 {
+        let part = &self.parts[id];
+        if self.bodies[part.body].precut && part.host.is_none() { part.hardiness.min(1.0) } else { 1.0 }
     }
 
     /// The share of a blast that gets through the parts between its centre and `target`.
@@ -145,13 +159,17 @@ impl Sim {
             let local = ray.inverse_transform_by(&body.pose.into());
             for row in body.structure.tree.leaves(|node| node.cast_ray(&local, reach) < f32::MAX) {
                 let other = body.structure.at(row);
-                if other == target || !self.stands_in_way(other, &local, reach) {
+                if self.lead(other) == target || !self.stands_in_way(other, &local, reach) {
                     continue;
                 }
+                let other = self.lead(other);
                 if !destroyed.get(&other).copied().unwrap_or_else(|| self.would_fail(def, other)) {
                     return 0.0;
                 }
                 share *= self.tuned(id, Key::BlastTransmission);
+                if body.is_one_object() {
+                    break;
+                }
             }
         }
         share
@@ -173,8 +191,9 @@ impl Sim {
     fn would_fail(&self, def: &BlastDef, id: PartId) -> bool {
         let share = laws::falloff(self.world_pose(id).position.distance(def.position), def.radius);
         let part = &self.parts[id];
-        self.model(id)
-            .is_some_and(|model| model.yields_to(self.convert(part.body, &model, def.measure(share)).0, part.wear))
+        self.model(id).is_some_and(|model| {
+            model.yields_to(self.convert(part.body, &model, def.measure(share * self.exposure(id))).0, part.wear)
+        })
     }
 
     /// Lands one blast's hits, and cuts one crater in each body.
@@ -195,11 +214,14 @@ impl Sim {
     }
 
     /// Throws a part that the blast broke off intact, and pushes one that held with the blast's impulse.
-    fn push(&mut self, def: &BlastDef, one: &Reached) {
+    fn push(&mut self, one: &Reached) {
         let Some(body) = self.body_of(one.hit.part.into()) else { return };
-        let most = self.parts[one.hit.part].kg * self.tuned(body, Key::BlastThrow) * one.share;
+        let whole = self.bodies[body].is_one_object();
+        let most = if whole { self.bodies[body].mass() } else { self.parts[one.hit.part].kg }
+            * self.tuned(body, Key::BlastThrow)
+            * one.share;
         let torn_off = one.priced.as_ref().is_some_and(Priced::fails);
-        let impulse = self.as_impulse(body, &Model::Health(0.0), def.measure(one.share));
+        let impulse = self.as_impulse(body, &Model::Health(0.0), one.hit.measure);
         self.shove(body, one.hit.direction * if torn_off { most } else { impulse.min(most) }, one.hit.point);
     }
 }

@@ -187,11 +187,13 @@ impl Sim {
     fn weigh(&mut self, rules: &dyn Rules, blow: &Blow) -> Verdict {
         let mut verdict = Verdict { sides: Default::default(), limits: [None; 2] };
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
-            let (parts, count) = (&blow.parts[side], blow.parts[side].len() as f32);
+            let mut parts: Parts = blow.parts[side].iter().map(|&part| self.lead(part)).collect();
+            parts.dedup();
+            let count = parts.len() as f32;
             let (impulse, earlier, mass) = (blow.impulse / count, blow.earlier / count, blow.mass / count);
             let measure = Measure::Impulse { impulse, earlier, mass, speed: blow.speed };
             let (direction, source) = (blow.normal * sign, Some(blow.bodies[1 - side]));
-            for &part in parts {
+            for &part in &parts {
                 let point = if parts.len() > 1 {
                     self.closest(part.into(), blow.point).map_or(blow.point, |(_, at)| at)
                 } else {
@@ -202,7 +204,7 @@ impl Sim {
             }
             // A lone part that comes off intact is still there, and still in the way.
             let clears = |priced: &Priced| {
-                priced.fails() && !(matches!(priced.model, Model::Strength(_)) && self.is_last(priced.hit.part))
+                priced.fails() && !(matches!(priced.model, Model::Strength(_)) && self.is_all(priced.hit.part))
             };
             let hits = &verdict.sides[side];
             if !hits.is_empty() && hits.len() == parts.len() && hits.iter().all(clears) {

@@ -2,9 +2,11 @@
 
 mod blast;
 mod collision;
+mod crack;
 mod failure;
 mod model;
 mod round;
+mod shatter;
 mod sweep;
 
 use bevy::math::Vec3;
@@ -17,6 +19,7 @@ pub(crate) use collision::{Collision, Press, Spot, Touch};
 use failure::Failure;
 use model::{Measure, Model};
 pub use round::{Round, RoundDef, RoundKind};
+pub(crate) use shatter::{cut_up, steady};
 pub(crate) use sweep::SLOP;
 
 use crate::{BodyId, JointId, PartId, Rules, Sim, Target, What, events};
@@ -116,10 +119,10 @@ impl Sim {
     /// The parts of a target, each with its share of the finite weights.
     fn shares(&self, target: Target, weight: impl Fn(PartId) -> f32) -> Vec<(PartId, f32)> {
         let body = match target {
-            Target::Part(part) => return vec![(part, 1.0)],
+            Target::Part(part) => return vec![(self.lead(part), 1.0)],
             Target::Body(body) => body,
         };
-        let weights = self.parts_of(body).map(|part| (part, weight(part)));
+        let weights = self.holders(body).map(|part| (part, weight(part)));
         let weights: Vec<_> = weights.filter(|(_, weight)| weight.is_finite() && *weight > 0.0).collect();
         let sum: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
         weights.into_iter().map(|(part, weight)| (part, (f64::from(weight) / sum) as f32)).collect()
@@ -133,6 +136,7 @@ impl Sim {
     /// Asks the hooks and the model what a hit costs. `None` if the part is dead or nothing hurts it.
     fn ask(&mut self, rules: &dyn Rules, hit: Hit) -> Option<Priced> {
         let body = self.body_of(hit.part.into())?;
+        let hit = Hit { part: self.lead(hit.part), ..hit };
         let model = self.model(hit.part)?;
         let (amount, shrugged) = self.convert(body, &model, hit.measure);
         let mut priced = Priced { hit, cost: 0.0, fails_at: f32::INFINITY, left: 0.0, stop: false, model };
@@ -181,20 +185,31 @@ impl Sim {
         if binary && !self.is_attached(part) || !fails && amount <= 0.0 {
             return 0.0;
         }
+        let cracked = if fails { self.crack(priced, cost - amount) } else { Vec::new() };
         if !binary {
             self.set_wear(part, if fails { model.capacity() } else { wear + amount });
         }
+        cracked.iter().for_each(|&(cell, taken)| self.set_wear(cell, self.parts[cell].wear + taken));
+        let amount = amount + cracked.iter().map(|(_, taken)| taken).sum::<f32>();
         let (target, name) = (self.target_of(part), self.bodies[body].name.clone());
-        let (health, level) = (model.left(self.parts[part].wear), self.level(part));
-        let model = model.name();
+        let (health, level, model) = (self.health(target), self.level(part), model.name());
         let event =
             events::Damage { target, body, part, name, source, model, amount, kind, point, direction, health, level };
         let cause = self.raise(event);
         self.because(Some(cause), |sim| {
             sim.cut_of(body);
+            let impulse = sim.as_impulse(body, &priced.model, measure);
+            let failure = Failure { point, direction, impulse, seed: None, pieces: None };
             if fails {
-                let impulse = sim.as_impulse(body, &priced.model, measure);
-                sim.fail(part, Failure { point, direction, impulse, seed: None });
+                sim.fail(part, failure);
+            }
+            for (cell, _) in cracked {
+                if sim.level(cell) > 0.999 {
+                    let way = (sim.world_pose(cell).position - point).normalize_or_zero() + direction;
+                    for chip in sim.destroy(cell, Failure { pieces: Some(1), ..failure }) {
+                        sim.accelerate(chip, way.normalize_or_zero() * sim.tuned(body, Key::Burst), Vec3::ZERO);
+                    }
+                }
             }
         });
         amount

@@ -69,7 +69,10 @@ impl Model {
 impl Sim {
     /// The model that takes a part's hits, unless none can hurt it.
     pub(super) fn model(&self, id: PartId) -> Option<Model> {
-        self.durability(id).filter(|_| !self.bodies[self.parts[id].body].heritage.invulnerable)
+        let (part, model) = (&self.parts[id], self.durability(self.lead(id))?);
+        let body = &self.bodies[part.body];
+        // Anchored cells stay in their frame.
+        (!(body.heritage.invulnerable || body.precut && part.anchored)).then_some(model)
     }
 
     fn durability(&self, id: PartId) -> Option<Model> {
@@ -135,14 +138,24 @@ impl Sim {
         }
     }
 
+    fn left(&self, id: PartId) -> f32 {
+        self.durability(id).map_or(f32::INFINITY, |model| model.left(self.parts[id].wear))
+    }
+
+    /// The parts of a body that take hits for themselves.
+    pub(super) fn holders(&self, body: BodyId) -> impl Iterator<Item = PartId> + '_ {
+        let one = self.bodies.get(body).is_some_and(|body| body.is_one_object());
+        self.parts_of(body).take(if one { 1 } else { usize::MAX })
+    }
+
     /// What a target has left: 0 if it is dead, infinite if nothing breaks it.
     pub fn health(&self, target: Target) -> f32 {
         match target {
             _ if !self.alive(target) => 0.0,
-            Target::Part(id) => self.durability(id).map_or(f32::INFINITY, |model| model.left(self.parts[id].wear)),
+            Target::Part(id) => self.left(self.lead(id)),
             Target::Body(id) => match &self.bodies[id].structure.totals {
                 totals if totals.pooled > 0 => (totals.pool - totals.wear).max(0.0) as f32,
-                _ => self.parts_of(id).map(|part| self.health(part.into())).sum(),
+                _ => self.holders(id).map(|part| self.left(part)).sum(),
             },
         }
     }
@@ -150,10 +163,14 @@ impl Sim {
     /// What a target had when it was whole. A body's never falls as it loses parts.
     pub fn max_health(&self, target: Target) -> f32 {
         match target {
-            Target::Part(id) => self.durability(id).map_or(f32::INFINITY, |model| model.capacity()),
+            Target::Part(id) => self
+                .parts
+                .get(id)
+                .and_then(|_| self.durability(self.lead(id)))
+                .map_or(f32::INFINITY, |model| model.capacity()),
             Target::Body(id) => match self.bodies.get(id) {
                 Some(body) if body.pinned_health > 0.0 => body.pinned_health as f32,
-                _ => self.parts_of(id).map(|part| self.max_health(part.into())).sum(),
+                _ => self.holders(id).map(|part| self.max_health(part.into())).sum(),
             },
         }
     }
@@ -161,7 +178,7 @@ impl Sim {
     /// A part's damage level: 0 whole, 1 destroyed.
     pub fn level(&self, id: PartId) -> f32 {
         match self.parts.get(id) {
-            Some(part) if part.alive => (part.wear / self.max_health(id.into())).min(1.0),
+            Some(part) if part.alive => (self.parts[self.lead(id)].wear / self.max_health(id.into())).min(1.0),
             _ => 1.0,
         }
     }

@@ -7,7 +7,7 @@ use sunder_core::laws;
 use sunder_core::parry3d::query::Ray;
 
 use super::{Hit, HitKind, Measure};
-use crate::{BodyId, DT, PartId, RayHit, RoundId, Rules, Sim, TICKS_PER_SECOND, events, limits};
+use crate::{BodyId, BoreDef, DT, PartId, RayHit, RoundId, Rules, Sim, TICKS_PER_SECOND, events, limits};
 
 /// Parts that one round can cross in one tick. It goes on from there in the next.
 const HITS_PER_TICK: usize = 64;
@@ -35,6 +35,8 @@ record! {
         damage: f32; in 0.0..=1e12,
         /// Hit points of thickness that a piercing round can cross. By default the key `piercePower`.
         power: Option<f32>; in 0.0..=1e12,
+        /// Radius of the channel that a piercing round leaves in what it passes through and does not destroy, m.
+        bore: Option<f32>; in 1e-3..=10.0,
         /// The body that fired it, which it passes through.
         source: Option<BodyId>,
         /// Its mass, for the push it gives what stops it, kg.
@@ -52,6 +54,7 @@ pub struct Round {
     pub(crate) alive: bool,
     source: Option<BodyId>,
     mass: f32,
+    bore: Option<f32>,
     /// Bodies born after this count came from behind the round, or from its own hits.
     births: u64,
     expires: u64,
@@ -75,10 +78,15 @@ impl Sim {
     /// Fires a round. It flies from the next tick on, under the world's gravity.
     pub fn fire(&mut self, def: &RoundDef) -> Result<RoundId, Diagnostic> {
         limits::check(self.rounds.len() + 1, limits::ROUNDS, "rounds in flight", "give rounds a shorter `lifetime`")?;
+        if def.bore.is_some() && def.kind != RoundKind::Pierce {
+            return Err(Diagnostic::error("only a piercing round can bore")
+                .help("set `kind = \"pierce\"`, or leave out `bore`"));
+        }
         let round = Round {
             alive: true,
             source: def.source,
             mass: def.mass,
+            bore: def.bore,
             births: self.births,
             expires: self.tick + (def.lifetime * TICKS_PER_SECOND as f32).round() as u64,
             cause: self.queue().cause,
@@ -114,7 +122,7 @@ impl Sim {
         let mut to = from + velocity * DT;
         for nth in 1..=HITS_PER_TICK {
             let Some(met) = self.next_part(&self.rounds[id], from, velocity) else { break };
-            if !self.strike(rules, id, met) {
+            if !self.meet(rules, id, met) {
                 self.rounds[id].position = met.point;
                 return false;
             }
@@ -136,13 +144,15 @@ impl Sim {
             if Some(id) == round.source || body.is_debris() && body.serial > round.births {
                 return None;
             }
-            self.cast_on(id, &Ray::new(from, velocity - body.velocity), DT, |part| !round.crossed.contains(&part))
+            self.cast_on(id, &Ray::new(from, velocity - body.velocity), DT, |part| {
+                !round.crossed.contains(&self.lead(part))
+            })
         });
         met.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// The travel rule. Tells whether the round goes on.
-    fn strike(&mut self, rules: &dyn Rules, id: RoundId, met: RayHit) -> bool {
+    fn meet(&mut self, rules: &dyn Rules, id: RoundId, met: RayHit) -> bool {
         let RayHit { body, part, point, normal, .. } = met;
         let Round { kind, velocity, damage, source, mass, .. } = self.rounds[id];
         let direction = velocity.normalize_or_zero();
@@ -168,7 +178,7 @@ impl Sim {
             let thickness = self.as_points(body, &priced.model, priced.model.capacity());
             let layers = self.constant(Key::PierceLayers) as usize;
             let round = &mut self.rounds[id];
-            round.crossed.push(part);
+            round.crossed.push(priced.hit.part);
             match kind {
                 RoundKind::Kinetic => round.damage *= priced.left,
                 RoundKind::Pierce => round.power = (round.power - thickness / sharpness).max(0.0),
@@ -187,6 +197,21 @@ impl Sim {
             self.because(Some(cause), |sim| sim.land(&priced, 1.0));
             self.settle();
         }
+        if let Some(radius) = self.rounds[id].bore.filter(|_| goes_on) {
+            self.because(Some(cause), |sim| sim.bore_through(id, met, radius));
+        }
         goes_on
+    }
+
+    /// Bores the part that a round has just passed, or all that is in line of an object of several cells.
+    fn bore_through(&mut self, id: RoundId, met: RayHit, radius: f32) {
+        let Some(body) = self.body_of(met.part.into()) else { return };
+        let way = self.rounds[id].velocity.normalize_or_zero();
+        let far = self.bodies[body].bounds().extents().length();
+        let lead = self.lead(met.part);
+        let back = Ray::new(met.point + way * far, -way);
+        let Some(exit) = self.cast_on(body, &back, far, |part| self.lead(part) == lead) else { return };
+        // A body that has been cut as often as it may be is passed without a channel.
+        let _ = self.bore(body, &BoreDef::of_round(met.point - way * radius, exit.point + way * radius, radius));
     }
 }

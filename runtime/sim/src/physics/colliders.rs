@@ -51,6 +51,9 @@ fn surface(sim: &Sim, body: &Body) -> (Friction, Restitution) {
 }
 
 fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize) -> Vec<(Shape, Pose)> {
+    if let Some(whole) = &body.whole {
+        return Vec::from_iter((chunk == 0).then(|| (whole.clone(), Pose::IDENTITY)));
+    }
     let parts = body.structure.chunks.get(chunk).into_iter().flatten().map(|&id| &sim.parts[id]);
     // Fixtures ride a destroyed part out for the look of it, without their colliders.
     let parts = parts.filter(|part| part.host.is_none() || !body.is_debris());

@@ -123,7 +123,7 @@ fn passes_through(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &ContactPair) -> boo
         }
         // The solver cannot hold such a weight on so light a body: it would sink in and jitter.
         let outweighed = !other.is_static() && other.mass() > piece.mass() * sim.constant(Key::CrushRatio);
-        let retirable = || sim.tick > piece.born + NEWBORN_TICKS && debris.announced <= sim.shared_queue().taken;
+        let retirable = || sim.tick > piece.born + NEWBORN_TICKS && piece.born < sim.shared_queue().behind();
         if outweighed && depth() > CLEARANCE.max(piece.bounds().extents().min_element() / 4.0) && retirable() {
             sim.end_body(id, "expired");
             return true;

@@ -140,7 +140,9 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
         for (&id, &(entity, bodies)) in &mirror.joints {
             // A joint that changed hands in this step was solved against its old body.
             let changed = !sim.alive(id) || sim.joined(&sim.joints[id]) != bodies;
-            let Some(forces) = world.get::<JointForces>(entity).filter(|_| !changed) else { continue };
+            // A sleeping one is not solved at all, and carries what it last did.
+            let idle = changed || bodies.iter().any(|&body| sim.bodies[body].asleep);
+            let Some(forces) = world.get::<JointForces>(entity).filter(|_| !idle) else { continue };
             let joint = &mut sim.joints[id];
             (joint.force, joint.torque) = (forces.force().length(), forces.torque().length());
             if joint.motor.is_some() {

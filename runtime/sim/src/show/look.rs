@@ -75,8 +75,9 @@ impl Sim {
     pub fn set_look(&mut self, target: Target, def: &LookDef) {
         let Some(body) = self.body_of(target) else { return };
         let parts = match target {
-            Target::Body(id) => self.bodies[id].members().collect(),
-            Target::Part(id) => vec![id],
+            Target::Part(id) if self.parts[id].host.is_some() || !self.bodies[body].is_one_object() => vec![id],
+            Target::Part(_) => self.parts_of(body).collect(),
+            Target::Body(_) => self.bodies[body].members().collect(),
         };
         for id in parts {
             let look = self.parts[id].look.get_or_insert_default();

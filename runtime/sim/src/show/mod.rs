@@ -1,5 +1,6 @@
 //! What scripts ask the window to show. It is kept headless too, and never feeds back into the physics.
 
+mod feel;
 mod look;
 mod particles;
 
@@ -9,6 +10,7 @@ use bevy::math::Vec3;
 use indexmap::IndexMap;
 use sunder_content::{Color, Diagnostic, Name, choice, record};
 
+pub use feel::{Stain, StainDef};
 pub use look::{Look, LookDef, Prop, PropDef};
 pub use particles::{Burst, Emitter, Particle, ParticleShape, ParticlesDef};
 
@@ -84,6 +86,7 @@ pub struct Show {
     /// The parts that have props.
     dressed: BTreeSet<PartId>,
     particles: particles::Particles,
+    feel: feel::Feel,
 }
 
 impl Sim {

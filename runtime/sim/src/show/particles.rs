@@ -32,6 +32,8 @@ record! {
         spread: f32 = std::f32::consts::PI; in 0.0..=std::f32::consts::PI + 1e-3,
         /// Of the fastest, m/s. The slowest has half of it.
         speed: f32 = 3.0; in 0.0..=1e4,
+        /// How much they differ; at 0 all have the full speed and lifetime.
+        variety: f32 = 1.0; in 0.0..=1.0,
         /// Added to every particle. An emitter adds its part's too.
         velocity: Vec3 = Vec3::ZERO,
         /// How many.
@@ -100,8 +102,9 @@ impl Burst {
             let forward = 1.0 - rng.unit() * (1.0 - ops::cos(def.spread));
             let (sin, cos) = ops::sin_cos(rng.range(0.0, std::f32::consts::TAU));
             let way = self.direction * forward + (across * cos + up * sin) * (1.0 - forward * forward).max(0.0).sqrt();
-            let own = way * def.speed * rng.range(0.5, 1.0);
-            let (life, tumble) = (age / (def.lifetime * rng.range(0.6, 1.0)), rng.direction() * (1.0 + 6.0 * age));
+            let own = way * def.speed * (1.0 - 0.5 * def.variety * rng.unit());
+            let (life, tumble) =
+                (age / (def.lifetime * (1.0 - 0.4 * def.variety * rng.unit())), rng.direction() * (1.0 + 6.0 * age));
             (life < 1.0).then(|| Particle {
                 position: self.position + self.velocity * age + own * travel + self.gravity * (age * age / 2.0),
                 velocity: own * slowing + self.gravity * age,

@@ -3,7 +3,7 @@
 use bevy::math::{Quat, Vec3};
 use serde_json::{Value as Json, json};
 use sunder_core::{Pose, Rng};
-use sunder_sim::{BodyId, Handle, JointKind, NoRules, Sim};
+use sunder_sim::{BodyId, Handle, JointKind, NoRules, Sim, StrikeKind};
 
 use crate::world::{block, def, spawn, world};
 
@@ -14,7 +14,7 @@ fn handle(id: BodyId) -> Json {
 fn act(sim: &mut Sim, rng: &mut Rng) {
     let bodies: Vec<_> = sim.bodies().map(|(id, _)| id).skip(1).collect();
     let at = Vec3::new(rng.range(-6.0, 6.0), rng.range(0.5, 5.0), rng.range(-6.0, 6.0));
-    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 16 });
+    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 20 });
     let mut any = |count: usize| rng.u32() as usize % count.max(1);
     let [a, b] = [(); 2].map(|()| bodies.get(any(bodies.len())).copied());
     let parts: Vec<_> = a.into_iter().flat_map(|a| sim.body(a).unwrap().members().collect::<Vec<_>>()).collect();
@@ -61,13 +61,31 @@ fn act(sim: &mut Sim, rng: &mut Rng) {
             ));
         }
         (15, Some(a), ..) => sim.force(a, Vec3::Y * 1e4, Some(at)).unwrap(),
+        (16, ..) => {
+            let fracture = json!({"cells": 12, "anchor": if fixed { vec!["-y"] } else { vec![] }});
+            spawn(
+                sim,
+                json!({"shape": {"box": [2, 2, 0.4]}, "position": position, "toughness": 9000, "fracture": fracture}),
+            );
+        }
+        (17 | 18, Some(a), ..) if parts.len() < 60 => {
+            let (point, kind) = (sim.body(a).unwrap().center().to_array(), StrikeKind::ALL[any(6)].name());
+            let way = at.normalize().to_array();
+            let strike = json!({"kind": kind, "point": point, "from": point, "to": position, "sweep": [0, 1, 0], "normal": way, "direction": way});
+            sim.strike(a, &def(strike)).unwrap();
+        }
+        (19, Some(a), ..) => {
+            let to = (sim.body(a).unwrap().center() * 2.0 - at).to_array();
+            drop(sim.bore(a, &def(json!({"from": position, "to": to, "radius": 0.15}))));
+        }
         _ => {}
     }
 }
 
 fn brawl(seed: u64) -> u64 {
-    let mut world =
-        world(json!({"debrisLifetime": 1.5, "maxPieces": 60, "pieces": 3, "eventsPerTick": 16 + seed % 2 * 1000}));
+    let mut world = world(
+        json!({"debrisLifetime": 1.5, "maxPieces": 60, "pieces": 3, "strikeCells": 6, "eventsPerTick": 16 + seed % 2 * 1000}),
+    );
     spawn(world.sim_mut(), json!({"shape": {"box": [100, 1, 100]}, "position": [0, -0.5, 0], "static": true}));
     let mut rng = Rng::new(seed);
     for round in 0..40 {

@@ -6,9 +6,9 @@ use bevy::math::{DVec3, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
-use sunder_sim::{NoRules, PartId, Sim};
+use sunder_sim::{NoRules, PartId, Sim, StrikeKind};
 
-use crate::world::{block, cells, spawn, world};
+use crate::world::{block, cells, def, spawn, world};
 
 fn config() -> ProptestConfig {
     ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
@@ -94,6 +94,27 @@ proptest! {
         prop_assert_eq!(first.len(), pieces as usize);
         prop_assert_eq!(sim.break_now(first[0].into(), None, None).len(), pieces as usize);
         assert_kept(before, totals(sim));
+    }
+
+    #[test]
+    fn strikes_and_bores_keep_mass_volume_and_momentum(
+        cells in 0..30u32,
+        blows in prop::collection::vec((0..7usize, [-1.0..1.0f32, -1.0..1.0f32, -0.2..0.2f32], [-1.0..1.0f32, -1.0..1.0f32, 0.5..1.0f32]), 1..6),
+    ) {
+        let mut world = world(json!({"maxPieces": 20000, "strikeCells": 12}));
+        let sim = world.sim_mut();
+        let fracture = if cells > 1 { json!({"cells": cells}) } else { json!({}) };
+        let wall = spawn(sim, json!({"shape": {"box": [2, 2, 0.5]}, "fracture": fracture, "velocity": [1, 2, 3], "spin": [1, 0, 2]}));
+        let before = totals(sim);
+        for (kind, point, way) in blows {
+            let [from, to] = [-2.0, 2.0].map(|along| (Vec3::from(point) + Vec3::from(way) * along).to_array());
+            match StrikeKind::ALL.get(kind) {
+                Some(kind) => sim.strike(wall, &def(json!({"kind": kind.name(), "point": point, "from": from, "to": to, "sweep": [0, 3, 0], "normal": way, "direction": way, "radius": 0.6, "speed": 0}))),
+                None => sim.bore(wall, &def(json!({"from": from, "to": to, "radius": 0.2, "flare": 1, "speed": 0}))),
+            }.unwrap();
+            assert_kept(before, totals(sim));
+            prop_assert!((sim.bodies().map(|(_, body)| body.volume()).sum::<f32>() - 2.0).abs() < 1e-4);
+        }
     }
 
     #[test]

@@ -1,0 +1,192 @@
+//! Strikes: a region of space parts the bonds that it reaches.
+
+use bevy::math::Vec3;
+use sunder_content::{Diagnostic, Key, choice, record};
+use sunder_core::Pose;
+use sunder_core::fracture::{self, Cell};
+use sunder_core::strike::{Region, Seam};
+
+use crate::damage::steady;
+use crate::{BodyId, BondId, PartId, Sim};
+
+choice! {
+    /// The shape of a strike.
+    pub enum StrikeKind {
+        /// Sharply local, around `point`.
+        Projectile = "projectile",
+        /// Along the line between `from` and `to`.
+        Slash = "slash",
+        /// The surface that the edge between `from` and `to` covers as it moves by `sweep`.
+        Blade = "blade",
+        /// Broad, around `point`.
+        Blast = "blast",
+        /// Tears what is around `point` along `direction`.
+        Pull = "pull",
+        /// A clean cut through the whole body, at `point` and across `normal`.
+        Plane = "plane",
+    }
+}
+
+record! {
+    /// A blow that parts bonds, whatever their parts' durability.
+    pub struct StrikeDef("a strike") {
+        /// Its shape.
+        kind: StrikeKind,
+        /// Where a projectile, a blast, a pull or a plane is.
+        point: Option<Vec3>,
+        /// One end of a slash or of a blade's edge.
+        from: Option<Vec3>,
+        /// The other end.
+        to: Option<Vec3>,
+        /// How far a blade moves.
+        sweep: Option<Vec3>,
+        /// The way a pull goes. For any other strike, the way that what comes off is thrown.
+        direction: Option<Vec3>,
+        /// Of a plane.
+        normal: Option<Vec3>,
+        /// How far from the point, line or surface it is felt, m.
+        radius: f32 = 0.3; in 1e-4..=1e5,
+        /// The severity at which a bond parts.
+        threshold: f32 = 0.5; in 1e-3..=1.0,
+        /// At which what comes off is thrown along `direction`, m/s.
+        speed: f32 = 3.0; in 0.0..=1e3,
+        /// Seeds the cells of a body that was not cut ahead.
+        seed: Option<u32>,
+    }
+}
+
+/// A strike in its body's frame.
+enum Reach {
+    Region(Region),
+    Plane { point: Vec3, normal: Vec3 },
+}
+
+impl StrikeDef {
+    /// The reach, and the point around which an uncut body is cut.
+    fn reach(&self, pose: Pose) -> Result<(Reach, Vec3), Diagnostic> {
+        let need = |field: Option<Vec3>, name: &str| {
+            let problem = || Diagnostic::error(format!("a {} strike needs `{name}`", self.kind.name()));
+            field.ok_or_else(|| {
+                problem().help(format!("add `{name}`, a vector in world space; a direction must not be zero"))
+            })
+        };
+        let at = |field, name| need(field, name).map(|point| pose.inverse_point(point));
+        let way = |field: Option<Vec3>, name| {
+            need(field.and_then(Vec3::try_normalize), name).map(|way| pose.rotation.inverse() * way)
+        };
+        let radius = self.radius;
+        let (region, focus) = match self.kind {
+            StrikeKind::Slash | StrikeKind::Blade => {
+                let (from, to) = (at(self.from, "from")?, at(self.to, "to")?);
+                if self.kind == StrikeKind::Slash {
+                    (Region::Slash { from, to, width: radius }, from.midpoint(to))
+                } else {
+                    let sweep = pose.rotation.inverse() * need(self.sweep, "sweep")?;
+                    (
+                        Region::Blade { from: [from, to], to: [from + sweep, to + sweep], width: radius },
+                        (from + to + sweep) / 2.0,
+                    )
+                }
+            }
+            kind => {
+                let point = at(self.point, "point")?;
+                let region = match kind {
+                    StrikeKind::Plane => {
+                        return Ok((Reach::Plane { point, normal: way(self.normal, "normal")? }, point));
+                    }
+                    StrikeKind::Pull => Region::Pull { point, direction: way(self.direction, "direction")?, radius },
+                    StrikeKind::Blast => Region::Blast { point, radius },
+                    _ => Region::Projectile { point, radius },
+                };
+                (region, point)
+            }
+        };
+        Ok((Reach::Region(region), focus))
+    }
+}
+
+impl Sim {
+    /// How hard a strike would try each of a body's present bonds that it reaches, from 0 to 1. Nothing changes.
+    pub fn severity(&self, id: BodyId, def: &StrikeDef) -> Result<Vec<(BondId, f32)>, Diagnostic> {
+        let Some(body) = self.bodies.get(id).filter(|body| body.alive) else { return Ok(Vec::new()) };
+        Ok(self.try_bonds(id, &def.reach(body.pose)?.0))
+    }
+
+    fn try_bonds(&self, id: BodyId, reach: &Reach) -> Vec<(BondId, f32)> {
+        let mut bonds: Vec<_> = match reach {
+            Reach::Region(region) => self
+                .parts_in(&self.bodies[id], region.bounds())
+                .into_iter()
+                .flat_map(|part| self.bonds_of(part))
+                .collect(),
+            Reach::Plane { .. } => self.bonds_in(id).collect(),
+        };
+        bonds.sort_unstable();
+        bonds.dedup();
+        let severity = |id: BondId| {
+            let bond = &self.bonds[id];
+            let ends = [bond.a, bond.b].map(|part| self.parts[part].pose.position);
+            let (center, normal) = bond.face(self.parts[bond.a].pose);
+            match reach {
+                Reach::Region(region) => region.severity(&Seam { center, normal, area: bond.area, ends }),
+                Reach::Plane { point, normal } => f32::from(
+                    ends.map(|end| (end - *point).dot(*normal) > 0.0).iter().filter(|&&above| above).count() == 1,
+                ),
+            }
+        };
+        bonds.into_iter().map(|id| (id, severity(id))).filter(|(_, severity)| *severity > 0.0).collect()
+    }
+
+    /// Parts the bonds that a strike reaches, and gives the bodies that came off.
+    /// A body from a `shape` that was not cut ahead is first cut into cells around the blow.
+    pub fn strike(&mut self, id: BodyId, def: &StrikeDef) -> Result<Vec<BodyId>, Diagnostic> {
+        let Some(body) = self.bodies.get(id).filter(|body| body.alive) else { return Ok(Vec::new()) };
+        let (reach, focus) = def.reach(body.pose)?;
+        let cut = match &reach {
+            Reach::Plane { point, normal } => self.halves(id, *point, *normal),
+            Reach::Region(region) if body.is_one_object() && !self.parts_in(body, region.bounds()).is_empty() => {
+                self.cells_around(id, focus, def.seed)
+            }
+            Reach::Region(_) => Vec::new(),
+        };
+        self.check_cuts(id, cut.iter().map(|(_, cells)| cells.len()).sum())?;
+        if !cut.is_empty() {
+            self.subdivide(id, cut);
+        }
+        for (bond, severity) in self.try_bonds(id, &reach) {
+            let row = &self.bonds[bond];
+            // A frame holds its own cells together.
+            if severity >= def.threshold && !(self.parts[row.a].anchored && self.parts[row.b].anchored) {
+                self.part_bond(bond, Some("strike"), severity);
+            }
+        }
+        let pieces = self.settle();
+        let push = def.direction.unwrap_or_default().normalize_or_zero() * def.speed;
+        pieces.iter().for_each(|&piece| self.accelerate(piece, push, Vec3::ZERO));
+        Ok(pieces)
+    }
+
+    fn halves(&self, id: BodyId, point: Vec3, normal: Vec3) -> Vec<(PartId, Vec<Cell>)> {
+        let halve = |id: PartId| {
+            let part = Some(&self.parts[id]).filter(|part| !part.intact)?;
+            let (point, normal) = (part.pose.inverse_point(point), part.pose.rotation.inverse() * normal);
+            Some((id, fracture::halve(&part.shape, point, normal)?.into()))
+        };
+        self.parts_of(id).filter_map(halve).collect()
+    }
+
+    fn cells_around(&mut self, id: BodyId, focus: Vec3, seed: Option<u32>) -> Vec<(PartId, Vec<Cell>)> {
+        let seed = seed.unwrap_or_else(|| self.next_seed());
+        let mut cut: Vec<_> =
+            self.parts_of(id).filter(|&part| !self.parts[part].intact).map(|part| (part, Vec::new())).collect();
+        let Some(&(first, _)) = cut.first() else { return cut };
+        let shapes: Vec<_> =
+            cut.iter().map(|(part, _)| (self.parts[*part].shape.clone(), self.parts[*part].pose)).collect();
+        let count = self.tuned(id, Key::StrikeCells) as usize + shapes.len() - 1;
+        for leaf in fracture::bake(&shapes, count, Some(steady(focus)), seed.into(), &self.parts[first].kind.pattern) {
+            cut[leaf.part as usize].1.push(leaf.cell);
+        }
+        cut.retain(|(_, cells)| cells.len() > 1);
+        cut
+    }
+}
