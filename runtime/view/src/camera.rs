@@ -40,13 +40,14 @@ pub struct Orbit {
     rig: Option<(Vec3, Vec3, Option<BodyId>)>,
     /// Whether a mod, the player or the first bodies have decided the view.
     placed: bool,
+    shake: Vec3,
     tick: u64,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        let (frame, target) = (Pose::IDENTITY, Vec3::ZERO);
-        Self { frame, target, yaw: 0.5, pitch: -0.3, distance: 15.0, rig: None, placed: false, tick: 0 }
+        let (frame, target, shake) = (Pose::IDENTITY, Vec3::ZERO, Vec3::ZERO);
+        Self { frame, target, yaw: 0.5, pitch: -0.3, distance: 15.0, rig: None, placed: false, shake, tick: 0 }
     }
 }
 
@@ -75,7 +76,7 @@ impl Orbit {
             // Scripts spawn their first bodies in the first tick.
             self.placed = sim.tick() >= 1;
         }
-        self.tick = sim.tick();
+        (self.shake, self.tick) = (sim.shaking(), sim.tick());
     }
 
     /// From the camera to its target, m.
@@ -104,7 +105,7 @@ impl Orbit {
 
     pub fn transform(&self) -> Transform {
         let pose = self.frame * Pose::new(self.target + self.rotation() * Vec3::Z * self.distance, self.rotation());
-        Transform::from_translation(pose.position).with_rotation(pose.rotation)
+        Transform::from_translation(pose.position + self.shake).with_rotation(pose.rotation)
     }
 
     fn look(&mut self, position: Vec3, target: Vec3) {

@@ -21,12 +21,14 @@ pub struct Play {
     clock: Clock,
     /// Single steps that have been asked for.
     steps: u32,
+    /// Ticks' time for which a hit-stop still holds the picture.
+    held: u32,
     pub paused: bool,
 }
 
 impl Play {
     pub fn new(session: Rc<RefCell<Box<dyn Session>>>) -> Self {
-        Self { session, clock: Clock::default(), steps: 0, paused: false }
+        Self { session, clock: Clock::default(), steps: 0, held: 0, paused: false }
     }
 
     pub fn session(&self) -> Ref<'_, Box<dyn Session>> {
@@ -54,6 +56,20 @@ impl Play {
             orbit.track(session.sim());
         }
     }
+
+    /// Lets a frame's time pass.
+    fn pass(&mut self, frame: Duration, orbit: &mut Orbit) {
+        let start = Instant::now();
+        for _ in 0..self.clock.due(frame) {
+            if self.held > 0 {
+                self.held -= 1;
+            } else if start.elapsed() < TICK_BUDGET {
+                self.tick(1, Duration::MAX, orbit);
+                let held = self.session().sim().hit_stopping();
+                self.held = held;
+            }
+        }
+    }
 }
 
 /// Plays in real time.
@@ -73,9 +89,8 @@ pub fn advance(
         let steps = std::mem::take(&mut play.steps);
         play.tick(steps, Duration::MAX, &mut orbit);
     } else if !begun {
-        let due = play.clock.due(time.delta());
         play.steps = 0;
-        play.tick(due, TICK_BUDGET, &mut orbit);
+        play.pass(time.delta(), &mut orbit);
     }
     *drawn = play.session().sim().tick();
     if play.session().is_over() {

@@ -66,6 +66,13 @@ impl Batch {
         }
     }
 
+    /// A flat patch whose rim runs counter-clockwise around its centre.
+    pub fn fan(&mut self, center: Vec3, rim: impl ExactSizeIterator<Item = Vec3>, normal: Vec3, color: Vec4) {
+        let (first, count) = (self.colors.len() as u32, rim.len() as u32);
+        std::iter::once(center).chain(rim).for_each(|point| self.vertex(point, normal, Vec2::ZERO, color));
+        self.mesh.indices.extend((1..=count).flat_map(|corner| [first, first + corner, first + corner % count + 1]));
+    }
+
     /// A ragged cloud that faces the camera. The unit vector `seed` decides its outline.
     pub fn puff(&mut self, eye: &Eye, center: Vec3, radius: f32, color: Vec4, seed: Vec3) {
         self.quad(-seed.abs(), |uv| (center + eye.place.rotation * uv.extend(0.0) * radius, uv, color));

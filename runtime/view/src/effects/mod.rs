@@ -4,6 +4,7 @@ mod batch;
 mod curves;
 mod joints;
 mod sprites;
+mod stains;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
@@ -20,7 +21,7 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Component)]
 enum Layer {
-    /// Joints and shards, which are lit and cast shadows.
+    /// Joints, stains and shards, which are lit and cast shadows.
     Solid,
     /// Sparks, puffs, tracers and zones.
     Sprites,
@@ -52,6 +53,7 @@ fn draw(
     let eye = Eye { place: orbit.transform(), pixel: 2.0 * (FIELD_OF_VIEW / 2.0).tan() / window.height().max(1.0) };
     let (mut solid, mut glowing) = (Batch::default(), Batch::default());
     joints::draw(sim, &eye, &mut solid);
+    stains::draw(sim, &mut solid);
     sprites::zones(sim, &eye, &mut glowing);
     sprites::particles(sim, &eye, &palette, &mut solid, &mut glowing);
     sprites::rounds(sim, &eye, &mut glowing);
