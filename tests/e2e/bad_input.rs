@@ -108,8 +108,9 @@ fn check_lints_bodies_without_running_them() {
     let content = r#"[
         Section(id: "cube", shape: (box: (1, 1, 1))),
         Blueprint(id: "apart", parts: [(section: "cube"), (name: "stray", section: "cube", position: (5, 0, 0))]),
-        Blueprint(id: "inside", parts: [(section: "cube"), (name: "sunk", section: "cube", position: (0.5, 0, 0))]),
+        Blueprint(id: "inside", parts: [(section: "cube"), (name: "sunk", section: "ball")]),
         Material(id: "flubber", density: 1, restitution: 7),
+        Section(id: "ball", shape: (sphere: 0.5), links: [(position: (0.5, 0, 0), normal: (-1, 0, 0))]),
     ]"#;
     sandbox.add_mod("m", "", &[("content/a.ron", content), ("main.lua", "error('ran')")]);
     let ran = sandbox.exits(1, "check").logs(&["stray", "sunk", "overlap", "m/content/a.ron:5"]);

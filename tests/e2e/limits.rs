@@ -35,7 +35,7 @@ fn a_script_cannot_make_things_without_end() {
     for (call, expected) in [
         (
             "sunder.spawn { shape = { sphere = 1 }, position = { i % 200 * 3, 0, i // 200 * 3 }, static = true }",
-            "bodies",
+            "20000 spawns",
         ),
         ("sunder.after(9, print)", "timers"),
         ("sunder.emit('noise')", "events"),

@@ -10,7 +10,7 @@ fn hulls() -> Sandbox {
     let sandbox = Sandbox::playing("print('health', sunder.health(sunder.spawn { parts = { { section = 'slab' } } }))");
     let content = r#"[
         Section(id: "slab", shape: (box: (1, 1, 1)), material: "steel", health: 100),
-        Section(id: "pane", extends: "slab", material: "glass"),
+        Section(id: "glazing", extends: "slab", material: "glass"),
     ]"#;
     sandbox.add_mod("hulls", "", &[("content/a.ron", content)]);
     sandbox
@@ -35,8 +35,8 @@ fn patches_from_several_mods_all_take_effect_and_are_explained() {
     let earlier: Vec<_> = health["earlier"].as_array().unwrap().iter().map(|write| &write["mod"]).collect();
     assert_eq!(earlier, ["hulls", "p1"]);
 
-    let pane = &sandbox.json("explain section pane")["value"];
-    assert_eq!((&pane["health"], &pane["material"]), (&json!(300), &json!("glass")));
+    let glazing = &sandbox.json("explain section glazing")["value"];
+    assert_eq!((&glazing["health"], &glazing["material"]), (&json!(300), &json!("glass")));
     sandbox.ok("explain section slab").prints(&["health = 300", "hulls/content/a.ron:2", "p1/content/a.ron:1"]);
     sandbox.ok("run m --headless").logs(&["health\t300"]);
 }
@@ -52,8 +52,9 @@ fn the_last_definition_wins_and_discards_patches() {
 #[test]
 fn a_patch_to_what_another_mod_removed_names_both() {
     let sandbox = hulls();
-    sandbox.add_mod("axe", AFTER_HULLS, &[("content/a.ron", r#"Remove(kind: "section", id: "pane")"#)]);
-    let late = |optional| format!(r#"Patch(kind: "section", id: "pane", optional: {optional}, set: {{"health": 1}})"#);
+    sandbox.add_mod("axe", AFTER_HULLS, &[("content/a.ron", r#"Remove(kind: "section", id: "glazing")"#)]);
+    let late =
+        |optional| format!(r#"Patch(kind: "section", id: "glazing", optional: {optional}, set: {{"health": 1}})"#);
     sandbox.add_mod("late", r#"after: ["axe"]"#, &[("content/a.ron", &late(false))]);
     sandbox.exits(1, "check").logs(&["`axe`", "late/content/a.ron:1"]);
     sandbox.write("mods/late/content/a.ron", late(true));

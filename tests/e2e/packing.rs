@@ -44,7 +44,7 @@ fn a_title_becomes_an_id_and_is_kept_as_typed() {
 fn new_overwrites_nothing_and_stays_in_mods() {
     let sandbox = Sandbox::new();
     sandbox.write("mods/mine/notes.txt", "keep");
-    for name in ["mine", "base", "range", "../up", "/tmp", ".", "", "???"] {
+    for name in ["mine", "base", "range", "../up", "/tmp", ".", "", "???", &"a".repeat(128)] {
         Ran::expecting(2, sandbox.command("new").arg(name));
     }
     let count = |folder| sandbox.path(folder).read_dir().unwrap().count();
@@ -62,6 +62,7 @@ fn the_same_files_pack_to_the_same_bytes() {
     fs::rename(second.path("mods/m"), second.path("draft")).unwrap();
 
     assert_eq!(first.json("pack m"), json!({ "id": "m", "version": "1.0.0", "file": "m-1.0.0.zip", "files": 4 }));
+    second.write("mods/installed.zip", first.read("m-1.0.0.zip"));
     for _ in 0..2 {
         second.ok("pack draft --out draft/out.zip");
         assert_eq!(first.read("m-1.0.0.zip"), second.read("draft/out.zip"));

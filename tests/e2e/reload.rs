@@ -20,7 +20,7 @@ struct Watching {
 impl Watching {
     fn start(sandbox: &Sandbox, flags: &str) -> Watching {
         let mut command = sandbox.command(&format!("run m --headless --watch {flags}"));
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Watching { child, lines }
@@ -168,6 +168,25 @@ fn a_linked_mod_is_watched_where_it_lies() {
     report(&run, "first");
     sandbox.write(".elsewhere/play.lua", reporter("second"));
     report(&run, "second");
+}
+
+#[test]
+fn the_status_tells_whether_a_broken_file_was_mended() {
+    for (is_mended, status) in [(false, 1), (true, 0)] {
+        let sandbox = reporting();
+        sandbox.write("mods/m/main.lua", "sunder.on('tick', function() sunder.emit('chatter') end)");
+        let mut run = Watching::start(&sandbox, "--events -");
+        report(&run, "first");
+        sandbox.write("mods/m/content/new.ron", "((");
+        run.until("old version");
+        if is_mended {
+            fs::remove_file(sandbox.path("mods/m/content/new.ron")).unwrap();
+            run.until("reloaded");
+        }
+        // The run ends when the reader of its events leaves.
+        run.child.stdout = None;
+        assert_eq!(run.child.wait().unwrap().code(), Some(status));
+    }
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_run_ends_at_the_flag_the_outcome_the_scenarios_ticks_or_a_minute() {
     assert_eq!(["short", "short --ticks 9", "short --ticks 0", "open", "m --ticks 9"].map(ticks), [4, 9, 0, 3600, 9]);
 
     let won = sandbox.json("run m --headless");
-    assert_eq!([&won["ticks"], &won["outcome"], &won["hud"]], [&json!(6), &json!("won"), &json!({ "s": "Score 3" })]);
+    assert_eq!([&won["ticks"], &won["outcome"], &won["hud"]], [&json!(6), &json!("won"), &json!({ "m:s": "Score 3" })]);
     sandbox.ok("run m --headless").prints(&["won: Done", "Score 3"]);
 }
 

@@ -61,6 +61,13 @@ fn the_shipped_mods_are_clean_and_pass_their_tests() {
 }
 
 #[test]
+fn the_simulation_keeps_its_rules_as_lua_sees_them() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&repository().join("tests/mods/rules"), "mods/rules");
+    assert!(sandbox.json("test rules")["passed"].as_u64() > Some(0));
+}
+
+#[test]
 fn each_example_is_clean_and_passes_its_tests() {
     for name in examples() {
         let sandbox = with_examples(std::slice::from_ref(&name));

@@ -11,10 +11,18 @@ use super::{Stop, output};
 /// The folder of mods, both in the current folder and in the user's.
 pub const MODS: &str = "mods";
 
+fn chosen_home() -> Option<PathBuf> {
+    std::env::var_os("SUNDER_HOME").filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
 /// Holds `mods/`, `mods.ron` and `settings.ron`. It need not exist.
 fn user_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("SUNDER_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-    chosen.or_else(|| Some(ProjectDirs::from("", "", "sunder")?.data_dir().to_owned()))
+    chosen_home().or_else(|| Some(ProjectDirs::from("", "", "sunder")?.data_dir().to_owned()))
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let chosen = chosen_home().map(|home| home.join("cache"));
+    chosen.or_else(|| Some(ProjectDirs::from("", "", "sunder")?.cache_dir().to_owned()))
 }
 
 impl Sources {
@@ -31,6 +39,7 @@ impl Sources {
             user_list: in_user_folder("mods.ron"),
             user_settings: in_user_folder("settings.ron"),
             settings: self.settings.clone(),
+            cache: cache_folder(),
         }
     }
 }

@@ -19,6 +19,8 @@ const TEMPLATE: [(&str, &str); 6] = [
 ];
 /// Where `.luarc.json` looks for the API's types. It is hidden, so it is not loaded or packed.
 const API_FOLDER: &str = ".sunder";
+/// Characters in a name. It leaves room in the ids that the template makes from it.
+const MAX_NAME: usize = 100;
 
 pub fn new(name: &str) -> Result<(), Stop> {
     let id = id_for(name).map_err(Stop::usage)?;
@@ -48,6 +50,9 @@ pub fn new(name: &str) -> Result<(), Stop> {
 fn id_for(name: &str) -> Result<String, Diagnostic> {
     if name.contains(['/', '\\']) || name.starts_with('.') {
         return Err(Diagnostic::error(format!("`{name}` is a path")).help("give a name; the mod is made in ./mods"));
+    }
+    if name.chars().count() > MAX_NAME {
+        return Err(Diagnostic::error("the name is too long").help(format!("use at most {MAX_NAME} characters")));
     }
     let Err(problem) = check_mod_id(name) else { return Ok(name.into()) };
     let title = name.replace(['\'', '’'], "").to_lowercase();

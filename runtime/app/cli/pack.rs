@@ -4,7 +4,7 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sunder_content::{Diagnostic, Loaded, Location, Mod, Search};
+use sunder_content::{Diagnostic, Location, Mod, ModSet, Search};
 
 use super::args::Pack;
 use super::{Stop, check, loading, output};
@@ -13,7 +13,8 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
     let mut search = args.sources.search();
     let is_folder = is_mod_folder(&args.which);
     if is_folder {
-        search.paths.push(args.which.clone());
+        // First, so that it wins over an installed copy of itself.
+        search.paths.insert(0, args.which.clone());
     }
     let loaded = sunder::load(&search);
     let source = match is_folder {
@@ -21,7 +22,19 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
         false => None,
     };
     let id = source.map_or_else(|| args.which.to_string_lossy().into_owned(), |source| source.id.to_string());
-    let loaded = checked(loaded, search, &id)?;
+    if loaded.wrong_usage {
+        return Err(Stop::Usage(loaded.diagnostics));
+    }
+    // A mod that is left out has only the errors of this load to explain why.
+    let loaded =
+        if loaded.mods.get(&id).is_some() { sunder::load(&narrowed(search, &loaded.mods, &id)) } else { loaded };
+    let mut problems = loaded.diagnostics.clone();
+    problems.append(&mut check::lints(&loaded));
+    if problems.iter().any(Diagnostic::is_error) {
+        problems.push(Diagnostic::error(format!("`{id}` was not packed")).help("mend the errors above"));
+        return Err(Stop::Failed(problems));
+    }
+    output::show(&problems);
     let source = loading::find_mod(&loaded.mods, &id)?;
 
     let version = &source.manifest.version;
@@ -43,34 +56,21 @@ fn lies_at(source: &Mod, folder: &Path) -> bool {
     matches!(source.location(), Location::Folder(path) if path.canonicalize().ok() == folder.canonicalize().ok())
 }
 
-/// Loads the mod as whoever gets the zip may have it, with only what it depends on, and refuses it on any error.
-fn checked(mut loaded: Loaded, mut search: Search, id: &str) -> Result<Loaded, Stop> {
-    if loaded.wrong_usage {
-        return Err(Stop::Usage(loaded.diagnostics));
-    }
-    if loaded.mods.get(id).is_some() {
-        let mods = loaded.mods.mods();
-        let mut needed: Vec<&Mod> = Vec::new();
-        for next in mods.iter().rev() {
-            if &*next.id == id || needed.iter().any(|dependent| dependent.sees(&next.id)) {
-                needed.push(next);
-            }
+/// What whoever gets the zip can be counted on to have: the mod `id`, its dependencies, and the shipped mods that
+/// are not switched off.
+fn narrowed(search: Search, mods: &ModSet, id: &str) -> Search {
+    let mut needed: Vec<&Mod> = Vec::new();
+    for next in mods.mods().iter().rev() {
+        if &*next.id == id || needed.iter().any(|dependent| dependent.sees(&next.id)) {
+            needed.push(next);
         }
-        let on_disk = mods.iter().filter(|it| *it.location() != Location::BuiltIn);
-        let shipped = sunder::load(&Search { built_in: search.built_in.clone(), ..Search::default() }).mods;
-        let kept = on_disk.filter(|it| shipped.get(&it.id).is_some() || needed.iter().any(|other| other.id == it.id));
-        search.paths = kept.filter_map(path_of).collect();
-        search.disabled.retain(|off| shipped.get(off).is_some());
-        loaded = sunder::load(&search);
     }
-    let mut problems = loaded.diagnostics.clone();
-    problems.append(&mut check::lints(&loaded));
-    if problems.iter().any(Diagnostic::is_error) {
-        problems.push(Diagnostic::error(format!("`{id}` was not packed")).help("mend the errors above"));
-        return Err(Stop::Failed(problems));
-    }
-    output::show(&problems);
-    Ok(loaded)
+    let Search { built_in, cache, .. } = search;
+    let shipped = Search { built_in, cache, ..Search::default() };
+    let shipped_mods = sunder::load(&shipped).mods;
+    let is_off = |own: &&Mod| mods.get(&own.id).is_none();
+    let disabled = shipped_mods.mods().iter().filter(is_off).map(|own| own.id.to_string()).collect();
+    Search { paths: needed.into_iter().rev().filter_map(path_of).collect(), disabled, ..shipped }
 }
 
 fn path_of(source: &Mod) -> Option<PathBuf> {
