@@ -75,7 +75,8 @@ impl Bench {
         world.set_rules(host.clone());
         let (vm, result) = loan::lend(&host, world.sim_mut(), || {
             let vm = host.vm(&file.mod_id);
-            let installed = bind::install_tests(&vm).map_err(|error| vm.diagnose(error.into()));
+            host.begin_load();
+            let installed = host.enter(&vm, || Ok(bind::install_tests(&vm)?)).map_err(|fault| vm.diagnose(fault));
             let result = installed.and_then(|()| host.load(&vm, file));
             (vm, result)
         });

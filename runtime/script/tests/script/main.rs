@@ -1,1 +1,3 @@
-//! Tests of the Luau host.
+//! Tests of the Luau host, over mods in temporary folders.
+
+mod api;
