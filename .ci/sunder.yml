@@ -5,6 +5,11 @@ globals:
     any: true
   vector:
     any: true
+  assert:
+    args:
+      - type: any
+      - type: "..."
+        required: false
   require:
     args:
       - type: string
@@ -12,6 +17,9 @@ globals:
     args:
       - type: string
       - type: function
+  scenario:
+    args:
+      - type: string
   step:
     args:
       - type: number
