@@ -7,7 +7,7 @@ local bursts = {}
 function bursts.explosion(point, radius)
     sunder.particles {
         position = point, shape = "puff", count = 12, speed = 3 * radius, drag = 6, gravity = -0.2, lifetime = 0.55,
-        size = 0.35 * radius, endSize = 0.6 * radius, color = "#ffd061", endColor = "#d8300800", glow = 4,
+        size = 0.35 * radius, endSize = 0.6 * radius, color = "#ffc84a", endColor = "#a8400000", glow = 3,
     }
     sunder.particles {
         position = point, shape = "spark", count = 12, speed = 5 * radius, drag = 1.5, lifetime = 0.8,

@@ -3,7 +3,8 @@ local click = require("lib/click")
 
 ---@param body sunder.Body
 local function clickOn(body)
-    click { body = body, part = body.parts[1], point = body.center, normal = vector.create(-1, 0, 0), direction = vector.create(1, 0, 0) }
+    local way = vector.create(1, 0, 0)
+    click { body = body, part = body.parts[1], point = body.center, normal = -way, direction = way }
 end
 
 test("things rest on the ground at y = 0", function()

@@ -14,15 +14,19 @@ for column = 1, COLUMNS do
     end
 end
 
-local left = #barrels
 sunder.on("break", { name = "barrel" }, function(e)
     -- A short fuse, so that the eye can follow the wave. Keep the point: the handle will be dead by then.
     local point = e.body.position
-    sunder.after(0.03 + 0.1 * math.random(), function() sunder.blast { position = point, radius = 2.2, damage = 90 } end)
+    sunder.after(0.03 + 0.1 * math.random(), function()
+        sunder.blast { position = point, radius = 2.2, damage = 90 }
+    end)
+end)
 
-    left = left - 1
-    sunder.hud("left", left .. " barrels left")
-    if left == 0 then sunder.finish("won", "All " .. #barrels .. " barrels are gone") end
+local blasts = 0
+sunder.on("blast", function()
+    blasts = blasts + 1
+    sunder.hud("count", blasts .. " of " .. #barrels)
+    if blasts == #barrels then sunder.finish("won", "Every barrel went up") end
 end)
 
 sunder.after(0.5, function() sunder.breakNow(barrels[ROWS]) end)

@@ -60,6 +60,6 @@ return function(foot)
     end)
     sunder.every(0.1, function()
         local text = rod.alive and string.format("%.1f of 4 kN", rod.force / 1000) or "Snapped"
-        sunder.hud("rod", text, { at = foot + vector.create(0, 5, 0), size = 16 })
+        sunder.hud("rod", text, { at = foot + vector.create(0, 5, 0), size = 14 })
     end)
 end

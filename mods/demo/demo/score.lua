@@ -1,17 +1,18 @@
--- Hooks keep the score, and end the scenario once every goal is met.
+-- Hooks keep the score, and the scenario is won if every goal is met in time.
 
 local POINTS = { crate = 10, pane = 50, statue = 100, rod = 25 }
 local GOALS = { "crate", "pane", "statue", "rod" }
+local TIME_LIMIT = 10
 
 return function()
     local score, broken = 0, {}
 
     local function show()
-        sunder.hud("score", "Score " .. score, { anchor = "topLeft", size = 34 })
+        sunder.hud("score", "Score " .. score, { size = 26 })
         for _, goal in ipairs(GOALS) do
-            local count = broken[goal]
-            local text = string.format("%s %s", count and "[x]" or "[ ]", goal)
-            sunder.hud(goal .. "Goal", text, { anchor = "topLeft", size = 18, color = count and "#b8f5a0" or "#ffffff" })
+            local mark, color = "[ ] ", "#ffffff"
+            if broken[goal] then mark, color = "[x] ", "#b8f5a0" end
+            sunder.hud(goal .. "Goal", mark .. goal, { size = 16, color = color })
         end
     end
 
@@ -29,12 +30,10 @@ return function()
     sunder.on("break", function(e) award(e.name) end)
     sunder.on("jointBreak", function(e) award(e.userData) end)
 
-    local referee
-    referee = sunder.every(3, function()
+    sunder.after(TIME_LIMIT, function()
         for _, goal in ipairs(GOALS) do
-            if not broken[goal] then return end
+            if not broken[goal] then return sunder.finish("lost", "Time is up, and the " .. goal .. " is whole") end
         end
-        referee:cancel()
         sunder.finish("won", "All wrecked, for " .. score .. " points")
     end)
 end

@@ -69,7 +69,8 @@ return function(foot)
         })
     end
 
-    -- Whatever breaks over the plinth bursts harder. A zone can set any key that a body can.
-    local zone = sunder.zone { position = foot + vector.create(2.2, 2, 0), size = { 2.4, 4, 4 } }
+    -- A zone can set any key that a body can. What is knocked into this one drifts down.
+    local zone = sunder.zone { position = foot + vector.create(2.2, 2.5, 0), size = { 2.2, 5, 3 } }
     sunder.set(zone, "gravity", { 0, -1.62, 0 })
+    sunder.hud("zone", "Moon gravity", { at = zone.position + vector.create(0, 2.8, 0), size = 14, color = "#bfe3ff" })
 end

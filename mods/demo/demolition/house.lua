@@ -82,7 +82,9 @@ local function addRoof(parts)
             table.insert(ridge, { tip, 0, 0.5 })
             table.insert(ridge, { tip, 0.5, 0 })
         end
-        table.insert(parts, { section = "slates", shape = { hull = ridge }, position = { x, EAVES + 1.5, 0 }, mass = 120 })
+        table.insert(parts, {
+            section = "slates", shape = { hull = ridge }, position = { x, EAVES + 1.5, 0 }, mass = 120,
+        })
     end
 end
 
@@ -99,5 +101,8 @@ return function()
         addWall(parts, Z, DEPTH, X * (side * (WIDTH - CELL) / 2))
     end
     addRoof(parts)
-    return sunder.spawn { name = "house", parts = parts, bonds = "faces", pieces = 5, maxGenerations = 1, severKick = 0.3 }
+    return sunder.spawn {
+        name = "house", parts = parts, bonds = "faces",
+        pieces = 5, maxGenerations = 1, severKick = 0.6, blastThrow = 22, blastTransmission = 0.9,
+    }
 end

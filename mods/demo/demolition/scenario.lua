@@ -4,15 +4,15 @@ local build = require("base:lib/build")
 build.ground()
 sunder.sky("dusk")
 local house = require("demolition/house")()
+require("demolition/cracks")(house)
 
 -- When each charge goes off, s, and where it is along X and Z.
 local CHARGES = {
-    { 1.0, -2.5, 1.5 }, { 1.1, -1.1, 1.5 }, { 1.2, 1.1, 1.5 }, { 1.3, 2.5, 1.5 },
-    { 1.4, -2.5, 0 }, { 1.5, 2.5, 0 }, { 1.6, -2.5, -1.1 }, { 1.7, 2.5, -1.1 },
+    { 1.0, 0, 1 }, { 1.15, 2, -0.3 }, { 1.3, -2, -0.3 }, { 1.45, 2.2, 1.2 }, { 1.6, -2.2, 1.2 },
 }
 for _, charge in ipairs(CHARGES) do
     sunder.after(charge[1], function()
-        sunder.blast { position = { charge[2], 0.7, charge[3] }, radius = 1.5, force = 400e3 }
+        sunder.blast { position = { charge[2], 0.7, charge[3] }, radius = 2.1, force = 900e3 }
     end)
 end
 

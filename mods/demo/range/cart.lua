@@ -8,10 +8,10 @@ return function(z, color)
         name = "cart", position = start, material = "wood", bonds = "faces", mass = 250,
         parts = {
             { shape = { box = { 2, 0.15, 1 } } },
-            { section = "crate", position = { -0.45, 0.475, 0 }, toughness = 5000 },
             { shape = { box = { 0.5, 0.45, 0.9 } }, position = { 0.65, 0.3, 0 }, color = color },
         },
     }
+    sunder.spawn { blueprint = "crate", position = start + vector.create(-0.3, 0.475, 0) }
     for _, x in ipairs { -0.75, 0.75 } do
         for _, side in ipairs { -0.62, 0.62 } do
             local wheel = sunder.spawn {
@@ -24,5 +24,8 @@ return function(z, color)
             }
         end
     end
-    sunder.spawn { shape = { box = { 0.3, 0.3, 2.2 } }, position = { 2, 0.15, z }, material = "concrete", static = true }
+    sunder.spawn {
+        name = "kerb", shape = { box = { 0.3, 0.3, 2.2 } }, position = { 2, 0.15, z }, material = "concrete",
+        static = true,
+    }
 end

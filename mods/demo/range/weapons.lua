@@ -32,7 +32,7 @@ function weapons.kinetic(z, color)
     cannon(z, 19, 0.25, { kind = "kinetic", damage = 14, color = color })
 end
 
----Piercing rounds deal the same to every layer that their power pays for: 300 buys three.
+---Piercing rounds deal the same to every layer that their power pays for: 290 reaches a third plate.
 ---@param z number
 ---@param color string
 function weapons.pierce(z, color)
@@ -44,30 +44,29 @@ end
 ---@param z number
 ---@param color string
 function weapons.blast(z, color)
-    local target = plates("blast", z)
-    sunder.spawn { blueprint = "cannon", position = { -6, 0, z } }
-    sunder.after(2, function()
+    plates("blast", z)
+    local gun = sunder.spawn { blueprint = "cannon", position = { -6, 0, z } }
+    sunder.after(3.1, function()
         local shell = sunder.fire { position = { -4.4, 0.7, z }, velocity = { 25, 1.5, 0 }, damage = 0, color = color }
         sunder.on("roundHit", { round = shell }, function(e)
-            sunder.blast { position = e.point + e.normal * 0.2, radius = 2.8, damage = 220, source = target }
+            sunder.blast { position = e.point + e.normal * 0.2, radius = 2.8, damage = 220, source = gun }
         end)
     end)
 end
 
 ---A ram deals hit points by its mass and speed. This one is 12 t, and runs on a rail.
 ---@param z number
----@param color string
-function weapons.ram(z, color)
+function weapons.ram(z)
     plates("ram", z)
     local buffer = sunder.spawn {
-        shape = { box = { 0.6, 1.3, 1.3 } }, position = { -7.4, 0.65, z }, material = "concrete", static = true,
+        shape = { box = { 0.6, 1.3, 1.3 } }, position = { -7.2, 0.65, z }, material = "concrete", static = true,
     }
     local ram = sunder.spawn {
         shape = { capsule = { 0.42, 2 } }, position = { -5.5, 0.8, z }, rotation = { roll = math.pi / 2 },
-        material = "steel", color = color, mass = 12e3,
+        material = "paintedSteel", color = "#9c3a2c", mass = 12e3,
     }
-    sunder.joint { type = "slider", a = ram, b = buffer, axis = FORWARD }
-    sunder.after(1.5, function() ram.velocity = FORWARD * 22 end)
+    sunder.joint { type = "slider", a = buffer, b = ram, anchorA = { -6.9, 0.8, z }, axis = FORWARD }
+    sunder.after(1.5, function() ram.velocity = FORWARD * 28 end)
 end
 
 return weapons

@@ -1,0 +1,7 @@
+test("each line keeps its own total", function()
+    local board = assert(sunder.use("scoreboard"))
+    board.add("red", 2)
+    board.add("blue", 7)
+    assert(board.add("red", 3) == 5)
+    assert(board.total("blue") == 7 and board.total("green") == 0)
+end)
