@@ -1,5 +1,6 @@
 -- A thruster pushes the ship from where it sits, so a ship that loses one side's has to steer against the other's.
 
+local frame = require("lib/frame")
 local geometry = require("lib/geometry")
 local roster = require("lib/roster")
 local wear = require("base:lib/wear")
@@ -24,7 +25,8 @@ local function cone(radius, endRadius, length)
     return { hull = points }
 end
 
-local NOZZLE, FLAME = cone(0.28, 0.46, 0.55), cone(0.36, 0.03, 1)
+local NOZZLE_LENGTH = 0.55
+local NOZZLE, FLAME = cone(0.28, 0.46, NOZZLE_LENGTH), cone(0.36, 0.03, 1)
 
 ---@param part sunder.Part
 ---@param params table
@@ -32,35 +34,39 @@ local NOZZLE, FLAME = cone(0.28, 0.46, 0.55), cone(0.36, 0.03, 1)
 return function(part, params)
     local ship, unit = roster.fit("thrusters", part, params)
     local body, speedCap, stern = ship.body, sunder.setting("speedCap"), part.size.z / 2
-    local throttle, drawn = 0, nil
+    local seat, throttle, drawn = frame.seat(part), 0, nil
+    local level, strength = 0, 1
     unit.twist = vector.zero
 
     sunder.prop(part, "nozzle", { shape = NOZZLE, position = { 0, 0, stern } })
-    sunder.prop(part, "flame", { shape = FLAME, position = { 0, 0, stern + 0.55 }, color = params.flameColor, glow = 6 })
+    local mouth = { 0, 0, stern + NOZZLE_LENGTH }
+    sunder.prop(part, "flame", { shape = FLAME, position = mouth, color = params.flameColor, glow = 3 })
 
     local function drawFlame()
-        local step = math.ceil(throttle * wear.plumeStrength(part) * FLAME_STEPS)
+        if part.level ~= level then level, strength = part.level, wear.plumeStrength(part) end
+        local step = math.ceil(throttle * strength * FLAME_STEPS)
         if step == drawn then return end
         drawn = step
         sunder.prop(part, "flame", { scale = { 1, 1, math.max(params.flameLength * step / FLAME_STEPS, 0.02) } })
     end
 
+    drawFlame()
+
     ---@param dt number
     local function work(dt)
         local wanted = math.clamp(ship.orders.throttle or 0, 0, 1)
+        if wanted == 0 and throttle == 0 then return end
         throttle = throttle + math.clamp(wanted - throttle, -dt / params.spoolTime, dt / params.spoolTime)
         drawFlame()
-        unit.twist = vector.zero
-        if throttle == 0 then return end
 
-        local position, velocity = part.position, body.velocity
-        local force = sunder.rotate(part.rotation, geometry.FORWARD) * (params.thrust * throttle)
+        local position, velocity = frame.point(ship.frame, seat.origin), ship.velocity
+        local force = frame.rotate(ship.frame, -seat.z) * (params.thrust * throttle)
         -- At the cap it can still bend the ship's course or slow it.
         local course = geometry.direction(velocity)
         local excess = math.clamp(1 + (vector.magnitude(velocity) - speedCap) / CAP_FADE, 0, 1)
         force = force - course * (math.max(vector.dot(force, course), 0) * excess)
         sunder.force(body, force, position)
-        unit.twist = vector.cross(position - body.center, force)
+        unit.twist = vector.cross(position - ship.center, force)
     end
 
     return roster.callbacks(ship, unit, work, function() sunder.prop(part, "flame", nil) end)

@@ -20,7 +20,7 @@ return function(part, params)
     local target, point = lock.target, geometry.vector(lock.point)
     local start, age, armed, phase = body.center, 0, false, math.random() * 2 * math.pi
     local nose = -body.bounds.min.z
-    local torpedo = { body = body, side = lock.side }
+    local torpedo = { body = body, side = lock.side, center = start }
     table.insert(roster.torpedoes, torpedo)
     sunder.emitter(part, "trail", TRAIL)
 
@@ -36,7 +36,8 @@ return function(part, params)
 
     ---@param dt number
     local function tick(dt)
-        age = age + dt
+        local position, velocity = body.center, body.velocity
+        age, torpedo.center = age + dt, position
         if age >= params.lifetime then return sunder.despawn(body) end
 
         -- When its target dies it flies on to where that was.
@@ -44,7 +45,6 @@ return function(part, params)
         if target then point = target.center end
         if not point then return end
 
-        local position, velocity = body.center, body.velocity
         armed = armed or (age >= params.armTime and vector.magnitude(position - start) >= params.armDistance)
         if armed and fuzed(position, vector.magnitude(velocity) * dt) then
             sunder.blast { position = position, radius = params.radius, damage = params.damage, source = lock.launcher }
@@ -52,7 +52,7 @@ return function(part, params)
         end
 
         -- It flies straight until it is armed, which takes it clear of its ship.
-        local course = sunder.rotate(body.rotation, geometry.FORWARD)
+        local course = sunder.toWorld(body, geometry.FORWARD) - body.position
         local acceleration = course * (params.speed - vector.dot(velocity, course)) / dt
         if armed then
             local offset = point - position

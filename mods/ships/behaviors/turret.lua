@@ -2,6 +2,7 @@
 
 local Magazine = require("lib/magazine")
 local Mount = require("lib/mount")
+local frame = require("lib/frame")
 local geometry = require("lib/geometry")
 local gunnery = require("lib/gunnery")
 local roster = require("lib/roster")
@@ -21,15 +22,17 @@ end
 ---@return sunder.Callbacks
 return function(part, params)
     local ship, unit = roster.fit("turrets", part, params)
-    local body, always = ship.body, sunder.setting("allGunsFire")
+    local always = sunder.setting("allGunsFire")
     local mount, magazine = Mount.new(part, params.joints), Magazine.new(not always and params.magazine or nil)
     unit.mount, unit.magazine, unit.loaded = mount, magazine, params.loaded
 
+    -- Where it sits on the ship, and where that is in the world.
+    local seat, place = frame.seat(part), frame.IDENTITY
     local section, dwell = nil, 0
     local masked, nextLook = false, 0
     -- Seconds until the next round is due. Below 0, a round is that late.
     local wait, shots = 0, 0
-    local round = { source = body, lifetime = params.lifetime }
+    local round = { source = ship.body, lifetime = params.lifetime }
 
     ---@param from vector
     ---@param dt number
@@ -53,26 +56,27 @@ return function(part, params)
     ---@param dt number
     ---@return boolean
     local function bears(aim, dt)
-        local muzzle, direction = mount:muzzle(shots)
-        local offset = aim - mount.muzzles[shots % #mount.muzzles + 1].hinge.position
-        if vector.dot(direction, geometry.direction(offset)) < math.cos(params.tolerance) then return false end
+        local muzzle, barrel = mount:muzzle(shots)
+        local offset = aim - barrel.origin
+        if vector.dot(-barrel.z, geometry.direction(offset)) < math.cos(params.tolerance) then return false end
         nextLook = nextLook - dt
         if nextLook <= 0 then
-            local from, along = sunder.toWorld(part, muzzle), sunder.rotate(part.rotation, direction)
+            local from, along = frame.point(place, muzzle), frame.rotate(place, -barrel.z)
             masked, nextLook = gunnery.masked(ship, from, along, vector.magnitude(offset)), LOOK_INTERVAL
         end
         return not masked
     end
 
     local function fire()
-        local load, rotation, position, velocity = params.rounds[unit.loaded], part.rotation, part.position, body.velocity
-        round.kind, round.damage, round.color = unit.loaded, load.damage, load.color
+        local loaded = params.rounds[unit.loaded]
+        round.kind, round.damage, round.color = unit.loaded, loaded.damage, loaded.color
         while wait <= 0 and magazine:take() do
-            local muzzle, direction = mount:muzzle(shots)
-            local flight = sunder.rotate(rotation, vector.normalize(direction + scatter() * params.spread)) * params.muzzleSpeed
+            local muzzle, barrel = mount:muzzle(shots)
+            local direction = vector.normalize(scatter() * params.spread - barrel.z)
+            local flight = frame.rotate(place, direction) * params.muzzleSpeed
             -- A round that fell due between two ticks has already flown a little.
-            round.position = position + sunder.rotate(rotation, muzzle) - flight * wait
-            round.velocity = velocity + flight
+            round.position = frame.point(place, muzzle) - flight * wait
+            round.velocity = ship.velocity + flight
             sunder.fire(round)
             wait, shots = wait + 1 / params.rate, shots + 1
         end
@@ -81,15 +85,16 @@ return function(part, params)
     ---@param dt number
     local function work(dt)
         unit.loaded = ship.orders.round or unit.loaded
-        local from = part.position
+        place = frame.compose(ship.frame, seat)
+        local from = place.origin
         local mark, velocity, trigger = chooseMark(from, dt)
         local lead, seconds
-        if mark then lead, seconds = geometry.lead(mark - from, velocity - body.velocity, params.muzzleSpeed) end
-        local aim = lead and sunder.toLocal(part, from + lead)
+        if mark then lead, seconds = geometry.lead(mark - from, velocity - ship.velocity, params.muzzleSpeed) end
+        local aim = lead and frame.unrotate(place, lead)
         mount:track(aim, dt)
 
         if always or (trigger and aim and seconds <= params.lifetime and bears(aim, dt)) then fire() end
-        wait = (wait > 0 and wait - dt or 0)
+        wait = wait > 0 and wait - dt or 0
         magazine:tick(dt)
     end
 

@@ -29,7 +29,8 @@ function deckplan.parts(plan)
     for z, decks in ipairs(rows) do
         for y, deck in ipairs(decks) do
             for x, mark in deck:gmatch("()([^.])") do
-                local kind = LEGEND[mark] or error(("line %d of the deck plan has an unknown mark `%s`"):format(z, mark))
+                local kind = LEGEND[mark]
+                    or error(("line %d of the deck plan has an unknown mark `%s`"):format(z, mark))
                 table.insert(parts, {
                     section = kind.section,
                     rotation = kind.rotation,

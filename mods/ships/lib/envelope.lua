@@ -64,7 +64,8 @@ function envelope.of(ship)
 end
 
 ---The angular acceleration left to a hull that is already turning. At the tip, the load of turning faster and the
----load of turning are at right angles: α² + ω⁴ ≤ structural². An over-spun hull gets it all back, so it can recover.
+---load of turning are at right angles: α² + ω⁴ ≤ structural².
+---An over-spun hull gets it all back, so that it can recover.
 ---@param limits Envelope
 ---@param rate number rad/s.
 ---@return number

@@ -1,7 +1,5 @@
 -- An autopilot for a ship whose thrusters all push forward: to change its velocity it has to point that way.
 
-local geometry = require("lib/geometry")
-
 local flight = {}
 
 -- An error in velocity smaller than this is left alone, m/s.
@@ -15,13 +13,13 @@ local ALIGNED = 0.85
 ---@param ship Ship
 ---@param velocity vector
 function flight.match(ship, velocity)
-    local body, orders = ship.body, ship.orders
-    local change = velocity - body.velocity
+    local orders = ship.orders
+    local change = velocity - ship.velocity
     local size = vector.magnitude(change)
     orders.turn, orders.heading, orders.throttle = nil, nil, 0
     if size < SLACK then return end
     orders.heading = change / size
-    if vector.dot(sunder.rotate(body.rotation, geometry.FORWARD), orders.heading) > ALIGNED then
+    if vector.dot(-ship.frame.z, orders.heading) > ALIGNED then
         orders.throttle = math.min(size / FULL_THROTTLE, 1)
     end
 end

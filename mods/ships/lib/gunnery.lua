@@ -16,13 +16,10 @@ local VITALS = { "turrets", "bays", "controllers" }
 function gunnery.threat(ship, from, range)
     local nearest
     for _, torpedo in ipairs(roster.torpedoes) do
-        local body = torpedo.body
-        if roster.hostile(ship, torpedo) and body.alive then
-            local offset = body.center - from
-            local distance = vector.magnitude(offset)
-            if distance < range and vector.dot(offset, body.velocity - ship.body.velocity) < 0 then
-                nearest, range = body, distance
-            end
+        local offset, body = torpedo.center - from, torpedo.body
+        local distance = vector.magnitude(offset)
+        if distance < range and roster.hostile(ship, torpedo) and body.alive then
+            if vector.dot(offset, body.velocity - ship.velocity) < 0 then nearest, range = body, distance end
         end
     end
     return nearest

@@ -1,6 +1,7 @@
 -- The attitude loop: one for the whole ship, however many controllers it has.
 
 local envelope = require("lib/envelope")
+local frame = require("lib/frame")
 local geometry = require("lib/geometry")
 
 local helm = {}
@@ -14,16 +15,16 @@ local LEVELLING = 0.6
 
 ---The spin that the orders ask for, in the ship's frame.
 ---@param orders Orders
----@param rotation sunder.RotationLike
+---@param axes Frame
 ---@param limits Envelope
 ---@return vector
-local function wantedSpin(orders, rotation, limits)
+local function wantedSpin(orders, axes, limits)
     local cruise = limits.sustained * CRUISE
     if not orders.heading then return geometry.limit(orders.turn or vector.zero, 1) * cruise end
 
-    local turn = geometry.turn(geometry.FORWARD, sunder.unrotate(rotation, orders.heading), geometry.UP)
+    local turn = geometry.turn(geometry.FORWARD, frame.unrotate(axes, orders.heading), geometry.UP)
     local stoppable = math.sqrt(2 * BRAKING * envelope.available(limits, 0) * vector.magnitude(turn))
-    local roll = geometry.FORWARD * (sunder.unrotate(rotation, geometry.UP).x * LEVELLING)
+    local roll = geometry.FORWARD * (frame.unrotate(axes, geometry.UP).x * LEVELLING)
     return geometry.limit(geometry.limit(turn / limits.lag, stoppable) + roll, cruise)
 end
 
@@ -38,13 +39,13 @@ end
 ---@param ship Ship
 function helm.steer(ship)
     local body, limits = ship.body, envelope.of(ship)
-    local rotation, inertia = body.rotation, body.inertiaTensor
-    local spin = sunder.unrotate(rotation, body.spin)
-    local wanted = (wantedSpin(ship.orders, rotation, limits) - spin) * limits.damping
+    local axes, inertia = ship.frame, body.inertiaTensor
+    local spin = frame.unrotate(axes, body.spin)
+    local wanted = (wantedSpin(ship.orders, axes, limits) - spin) * limits.damping
     local acceleration = geometry.limit(wanted, envelope.available(limits, vector.magnitude(spin)))
 
     -- Euler's equation, less the twist of thrusters that are off the centre of mass.
-    local torque = sunder.rotate(rotation, times(inertia, acceleration) + vector.cross(spin, times(inertia, spin)))
+    local torque = frame.rotate(axes, times(inertia, acceleration) + vector.cross(spin, times(inertia, spin)))
     for _, thruster in ipairs(ship.thrusters) do torque = torque - thruster.twist end
     sunder.torque(body, geometry.limit(torque, limits.torque))
 end

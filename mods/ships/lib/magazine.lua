@@ -17,9 +17,14 @@ local ROUNDING = 1e-4
 ---@return Magazine
 function Magazine.new(params)
     params = params or { capacity = math.huge, batch = 0, delay = 0 }
-    local magazine = { capacity = params.capacity, batch = params.batch, delay = params.delay, quiet = 0, fired = false }
-    magazine.rounds = params.capacity
-    return setmetatable(magazine, Magazine)
+    return setmetatable({
+        rounds = params.capacity,
+        capacity = params.capacity,
+        batch = params.batch,
+        delay = params.delay,
+        quiet = 0,
+        fired = false,
+    }, Magazine)
 end
 
 ---Spends a round. Only a shot that is fired puts off the reload, so an empty gun reloads with its trigger held.

@@ -1,5 +1,6 @@
 -- A tree of hinges on a section. Each turns its own -Z as near to a point as its axis, limits and speed allow.
 
+local frame = require("lib/frame")
 local geometry = require("lib/geometry")
 
 ---@class Hinge
@@ -9,9 +10,8 @@ local geometry = require("lib/geometry")
 ---@field side vector Where its -Z points after a quarter turn.
 ---@field angle number
 ---@field drawn number The angle at which its props were last posed.
----@field position vector In the section's frame.
----@field rotation sunder.RotationLike In the section's frame.
----@field keys string[] Of its props.
+---@field frame Frame In the section's frame.
+---@field props {key: string, seat: Frame}[]
 
 ---@class Mount
 ---@field part sunder.Part
@@ -21,7 +21,7 @@ local Mount = {}
 Mount.__index = Mount
 
 -- Props are posed again once a hinge has turned this far, rad.
-local REDRAW = 0.01
+local REDRAW = 0.02
 
 ---@param part sunder.Part
 ---@param joints table[]
@@ -34,12 +34,13 @@ function Mount.new(part, joints)
         local side = geometry.direction(vector.cross(axis, geometry.FORWARD))
         assert(side ~= vector.zero, "the `axis` of a turret's joint must lie across Z")
         local angle = math.clamp(0, def.min or -math.huge, def.max or math.huge)
-        local hinge = { def = def, axis = axis, side = side, angle = angle, drawn = math.huge, keys = {} }
+        local hinge = { def = def, axis = axis, side = side, angle = angle, drawn = math.huge, props = {} }
         hinge.parent = def.parent and mount.hinges[def.parent]
         mount.hinges[index] = hinge
         for number, prop in ipairs(def.props) do
-            hinge.keys[number] = ("joint%d.%d"):format(index, number)
-            sunder.prop(part, hinge.keys[number], { shape = prop.shape, color = prop.color })
+            local key = ("joint%d.%d"):format(index, number)
+            hinge.props[number] = { key = key, seat = frame.new(prop.position, prop.rotation) }
+            sunder.prop(part, key, { shape = prop.shape, color = prop.color })
         end
         for _, offset in ipairs(def.muzzles) do table.insert(mount.muzzles, { hinge = hinge, offset = offset }) end
     end
@@ -69,11 +70,9 @@ end
 ---@param hinge Hinge
 local function draw(part, hinge)
     hinge.drawn = hinge.angle
-    for number, prop in ipairs(hinge.def.props) do
-        sunder.prop(part, hinge.keys[number], {
-            position = hinge.position + sunder.rotate(hinge.rotation, prop.position),
-            rotation = sunder.compose(hinge.rotation, prop.rotation),
-        })
+    for _, prop in ipairs(hinge.props) do
+        local place = frame.compose(hinge.frame, prop.seat)
+        sunder.prop(part, prop.key, { position = place.origin, rotation = sunder.lookAt(-place.z, place.y) })
     end
 end
 
@@ -83,14 +82,10 @@ end
 function Mount:track(point, dt)
     local moved, redraw = dt == 0, false
     for _, hinge in ipairs(self.hinges) do
-        local parent, position = hinge.parent, hinge.def.position
-        if parent then position = parent.position + sunder.rotate(parent.rotation, position) end
-        local toward = point and point - position
-        if toward and parent then toward = sunder.unrotate(parent.rotation, toward) end
-        moved = swing(hinge, toward, dt) or moved
+        local base, position = hinge.parent and hinge.parent.frame or frame.IDENTITY, hinge.def.position
+        moved = swing(hinge, point and frame.unrotate(base, point - base.origin) - position, dt) or moved
         if moved then
-            local turn = sunder.rotation(hinge.axis, hinge.angle)
-            hinge.position, hinge.rotation = position, parent and sunder.compose(parent.rotation, turn) or turn
+            hinge.frame = frame.compose(base, frame.turned(position, hinge.axis, hinge.angle))
             redraw = redraw or math.abs(hinge.angle - hinge.drawn) > REDRAW
             if redraw then draw(self.part, hinge) end
         end
@@ -99,11 +94,10 @@ end
 
 ---@param number integer Counts round and round the muzzles.
 ---@return vector position In the section's frame.
----@return vector direction In the section's frame.
+---@return Frame barrel It fires along this frame's -Z.
 function Mount:muzzle(number)
     local muzzle = self.muzzles[number % #self.muzzles + 1]
-    local hinge = muzzle.hinge
-    return hinge.position + sunder.rotate(hinge.rotation, muzzle.offset), sunder.rotate(hinge.rotation, geometry.FORWARD)
+    return frame.point(muzzle.hinge.frame, muzzle.offset), muzzle.hinge.frame
 end
 
 return Mount

@@ -33,7 +33,8 @@ local TYPES = {
 function orders.check(given)
     local checked = {}
     for key, value in pairs(given) do
-        local wanted = TYPES[key] or error(("there is no order `%s`; docs/ships.md lists them"):format(tostring(key)), 0)
+        local wanted = TYPES[key]
+            or error(("there is no order `%s`; docs/ships.md lists them"):format(tostring(key)), 0)
         if wanted == "vector" then value = geometry.vector(value) end
         if type(value) ~= wanted then error(("the order `%s` must be a %s"):format(key, wanted), 0) end
         checked[key] = value

@@ -1,5 +1,6 @@
 -- Which bodies are ships, which of their sections still work, and when a ship is out of the fight.
 
+local frame = require("lib/frame")
 local helm = require("lib/helm")
 
 ---@class Unit One working section.
@@ -18,6 +19,9 @@ local helm = require("lib/helm")
 ---@field orders Orders
 ---@field pilot? Pilot
 ---@field flown? integer The last tick in which it was flown.
+---@field frame Frame The body's, read once a tick like the next two.
+---@field center vector
+---@field velocity vector
 ---@field controllers Unit[]
 ---@field thrusters Unit[]
 ---@field turrets Unit[]
@@ -29,6 +33,7 @@ local helm = require("lib/helm")
 
 ---@class Torpedo
 ---@field body sunder.Body
+---@field center vector As of its last tick.
 ---@field side? string
 
 local roster = {
@@ -126,6 +131,9 @@ local function commission(body)
         body = body,
         name = body.name,
         side = data.side,
+        frame = frame.new(body.position, body.rotation),
+        center = body.center,
+        velocity = body.velocity,
         orders = {},
         controllers = {},
         thrusters = {},
@@ -172,7 +180,9 @@ end
 local function fly(ship, dt)
     local now = sunder.tick()
     if ship.flown == now then return end
-    ship.flown = now
+    local body = ship.body
+    ship.flown, ship.frame = now, frame.new(body.position, body.rotation)
+    ship.center, ship.velocity = body.center, body.velocity
     if ship.pilot then ship.pilot.tick(dt) end
     if #ship.controllers > 0 then helm.steer(ship) end
 end

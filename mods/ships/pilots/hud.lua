@@ -8,6 +8,8 @@ local hud = {}
 local GOOD, WARNING, HOSTILE, FAINT = "#bfe9ff", "#ffc857", "#ff6b57", "#8895a5"
 -- Text changes this often, in ticks. Marks move every tick.
 local REFRESH = 6
+-- Metres from an enemy's centre to its mark.
+local LABEL_HEIGHT = 4
 
 ---@param share number
 ---@return string
@@ -47,7 +49,7 @@ local function bearing(ship, offset)
     local yaw = math.deg(math.atan2(way.x, -way.z))
     local pitch = math.deg(math.atan2(way.y, math.sqrt(way.x ^ 2 + way.z ^ 2)))
     local across, along = yaw < 0 and "left" or "right", pitch < 0 and "down" or "up"
-    return ("%d %s, %d %s"):format(math.abs(yaw), across, math.abs(pitch), along)
+    return ("%d deg %s, %d deg %s"):format(math.abs(yaw), across, math.abs(pitch), along)
 end
 
 ---@param ship Ship
@@ -72,8 +74,10 @@ function hud.open(ship, help)
     ---@param enemies Ship[]
     local function mark(enemies)
         for index, enemy in ipairs(enemies) do
-            local text = enemy.body == ship.orders.target and "[      ]" or "<    >"
-            sunder.hud("enemy" .. index, text, { at = enemy.body.center, color = HOSTILE, size = 22 })
+            local center, locked = enemy.body.center, enemy.body == ship.orders.target
+            local text = (locked and "[ %d m ]" or "%d m"):format(vector.magnitude(center - ship.center))
+            local above = center + ship.frame.y * LABEL_HEIGHT
+            sunder.hud("enemy" .. index, text, { at = above, color = locked and HOSTILE or FAINT, size = 15 })
         end
         for index = #enemies + 1, marks do sunder.hud("enemy" .. index, nil) end
         marks = #enemies

@@ -40,7 +40,7 @@ return function(ship)
 
     local bounds = body.bounds
     local length = bounds.max.z - bounds.min.z
-    sunder.camera { follow = body, position = { 0, 0.65 * length, 1.9 * length }, target = { 0, 0, -3 * length } }
+    sunder.camera { follow = body, position = { 0, 0.85 * length, 2 * length }, target = { 0, 0, -2 * length } }
     local instruments = hud.open(ship, HELP)
 
     local held = {}
@@ -62,9 +62,10 @@ return function(ship)
             target = enemies[(table.find(enemies, target) or 0) + 1]
         end
         if not target or target.neutralized then target = roster.enemies(ship)[1] end
+        local pitch, yaw = axis("pitchUp", "pitchDown"), axis("yawLeft", "yawRight")
         ship.orders = {
             throttle = sunder.pressed("thrust") and 1 or 0,
-            turn = vector.create(axis("pitchUp", "pitchDown"), axis("yawLeft", "yawRight"), axis("rollLeft", "rollRight")),
+            turn = vector.create(pitch, yaw, axis("rollLeft", "rollRight")),
             target = target and target.body,
             point = not target and sunder.toWorld(body, BORESIGHT) or nil,
             guns = sunder.pressed("guns"),

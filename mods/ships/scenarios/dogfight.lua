@@ -34,12 +34,9 @@ for _, raider in ipairs(RAIDERS) do
     }
 end
 
-local left, over = #RAIDERS, false
+local left = #RAIDERS
 sunder.on("ships:defeated", function(e)
-    if over then return end
-    left = left - (e.side == "raiders" and 1 or 0)
-    over = e.body == player or left == 0
-    if over then
-        if left == 0 then sunder.finish("won", "The patrol is beaten") else sunder.finish("lost", "Resolute is out of the fight") end
-    end
+    if e.body == player then return sunder.finish("lost", "Resolute is out of the fight") end
+    if e.side == "raiders" then left = left - 1 end
+    if left == 0 then sunder.finish("won", "The patrol is beaten") end
 end)

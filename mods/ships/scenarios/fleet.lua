@@ -15,13 +15,13 @@ local SIDES = {
     { id = "raiders", style = "raider", yaw = math.pi, names = { "Carrion", "Jackal", "Hyena", "Gnat" } },
 }
 
-local HALF_GAP = vector.create(0, 0, 80)
+local HALF_GAP = vector.create(0, 0, 100)
 
-local left, flagship = {}, nil
+local left = {}
 for _, side in ipairs(SIDES) do
-    local facing = { yaw = side.yaw }
+    local facing = sunder.rotation { yaw = side.yaw }
     for index, place in ipairs(LINE) do
-        local body = sunder.spawn {
+        sunder.spawn {
             name = side.names[index],
             blueprint = place.blueprint,
             style = side.style,
@@ -29,12 +29,11 @@ for _, side in ipairs(SIDES) do
             rotation = facing,
             userData = { side = side.id, pilot = "ai", patrol = { { 0, 0, 0 } } },
         }
-        flagship = flagship or body
     end
     left[side.id] = #LINE
 end
 
-sunder.camera { follow = flagship, position = { 16, 13, 34 }, target = { 0, 0, -30 } }
+require("lib/director").follow("navy")
 
 local function showScore()
     sunder.hud("score", ("Navy %d : %d Raiders"):format(left.navy, left.raiders), { anchor = "top" })

@@ -76,7 +76,8 @@ end)
 
 test("an unarmed ship is never neutralized, and is defeated only when it is destroyed", function()
     local neutralized, defeated = testing.listen("ships:neutralized"), testing.listen("ships:defeated")
-    local ship = testing.launch { name = "Mule", parts = testing.row { "controller", "hull" }, userData = { side = "blue" } }
+    local parts = testing.row { "controller", "hull" }
+    local ship = testing.launch { name = "Mule", parts = parts, userData = { side = "blue" } }
     sunder.damage(ship.parts[1], 100)
     step(2)
     assert(#defeated == 0)

@@ -117,3 +117,8 @@ test("any stack parks on its heading without overshoot", function()
         near(ship.spin, vector.zero, 0.01)
     end
 end)
+
+test("the frigate needs all three of its controllers", function()
+    local limits = ships.envelope(testing.launch { blueprint = "frigate" })
+    assert(limits.propulsive > limits.structural and limits.propulsive * 2 / 3 < limits.structural)
+end)

@@ -2,7 +2,8 @@ local testing = require("tests/lib/testing")
 local ships = sunder.use("ships")
 
 test("a ship accelerates at its thrust over its mass, up to the speed cap", function()
-    local ship = testing.launch { parts = testing.row { "controller", { section = "thruster", params = { thrust = 20e3 } } } }
+    local parts = testing.row { "controller", { section = "thruster", params = { thrust = 20e3 } } }
+    local ship = testing.launch { parts = parts }
     ships.order(ship, { throttle = 1 })
     step(30)
     local before = ship.velocity
@@ -13,7 +14,8 @@ test("a ship accelerates at its thrust over its mass, up to the speed cap", func
 end)
 
 test("the helm holds a ship straight on one thruster that is off to the side", function()
-    local ship = testing.launch { parts = { { section = "controller" }, { section = "thruster", position = { 1, 0, 0 } } } }
+    local parts = { { section = "controller" }, { section = "thruster", position = { 1, 0, 0 } } }
+    local ship = testing.launch { parts = parts }
     ships.order(ship, { throttle = 1 })
     step(60)
     near(sunder.rotate(ship.rotation, { 0, 0, -1 }), { 0, 0, -1 }, 0.02)

@@ -11,7 +11,8 @@ local function fly(lock, params)
     params = params or {}
     params.speed, params.weave = params.speed or 35, params.weave or { radius = 0 }
     local parts = { { section = "warhead", params = params } }
-    return testing.launch { parts = parts, velocity = { 0, 0, -params.speed }, userData = lock }, testing.listen("blast")
+    local torpedo = testing.launch { parts = parts, velocity = { 0, 0, -params.speed }, userData = lock }
+    return torpedo, testing.listen("blast")
 end
 
 test("the fuze trips 3 m from the target's skin, not from its centre", function()

@@ -47,7 +47,8 @@ end)
 
 test("a turret does not fire through a friend", function()
     local ship = testing.launch { parts = testing.gunboat(), userData = { side = "blue" } }
-    local friend = testing.launch { parts = testing.row { "controller" }, position = { 0, 1.72, -20 }, userData = { side = "blue" } }
+    local parts = testing.row { "controller" }
+    local friend = testing.launch { parts = parts, position = { 0, 1.72, -20 }, userData = { side = "blue" } }
     ships.order(ship, { point = { 0, 1.72, -100 }, guns = true })
     step(20)
     assert(spent(ship) == 0)

@@ -37,7 +37,8 @@ end
 ---@param velocity? number[]
 ---@return sunder.Body
 function testing.butt(position, size, velocity)
-    return sunder.spawn { shape = { box = size or { 2, 2, 2 } }, position = position, velocity = velocity, health = 1e6 }
+    local shape = { box = size or { 2, 2, 2 } }
+    return sunder.spawn { shape = shape, position = position, velocity = velocity, health = 1e6 }
 end
 
 ---@param event string
