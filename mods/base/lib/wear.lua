@@ -36,9 +36,9 @@ end
 function wear.site(e)
     local part = e.part
     local out = e.direction and vector.magnitude(e.direction) > 0 and -e.direction or vector.create(0, 1, 0)
-    -- A blast's point is the part's centre, so step outside and come back to the surface.
-    local surface = sunder.closest(part, (e.point or part.position) + out * 10)
-    local at = e.kind ~= "blast" and e.point or surface
+    -- A blast's point is the part's centre, and the part may have moved since any hit: find its surface again.
+    local from = e.kind ~= "blast" and e.point or part.position + out * vector.magnitude(part.size)
+    local at = sunder.closest(part, from) or from
     local position = sunder.toLocal(part, at)
     return position, sunder.toLocal(part, at + out) - position
 end

@@ -40,6 +40,19 @@ test("demo: it has all seven joints, and the turntable turns", function()
     near(math.abs(sunder.find("turntable").spin.y), 0.3, 0.03)
 end)
 
+test("demo: an action pushes the ball", function()
+    scenario("demo")
+    local ball = sunder.find("ball")
+    -- In free fall, only the push moves it sideways: 30 kN on 8 t for half a second.
+    for _, joint in ipairs(ball.joints) do
+        sunder.despawn(joint)
+    end
+    ball.position = { 0, 20, 0 }
+    sunder.press("pushRight")
+    step(31)
+    near(ball.velocity.x, 30e3 / 8000 * 0.5, 0.07)
+end)
+
 test("range: each weapon wears the plates by its own rule", function()
     scenario("range")
     -- The parts of each target: its sill, then its plates from front to back.
