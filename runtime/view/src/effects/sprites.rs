@@ -60,7 +60,7 @@ pub fn rounds(sim: &Sim, eye: &Eye, sprites: &mut Batch) {
         let (color, head) = (linear(round.color.map_or(TRACER, |color| color.0)), round.position);
         let tail = head - (round.velocity * 2.0 * DT).clamp_length_max(TRACER_LENGTH.1);
         let tail = head + (tail - head).normalize_or_zero() * tail.distance(head).max(TRACER_LENGTH.0);
-        let radius = (2.2 * eye.pixel_at(head)).max(0.06);
+        let radius = (1.8 * eye.pixel_at(head)).max(0.05);
         sprites.streak(eye, tail, head, 2.5 * radius, shining(color, 0.2).with_w(0.1));
         sprites.streak(eye, tail, head, radius, shining(color, 2.6));
     }
