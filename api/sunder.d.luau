@@ -1,0 +1,1797 @@
+-- Sunder's Lua API, for luau-lsp. Generated from the bindings: do not edit.
+
+export type SunderRotation = { [number]: number, x: number, y: number, z: number, w: number }
+export type SunderAngles = { yaw: number?, pitch: number?, roll: number? }
+export type SunderVectorLike = vector | { number } | { x: number, y: number, z: number }
+export type SunderRotationLike = SunderRotation | SunderAngles | { number }
+export type SunderColor = { number }
+export type SunderColorLike = string | { number }
+export type SunderTask = () -> ()
+export type SunderStorage = { [any]: any }
+export type SunderSubscription = { alive: boolean, cancel: (self: SunderSubscription) -> () }
+export type SunderCallbacks = {
+	tick: ((dt: number) -> ())?,
+	disabled: SunderTask?,
+	severed: SunderTask?,
+	destroyed: SunderTask?,
+}
+
+export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
+
+--- One rigid body.
+export type SunderBody = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- Of its origin.
+	position: vector,
+	--- About its origin.
+	rotation: SunderRotation,
+	--- Of its centre of mass, m/s.
+	velocity: vector,
+	--- About the world's axes, rad/s.
+	spin: vector,
+	--- Its centre of mass.
+	center: vector,
+	--- What it was spawned as. Pieces and wrecks have no name.
+	name: string?,
+	--- The spawned body that it came from, or itself.
+	origin: SunderBody,
+	--- In kg.
+	mass: number,
+	--- In m³.
+	volume: number,
+	--- Its principal moments in kg·m², each in the place of the nearest of its own axes.
+	inertia: vector,
+	--- The three rows of its inertia tensor about its centre of mass, in its own frame.
+	inertiaTensor: { vector },
+	--- A box around it, in its own frame.
+	bounds: SunderBounds,
+	--- What it had when it was whole. It never falls.
+	maxHealth: number,
+	--- A fresh list, in the order of placement.
+	parts: { SunderPart },
+	--- The plates of its skin.
+	plates: { SunderPart },
+	--- Its live bonds.
+	bonds: { SunderBond },
+	--- The joints that hold it.
+	joints: { SunderJoint },
+	--- Where hits have landed.
+	marks: { SunderMark },
+	--- Whether it was spawned static or has an anchored part.
+	static: boolean,
+	--- Whether it is a piece: short-lived, and counted against `maxPieces`.
+	debris: boolean,
+	--- Whether it has begun to come apart.
+	collapsing: boolean,
+	--- A copy of what it was spawned with.
+	userData: any,
+}
+
+--- One convex piece of a body: a section, a shard, a plate or a decoration.
+export type SunderPart = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- The body that it belongs to now.
+	body: SunderBody,
+	--- Of its centre, in the world.
+	position: vector,
+	--- In the world.
+	rotation: SunderRotation,
+	--- Its position in its body's frame.
+	offset: vector,
+	--- The name given in its placement.
+	name: string?,
+	--- The id of its section.
+	section: string?,
+	--- The id of its material.
+	material: string,
+	--- In kg.
+	mass: number,
+	--- Of its shape's bounds, m.
+	size: vector,
+	--- What it had when it was whole.
+	maxHealth: number,
+	--- From 0, whole, to 1, destroyed.
+	level: number,
+	--- `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+	model: string?,
+	--- As it is drawn: its look's, else its own, else its material's.
+	color: SunderColor,
+	--- Whether it holds its body in place.
+	anchored: boolean,
+	--- Its live bonds.
+	bonds: { SunderBond },
+	--- The id of its behavior.
+	behavior: string?,
+	--- A copy of its behavior's parameters.
+	params: any,
+	--- What `sunder.look` has changed.
+	look: SunderLook,
+	--- Its emitters, by key.
+	emitters: { [string]: SunderEmitter },
+	--- For a plate, its section; for a decoration, its plate.
+	host: SunderPart?,
+	--- For a plate: `peak`, `flat`, `step`, `ridge`, `bevel`, `brink` or `spur`.
+	relief: string?,
+	--- For a decoration or the plate that carries it, the id of its scatter rule.
+	decor: string?,
+}
+
+--- A joint between two bodies.
+export type SunderJoint = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- What it allows.
+	type: "rod" | "rope" | "fixed" | "hinge" | "slider" | "ball" | "spring",
+	--- The body that has its first end now.
+	a: SunderBody?,
+	--- The body that has its second end now.
+	b: SunderBody?,
+	--- What it carried in the last tick, N.
+	force: number,
+	--- The torque that it carried in the last tick, N·m.
+	torque: number,
+	--- The force that breaks it.
+	maxForce: number,
+	--- The torque that breaks it.
+	maxTorque: number,
+	--- The greater of its force and its torque, as a share of the limit.
+	load: number,
+	--- Of a rod, rope or spring, m.
+	length: number,
+	--- A copy of what drives it. Assign nil to stop it.
+	motor: SunderMotorDef?,
+	--- A copy of what it was made with.
+	userData: any,
+}
+
+--- What holds two parts together.
+export type SunderBond = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- One part.
+	a: SunderPart,
+	--- The other.
+	b: SunderPart,
+	--- Of the face that they share, m².
+	area: number,
+}
+
+--- A box of space with tuning of its own.
+export type SunderZone = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- Of its centre.
+	position: vector,
+	--- How it is turned.
+	rotation: SunderRotation,
+	--- Its full size, m.
+	size: vector,
+}
+
+--- A round in flight.
+export type SunderRound = {
+	--- Whether it still exists.
+	alive: boolean,
+	--- Where it is.
+	position: vector,
+	--- In m/s.
+	velocity: vector,
+	--- How it travels through matter.
+	kind: "kinetic" | "pierce",
+	--- The damage that it has left.
+	damage: number,
+	--- The power that it has left.
+	power: number,
+}
+
+--- A body. It has one of `shape`, `parts` and `blueprint`; its own fields win over its blueprint's.
+export type SunderBodyDef = {
+	--- The name that `find` knows it by.
+	name: string?,
+	--- The shape of a body of one piece: a convex form, or a model.
+	shape: SunderBodyShape?,
+	--- The parts of a structure. The body's material, colour, durability and effects are their defaults.
+	parts: { SunderPartDef }?,
+	--- The id of a blueprint to start from.
+	blueprint: string?,
+	--- Of its origin, in metres.
+	position: SunderVectorLike?,
+	--- About its origin.
+	rotation: SunderRotationLike?,
+	--- Of its centre of mass, m/s.
+	velocity: SunderVectorLike?,
+	--- rad/s about each of the world's axes.
+	spin: SunderVectorLike?,
+	--- Whether it never moves.
+	static: boolean?,
+	--- kg for the whole body, in place of its materials'.
+	mass: number?,
+	--- Share of the closing speed that a bounce gives back, in place of the material's.
+	restitution: number?,
+	--- Coefficient of friction, in place of the material's.
+	friction: number?,
+	--- Whether hits do nothing to it.
+	invulnerable: boolean?,
+	--- With a convex `shape`: a glTF or OBJ model to draw in its place.
+	mesh: (string | SunderMesh)?,
+	--- How it cracks, and how a `shape` is cut ahead.
+	fracture: SunderFractureDef?,
+	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+	bonds: ("links" | "faces")?,
+	--- With `parts`: whether plates clad the outside. True if it names a `style`.
+	skin: boolean?,
+	--- The id of the skin's style; `default` if there is one.
+	style: string?,
+	--- Any value, kept for scripts.
+	userData: any,
+	--- The id of a material; `wood` if nothing names one.
+	material: string?,
+	--- A colour in place of the material's.
+	color: SunderColorLike?,
+	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+	damageEffects: { string }?,
+	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	toughness: number?,
+	--- Hit points, spent by weapons, rams and blasts.
+	health: number?,
+	--- N of force that take it off whole; `"material"` derives it from the material.
+	strength: (number | "material")?,
+	--- The id of a damage model written in Lua.
+	model: string?,
+	--- Acceleration of free fall, m/s².
+	gravity: SunderVectorLike?,
+	--- Impulse of each hit that toughness shrugs off, N·s.
+	damageThreshold: number?,
+	--- Multiplies the impulse above the threshold.
+	damageScale: number?,
+	--- How many pieces it breaks into, or, with `shape`, a list of designed pieces.
+	pieces: (number | { SunderPieceDef })?,
+	--- Speed at which pieces leave the point of the break, m/s.
+	burst: number?,
+	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	maxGenerations: number?,
+	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	crackSpread: number?,
+	--- Cells that a strike cuts a body into if it was not cut ahead.
+	strikeCells: number?,
+	--- Seconds that a piece lives.
+	debrisLifetime: number?,
+	--- Impulse that one hit point stands for, N·s.
+	impulsePerDamage: number?,
+	--- Seconds over which a hit acts: force is impulse over this.
+	contactTime: number?,
+	--- Hit points of a ram for each tonne and m/s.
+	ramLinear: number?,
+	--- Hit points of a ram for each tonne and (m/s)².
+	ramQuadratic: number?,
+	--- Share of its greatest health at which a structure collapses.
+	collapseThreshold: number?,
+	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	collapseRate: number?,
+	--- Speed at which severed islands leave the cut, m/s.
+	severKick: number?,
+	--- Least speed at which a destroyed part leaves, m/s.
+	detachKickMin: number?,
+	--- Greatest speed at which a destroyed part leaves, m/s.
+	detachKickMax: number?,
+	--- Least spin of a destroyed part, rad/s.
+	detachSpinMin: number?,
+	--- Greatest spin of a destroyed part, rad/s.
+	detachSpinMax: number?,
+	--- Share that each bond or joint after the first adds to a part's strength.
+	attachmentBias: number?,
+	--- Multiplies a strength taken from the material, which is tensile strength × cross-section.
+	strengthScale: number?,
+	--- Hit points that pay for a cubic metre of crater.
+	markCost: number?,
+	--- Smaller craters leave no mark, m.
+	markMinRadius: number?,
+	--- A hit joins a mark within this many of its own radii.
+	markMergeReach: number?,
+	--- A hit never joins a mark farther away than this, m.
+	markMergeMax: number?,
+	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	markBudget: number?,
+	--- Closing speed at which a round does just what it says, m/s.
+	referenceSpeed: number?,
+	--- Least factor that speed puts on a kinetic round's damage.
+	kineticMin: number?,
+	--- Greatest factor that speed puts on a kinetic round's damage.
+	kineticMax: number?,
+	--- Least factor that speed puts on a piercing round's power.
+	pierceMin: number?,
+	--- Greatest factor that speed puts on a piercing round's power.
+	pierceMax: number?,
+	--- Share of a blast that passes a part which it destroys.
+	blastTransmission: number?,
+	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	blastThrow: number?,
+	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
+	plateHealth: number?,
+	--- Steps from whole to destroyed that the `cracks` effect shows.
+	crackBuckets: number?,
+	--- Damage level at which the `sparks` effect starts.
+	sparksLevel: number?,
+	--- Seconds between sparks when they start.
+	sparksSlowest: number?,
+	--- Seconds between sparks on a part that is all but destroyed.
+	sparksFastest: number?,
+	--- Damage level at which the `plume` effect starts.
+	plumeLevel: number?,
+	--- Share of its flame that a part has left when it is all but destroyed.
+	plumeFade: number?,
+	--- Fewest shards that the `spew` effect throws.
+	spewMin: number?,
+	--- Most shards that the `spew` effect throws.
+	spewMax: number?,
+	--- Size of those shards, m.
+	spewSize: number?,
+	--- Seconds that those shards last.
+	spewLifetime: number?,
+}
+
+--- A convex shape or a model. It has exactly one of these fields.
+export type SunderBodyShape = {
+	--- A glTF or OBJ model, which is divided into convex cells and drawn on them.
+	mesh: (string | SunderModelOptions)?,
+	--- A box of this full size, in metres.
+	box: SunderVectorLike?,
+	--- A sphere of this radius.
+	sphere: number?,
+	--- A capsule along Y: its radius and the length of its straight part.
+	capsule: (SunderTube | { number })?,
+	--- A cylinder along Y: its radius and its length.
+	cylinder: (SunderTube | { number })?,
+	--- The convex hull of these points.
+	hull: { SunderVectorLike }?,
+}
+
+--- A model, and how it is divided into convex cells.
+export type SunderModelOptions = {
+	--- A .gltf, .glb or .obj file.
+	path: string,
+	--- One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
+	scale: (number | SunderVectorLike)?,
+	--- A second model in the same frame, each of whose shells is one convex cell.
+	proxy: string?,
+	--- Without a `proxy`: the most convex cells that follow the model's outline. Default: `32`.
+	cells: number?,
+}
+
+--- A round shape along Y.
+export type SunderTube = {
+	--- Metres.
+	radius: number,
+	--- Metres along Y: a cylinder from end to end, or a capsule's straight part.
+	length: number?,
+	--- Another name for `length`.
+	height: number?,
+}
+
+--- One part of a body: a section, its own fields, or both. Its own fields win.
+export type SunderPartDef = {
+	--- Its name, for scripts and messages.
+	name: string?,
+	--- The id of the section that it is.
+	section: string?,
+	--- Metres, in the body's frame. Default: `{0, 0, 0}`.
+	position: SunderVectorLike?,
+	--- In the body's frame. Default: `{0, 0, 0, 1}`.
+	rotation: SunderRotationLike?,
+	--- Whether it holds what is bonded to it still. Default: `false`.
+	anchored: boolean?,
+	--- Its collider, which also gives its volume. A section's is a 1 m cube if left out.
+	shape: SunderShape?,
+	--- kg, in place of the material's density times the volume.
+	mass: number?,
+	--- Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+	links: ({ SunderLinkDef } | "cells")?,
+	--- Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
+	exits: { "+x" | "-x" | "+y" | "-y" | "+z" | "-z" }?,
+	--- A glTF or OBJ model to draw in place of the shape.
+	mesh: (string | SunderMesh)?,
+	--- When the body splits, its name stays with the most summed priority; 0 if left out.
+	priority: number?,
+	--- The id of the behavior that it runs.
+	behavior: string?,
+	--- The behavior's parameters. A placement's merge over its section's.
+	params: any,
+	--- The id of a material; `wood` if nothing names one.
+	material: string?,
+	--- A colour in place of the material's.
+	color: SunderColorLike?,
+	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+	damageEffects: { string }?,
+	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	toughness: number?,
+	--- Hit points, spent by weapons, rams and blasts.
+	health: number?,
+	--- N of force that take it off whole; `"material"` derives it from the material.
+	strength: (number | "material")?,
+	--- The id of a damage model written in Lua.
+	model: string?,
+}
+
+--- A convex shape. It has exactly one of these fields.
+export type SunderShape = {
+	--- A box of this full size, in metres.
+	box: SunderVectorLike?,
+	--- A sphere of this radius.
+	sphere: number?,
+	--- A capsule along Y: its radius and the length of its straight part.
+	capsule: (SunderTube | { number })?,
+	--- A cylinder along Y: its radius and its length.
+	cylinder: (SunderTube | { number })?,
+	--- The convex hull of these points.
+	hull: { SunderVectorLike }?,
+}
+
+--- A point that bonds to a neighbour's point in the same place with the opposite normal.
+export type SunderLinkDef = {
+	--- Its name, for messages.
+	id: string?,
+	--- Metres, in the part's frame.
+	position: SunderVectorLike,
+	--- The direction out of the part.
+	normal: SunderVectorLike,
+}
+
+--- A model, and how it sits on the part.
+export type SunderMesh = {
+	--- A .gltf, .glb or .obj file.
+	path: string,
+	--- Metres, in the part's frame. Default: `{0, 0, 0}`.
+	position: SunderVectorLike?,
+	--- In the part's frame. Default: `{0, 0, 0, 1}`.
+	rotation: SunderRotationLike?,
+	--- One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
+	scale: (number | SunderVectorLike)?,
+}
+
+--- How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
+export type SunderFractureDef = {
+	--- With `shape`: cuts it ahead into this many bonded cells.
+	cells: number?,
+	--- With `shape`: chooses among the ways to cut it. A model's is taken from its path if left out.
+	seed: number?,
+	--- With `shape`: the sides of its bounds that hold it still. The cells that touch them are anchored.
+	anchor: { "+x" | "-x" | "+y" | "-y" | "+z" | "-z" }?,
+	--- With a model as `shape`: the names of nodes or objects that come off whole, each as one named part.
+	intact: { string }?,
+	--- The family of cracks; `"uniform"` if nothing names one.
+	pattern: ("uniform" | "radial" | "splinters" | "slices")?,
+	--- The grain of splinters, or the normal of slices, in the part's frame; its longest axis if left out.
+	axis: SunderVectorLike?,
+	--- From even sizes at 0 to very uneven ones at 1; 0.25 if left out.
+	spread: number?,
+	--- Cracks prefer the planes across this axis, as in slate.
+	weakAxis: SunderVectorLike?,
+	--- How strongly they prefer them, from 0 to 1; 0.5 if left out.
+	weakness: number?,
+	--- At 0 sizes ignore the impact, and at 1 pieces are much smaller near it; 0.5 if left out.
+	focus: number?,
+	--- How uneven cut faces are drawn, from 0 to 1; 0 if left out.
+	roughness: number?,
+	--- How worn the edges of pieces are drawn, from 0 to 1; 0 if left out.
+	rounding: number?,
+}
+
+--- A piece that a body breaks into, as its designer cut it.
+export type SunderPieceDef = {
+	--- Its shape.
+	shape: SunderShape,
+	--- Metres, in the body's frame. Default: `{0, 0, 0}`.
+	position: SunderVectorLike?,
+	--- In the body's frame. Default: `{0, 0, 0, 1}`.
+	rotation: SunderRotationLike?,
+	--- The id of a material; the body's if left out.
+	material: string?,
+	--- A colour; the body's if left out.
+	color: SunderColorLike?,
+}
+
+--- A joint between two bodies.
+export type SunderJointDef = {
+	--- What it allows.
+	type: "rod" | "rope" | "fixed" | "hinge" | "slider" | "ball" | "spring",
+	--- One end.
+	a: SunderBody | SunderPart,
+	--- The other end.
+	b: SunderBody | SunderPart,
+	--- Where it holds `a`. By default the centre of `a`; for a joint that meets at a point, `anchorB` if given.
+	anchorA: SunderVectorLike?,
+	--- Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
+	anchorB: SunderVectorLike?,
+	--- Of a hinge or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+	axis: SunderVectorLike?,
+	--- Of a rod, rope or spring, m. By default the present distance.
+	length: number?,
+	--- The force that breaks it, N.
+	maxForce: number?,
+	--- With `area`, another way to give `maxForce`, Pa.
+	tensile: number?,
+	--- Its cross-section, m².
+	area: number?,
+	--- The torque that breaks it, N·m.
+	maxTorque: number?,
+	--- Least and greatest: angle of a hinge, offset of a slider, twist of a ball joint, length of a rod.
+	limits: { number }?,
+	--- The greatest angle between a ball joint's sides and `axis`, rad.
+	swing: number?,
+	--- Of a spring, N/m. By default 1000.
+	stiffness: number?,
+	--- Of a spring, N·s/m.
+	damping: number?,
+	--- Drives a hinge, a slider, a rod or a rope.
+	motor: SunderMotorDef?,
+	--- Whether the two bodies collide. By default only across a rod, rope or spring.
+	collide: boolean?,
+	--- Any data; `jointBreak` hands it back.
+	userData: any,
+}
+
+--- Drives a hinge, a slider, or the length of a rod or rope.
+export type SunderMotorDef = {
+	--- rad/s for a hinge, otherwise m/s. With a `target`, the fastest that a rod or rope changes. Default: `0`.
+	speed: number?,
+	--- The angle, offset or length to go to and hold.
+	target: number?,
+	--- The most it can exert: N·m for a hinge, otherwise N. Default: `math.huge`.
+	maxForce: number?,
+}
+
+--- A box of space with tuning of its own.
+export type SunderZoneDef = {
+	--- Its centre. Default: `{0, 0, 0}`.
+	position: SunderVectorLike?,
+	--- Its full size, m.
+	size: SunderVectorLike,
+	--- How it is turned. Default: `{0, 0, 0, 1}`.
+	rotation: SunderRotationLike?,
+}
+
+--- Where a ray met a part.
+export type SunderRayHit = {
+	--- The body.
+	body: SunderBody,
+	--- The part.
+	part: SunderPart,
+	--- On its surface, or the ray's start if that is inside.
+	point: vector,
+	--- The surface's outward normal.
+	normal: vector,
+	--- From the ray's start, m.
+	distance: number,
+}
+
+--- A round to fire.
+export type SunderRoundDef = {
+	--- Where it starts.
+	position: SunderVectorLike,
+	--- In m/s.
+	velocity: SunderVectorLike,
+	--- How it travels through matter. Default: `"kinetic"`.
+	kind: ("kinetic" | "pierce")?,
+	--- In hit points.
+	damage: number,
+	--- Hit points of thickness that a piercing round can cross. By default the key `piercePower`.
+	power: number?,
+	--- Radius of the channel that a piercing round leaves in what it passes through and does not destroy, m.
+	bore: number?,
+	--- The body that fired it, which it passes through.
+	source: SunderBody?,
+	--- Its mass, for the push it gives what stops it, kg. Default: `0`.
+	mass: number?,
+	--- Seconds until it is gone. Default: `5`.
+	lifetime: number?,
+	--- Of its tracer.
+	color: SunderColorLike?,
+}
+
+--- An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+export type SunderBlastDef = {
+	--- Its centre.
+	position: SunderVectorLike,
+	--- Its reach, m.
+	radius: number,
+	--- Its size at the centre, in hit points.
+	damage: number?,
+	--- Its size at the centre as a force instead, N.
+	force: number?,
+	--- The body that it came from, for hooks.
+	source: SunderBody?,
+}
+
+--- How a line of HUD text is shown.
+export type SunderHudStyle = {
+	--- Where on the screen. Default: `"topLeft"`.
+	anchor: ("topLeft" | "top" | "topRight" | "center" | "bottomLeft" | "bottom" | "bottomRight")?,
+	--- Shows it over this point of the world instead.
+	at: SunderVectorLike?,
+	--- Its colour. Default: `"#ffffff"`.
+	color: SunderColorLike?,
+	--- Its height, in pixels. Default: `20`.
+	size: number?,
+}
+
+--- Where the camera is and what it looks at.
+export type SunderCameraRig = {
+	--- Where it is.
+	position: SunderVectorLike,
+	--- What it looks at. Default: `{0, 0, 0}`.
+	target: SunderVectorLike?,
+	--- Chases this body: `position` and `target` are then in the body's frame.
+	follow: SunderBody?,
+}
+
+--- Changes to how a part looks. What is left out stays as it is.
+export type SunderLookDef = {
+	--- Which of the eight shared crack materials it wears; 0 is whole.
+	cracks: number?,
+	--- Takes the place of its material's colour.
+	color: SunderColorLike?,
+	--- How brightly it shines in its own colour; 0 is not at all.
+	glow: number?,
+	--- Whether it is left undrawn. Its props are still drawn.
+	hidden: boolean?,
+}
+
+--- A shape drawn on a part, with no mass and no collider. What is left out stays as it is.
+export type SunderPropDef = {
+	--- Its shape; a new prop needs one.
+	shape: SunderShape?,
+	--- Its place in the part's frame.
+	position: SunderVectorLike?,
+	--- Its rotation in the part's frame.
+	rotation: SunderRotationLike?,
+	--- Stretches it along its own axes.
+	scale: SunderVectorLike?,
+	--- By default, the part's.
+	color: SunderColorLike?,
+	--- How brightly it shines in its own colour.
+	glow: number?,
+}
+
+--- A burst of particles. They collide with nothing.
+export type SunderParticlesDef = {
+	--- Where they start; for an emitter, in the part's frame. Default: `{0, 0, 0}`.
+	position: SunderVectorLike?,
+	--- The way they fly; for an emitter, in the part's frame. Default: `{0, 1, 0}`.
+	direction: SunderVectorLike?,
+	--- How far from `direction` they may stray, rad. Default: `3.1415927`.
+	spread: number?,
+	--- Of the fastest, m/s. The slowest has half of it. Default: `3`.
+	speed: number?,
+	--- How much they differ; at 0 all have the full speed and lifetime. Default: `1`.
+	variety: number?,
+	--- Added to every particle. An emitter adds its part's too. Default: `{0, 0, 0}`.
+	velocity: SunderVectorLike?,
+	--- How many. Default: `8`.
+	count: number?,
+	--- How they are drawn. Default: `"spark"`.
+	shape: ("spark" | "puff" | "shard")?,
+	--- At birth, m. Default: `0.05`.
+	size: number?,
+	--- At death; by default `size`.
+	endSize: number?,
+	--- At birth. Default: `"#ffffff"`.
+	color: SunderColorLike?,
+	--- At death; by default `color`.
+	endColor: SunderColorLike?,
+	--- How brightly they shine in their own colour. Default: `0`.
+	glow: number?,
+	--- Of the longest-lived, s. Default: `1`.
+	lifetime: number?,
+	--- Share of the world's gravity that they feel; smoke rises with a negative one. Default: `1`.
+	gravity: number?,
+	--- How fast they lose their own speed, 1/s. Default: `0`.
+	drag: number?,
+	--- For an emitter, seconds between bursts. Default: `0.1`.
+	interval: number?,
+}
+
+--- A box in a body's own frame.
+export type SunderBounds = {
+	--- Its least corner.
+	min: vector,
+	--- Its greatest corner.
+	max: vector,
+}
+
+--- Where hits have landed on a body.
+export type SunderMark = {
+	--- In the body's frame.
+	at: vector,
+	--- Of the crater, m.
+	radius: number,
+}
+
+--- What scripts have changed of a part's appearance.
+export type SunderLook = {
+	--- The crack material that it wears; 0 is whole.
+	cracks: number,
+	--- In place of its material's.
+	color: SunderColor?,
+	--- In place of its material's.
+	glow: number?,
+	--- Whether it is left undrawn.
+	hidden: boolean,
+}
+
+--- Bursts of particles from a part.
+export type SunderEmitter = {
+	--- Seconds between bursts.
+	interval: number,
+	--- Particles in a burst.
+	count: number,
+	--- Of a particle at birth, m.
+	size: number,
+}
+
+--- What a part is made of: how heavy, how strong, and how it looks.
+export type SunderMaterial = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- kg/m³.
+	density: number,
+	--- Young's modulus, Pa.
+	modulus: number?,
+	--- Stress at which it starts to flow, Pa.
+	yieldStrength: number?,
+	--- Strength in tension, Pa.
+	tensile: number?,
+	--- Strength in compression, Pa.
+	compressive: number?,
+	--- Strength in shear, Pa.
+	shear: number?,
+	--- Strain at failure, as a fraction.
+	elongation: number?,
+	--- Resistance to a crack's growth, Pa·√m.
+	fractureToughness: number?,
+	--- J/(kg·K).
+	specificHeat: number?,
+	--- K.
+	meltingPoint: number?,
+	--- Work to dig it out, J/m³.
+	excavationEnergy: number?,
+	--- Coefficient of friction. Default: `0.6`.
+	friction: number?,
+	--- Share of the closing speed that a bounce gives back. Default: `0.1`.
+	restitution: number?,
+	--- Colour of the outside. An opacity under 1 makes it translucent. Default: `"#9e9e9e"`.
+	color: SunderColorLike?,
+	--- Colour of cut faces. Left out, it is a lighter `color`. Default: `"#bbbbbb"`.
+	innerColor: SunderColorLike?,
+	--- 0 for paint or stone, 1 for bare metal. Default: `0`.
+	metallic: number?,
+	--- 0 for a mirror, 1 for chalk. Default: `0.8`.
+	roughness: number?,
+	--- Light that it gives off, as a multiple of `color`. Default: `0`.
+	glow: number?,
+	--- How it cracks, unless a body says otherwise.
+	fracture: SunderFractureStyle?,
+	--- Any value, kept for scripts.
+	userData: any,
+}
+
+--- How something cracks, and how its cut faces look.
+export type SunderFractureStyle = {
+	--- The family of cracks; `"uniform"` if nothing names one.
+	pattern: ("uniform" | "radial" | "splinters" | "slices")?,
+	--- The grain of splinters, or the normal of slices, in the part's frame; its longest axis if left out.
+	axis: SunderVectorLike?,
+	--- From even sizes at 0 to very uneven ones at 1; 0.25 if left out.
+	spread: number?,
+	--- Cracks prefer the planes across this axis, as in slate.
+	weakAxis: SunderVectorLike?,
+	--- How strongly they prefer them, from 0 to 1; 0.5 if left out.
+	weakness: number?,
+	--- At 0 sizes ignore the impact, and at 1 pieces are much smaller near it; 0.5 if left out.
+	focus: number?,
+	--- How uneven cut faces are drawn, from 0 to 1; 0 if left out.
+	roughness: number?,
+	--- How worn the edges of pieces are drawn, from 0 to 1; 0 if left out.
+	rounding: number?,
+}
+
+--- A part that bodies place by its id.
+export type SunderSection = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- Its collider, which also gives its volume. A section's is a 1 m cube if left out.
+	shape: SunderShape?,
+	--- kg, in place of the material's density times the volume.
+	mass: number?,
+	--- Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+	links: ({ SunderLinkDef } | "cells")?,
+	--- Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
+	exits: { "+x" | "-x" | "+y" | "-y" | "+z" | "-z" }?,
+	--- A glTF or OBJ model to draw in place of the shape.
+	mesh: (string | SunderMesh)?,
+	--- When the body splits, its name stays with the most summed priority; 0 if left out.
+	priority: number?,
+	--- The id of the behavior that it runs.
+	behavior: string?,
+	--- The behavior's parameters. A placement's merge over its section's.
+	params: any,
+	--- The id of a material; `wood` if nothing names one.
+	material: string?,
+	--- A colour in place of the material's.
+	color: SunderColorLike?,
+	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+	damageEffects: { string }?,
+	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	toughness: number?,
+	--- Hit points, spent by weapons, rams and blasts.
+	health: number?,
+	--- N of force that take it off whole; `"material"` derives it from the material.
+	strength: (number | "material")?,
+	--- The id of a damage model written in Lua.
+	model: string?,
+}
+
+--- A body that is spawned by its id.
+export type SunderBlueprint = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The name that `find` knows it by.
+	name: string?,
+	--- The shape of a body of one piece: a convex form, or a model.
+	shape: SunderBodyShape?,
+	--- The parts of a structure. The body's material, colour, durability and effects are their defaults.
+	parts: { SunderPartDef }?,
+	--- Of its origin, in metres.
+	position: SunderVectorLike?,
+	--- About its origin.
+	rotation: SunderRotationLike?,
+	--- Of its centre of mass, m/s.
+	velocity: SunderVectorLike?,
+	--- rad/s about each of the world's axes.
+	spin: SunderVectorLike?,
+	--- Whether it never moves.
+	static: boolean?,
+	--- kg for the whole body, in place of its materials'.
+	mass: number?,
+	--- Share of the closing speed that a bounce gives back, in place of the material's.
+	restitution: number?,
+	--- Coefficient of friction, in place of the material's.
+	friction: number?,
+	--- Whether hits do nothing to it.
+	invulnerable: boolean?,
+	--- With a convex `shape`: a glTF or OBJ model to draw in its place.
+	mesh: (string | SunderMesh)?,
+	--- How it cracks, and how a `shape` is cut ahead.
+	fracture: SunderFractureDef?,
+	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+	bonds: ("links" | "faces")?,
+	--- With `parts`: whether plates clad the outside. True if it names a `style`.
+	skin: boolean?,
+	--- The id of the skin's style; `default` if there is one.
+	style: string?,
+	--- Any value, kept for scripts.
+	userData: any,
+	--- The id of a material; `wood` if nothing names one.
+	material: string?,
+	--- A colour in place of the material's.
+	color: SunderColorLike?,
+	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+	damageEffects: { string }?,
+	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	toughness: number?,
+	--- Hit points, spent by weapons, rams and blasts.
+	health: number?,
+	--- N of force that take it off whole; `"material"` derives it from the material.
+	strength: (number | "material")?,
+	--- The id of a damage model written in Lua.
+	model: string?,
+	--- Acceleration of free fall, m/s².
+	gravity: SunderVectorLike?,
+	--- Impulse of each hit that toughness shrugs off, N·s.
+	damageThreshold: number?,
+	--- Multiplies the impulse above the threshold.
+	damageScale: number?,
+	--- How many pieces it breaks into, or, with `shape`, a list of designed pieces.
+	pieces: (number | { SunderPieceDef })?,
+	--- Speed at which pieces leave the point of the break, m/s.
+	burst: number?,
+	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	maxGenerations: number?,
+	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	crackSpread: number?,
+	--- Cells that a strike cuts a body into if it was not cut ahead.
+	strikeCells: number?,
+	--- Seconds that a piece lives.
+	debrisLifetime: number?,
+	--- Impulse that one hit point stands for, N·s.
+	impulsePerDamage: number?,
+	--- Seconds over which a hit acts: force is impulse over this.
+	contactTime: number?,
+	--- Hit points of a ram for each tonne and m/s.
+	ramLinear: number?,
+	--- Hit points of a ram for each tonne and (m/s)².
+	ramQuadratic: number?,
+	--- Share of its greatest health at which a structure collapses.
+	collapseThreshold: number?,
+	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	collapseRate: number?,
+	--- Speed at which severed islands leave the cut, m/s.
+	severKick: number?,
+	--- Least speed at which a destroyed part leaves, m/s.
+	detachKickMin: number?,
+	--- Greatest speed at which a destroyed part leaves, m/s.
+	detachKickMax: number?,
+	--- Least spin of a destroyed part, rad/s.
+	detachSpinMin: number?,
+	--- Greatest spin of a destroyed part, rad/s.
+	detachSpinMax: number?,
+	--- Share that each bond or joint after the first adds to a part's strength.
+	attachmentBias: number?,
+	--- Multiplies a strength taken from the material, which is tensile strength × cross-section.
+	strengthScale: number?,
+	--- Hit points that pay for a cubic metre of crater.
+	markCost: number?,
+	--- Smaller craters leave no mark, m.
+	markMinRadius: number?,
+	--- A hit joins a mark within this many of its own radii.
+	markMergeReach: number?,
+	--- A hit never joins a mark farther away than this, m.
+	markMergeMax: number?,
+	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	markBudget: number?,
+	--- Closing speed at which a round does just what it says, m/s.
+	referenceSpeed: number?,
+	--- Least factor that speed puts on a kinetic round's damage.
+	kineticMin: number?,
+	--- Greatest factor that speed puts on a kinetic round's damage.
+	kineticMax: number?,
+	--- Least factor that speed puts on a piercing round's power.
+	pierceMin: number?,
+	--- Greatest factor that speed puts on a piercing round's power.
+	pierceMax: number?,
+	--- Share of a blast that passes a part which it destroys.
+	blastTransmission: number?,
+	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	blastThrow: number?,
+	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
+	plateHealth: number?,
+	--- Steps from whole to destroyed that the `cracks` effect shows.
+	crackBuckets: number?,
+	--- Damage level at which the `sparks` effect starts.
+	sparksLevel: number?,
+	--- Seconds between sparks when they start.
+	sparksSlowest: number?,
+	--- Seconds between sparks on a part that is all but destroyed.
+	sparksFastest: number?,
+	--- Damage level at which the `plume` effect starts.
+	plumeLevel: number?,
+	--- Share of its flame that a part has left when it is all but destroyed.
+	plumeFade: number?,
+	--- Fewest shards that the `spew` effect throws.
+	spewMin: number?,
+	--- Most shards that the `spew` effect throws.
+	spewMax: number?,
+	--- Size of those shards, m.
+	spewSize: number?,
+	--- Seconds that those shards last.
+	spewLifetime: number?,
+}
+
+--- Something to play: bodies, tuning and a script.
+export type SunderScenario = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The name that the player sees.
+	title: string?,
+	--- The script that runs at its start, after every mod's `main.lua`.
+	script: string?,
+	--- How long a headless run lasts, at 60 ticks a second.
+	ticks: number?,
+	--- Bodies that are spawned at its start. Default: `{}`.
+	bodies: { SunderBodyDef }?,
+	--- Tuning keys for the level.
+	set: { [string]: any }?,
+	--- Where the camera starts.
+	camera: SunderCameraDef?,
+}
+
+--- Where the camera starts.
+export type SunderCameraDef = {
+	--- Where it is, in metres.
+	position: SunderVectorLike,
+	--- The point that it looks at. Default: `{0, 0, 0}`.
+	target: SunderVectorLike?,
+}
+
+--- An observer of damage to the parts that list it in `damageEffects`.
+export type SunderEffect = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The event that it is called with. Default: `"damage"`.
+	on: ("damage" | "break" | "spew")?,
+	--- The script, which returns the function to call.
+	script: string,
+}
+
+--- A damage model written in Lua.
+export type SunderDamageModel = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The script, which returns the function that prices a hit.
+	script: string,
+	--- What a whole part has, in the model's own unit. Default: `100`.
+	health: number?,
+}
+
+--- An option that the player sets, with `--set MOD.ID=VALUE` or in settings.ron.
+export type SunderSetting = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- What it holds.
+	type: "number" | "integer" | "boolean" | "string",
+	--- Its value unless the player gives another.
+	default: any,
+	--- The least that a number may be.
+	min: number?,
+	--- The most that a number may be.
+	max: number?,
+	--- The only values that it may have.
+	choices: { any }?,
+}
+
+--- The look of a skin: a material for each surface role, and an ordered list of scatter rules.
+export type SunderStyle = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The material of the plates' tops; `steel` if left out.
+	top: string?,
+	--- The material of surfaces that fall toward an edge; that of `top` if left out.
+	slope: string?,
+	--- The material of the walls, which show once a neighbour is gone; that of `slope` if left out.
+	side: string?,
+	--- The ids of scatter rules. The first to claim a plate has it. Default: `{}`.
+	scatter: { string }?,
+	--- kg of a plate that fills its cell. Cladding is thin, so it is not weighed by its volume. Default: `40`.
+	plateMass: number?,
+}
+
+--- A decoration, and the plates that it stands on. The order is filters, `stride`, `chance`, then `patch`.
+export type SunderScatter = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The decoration's collider, +Y outward. Its lowest point stands on the plate.
+	shape: SunderShape,
+	--- The id of its material; `steel` if left out.
+	material: string?,
+	--- A colour in place of the material's.
+	color: SunderColorLike?,
+	--- A glTF model to draw in place of the shape, in the shape's frame.
+	mesh: (string | SunderMesh)?,
+	--- Its hit points. Default: `10`.
+	health: number?,
+	--- kg. Default: `2`.
+	mass: number?,
+	--- The reliefs that it stands on; any, if empty. Default: `{}`.
+	relief: { "peak" | "flat" | "step" | "ridge" | "bevel" | "brink" | "spur" }?,
+	--- Which way the plate must face, in the body's frame. Default: `"any"`.
+	facing: ("any" | "up" | "down" | "side")?,
+	--- Whether the plate's top must be one plane. Default: `"any"`.
+	seat: ("any" | "planar")?,
+	--- The shortest run of like plates; runs count up to 8. Default: `0`.
+	minRun: number?,
+	--- The least that the plate fills of its cell, in quarters. Default: `0`.
+	minHeight: number?,
+	--- The fewest like plates between it and the end of a run. Default: `0`.
+	minBorder: number?,
+	--- The most like plates between it and the nearest end of a run.
+	maxBorder: number?,
+	--- The fewest filled cells in a row behind the plate; they count up to 4. Default: `0`.
+	minDepth: number?,
+	--- The fewest closed cells among the plate's eight neighbours. Default: `0`.
+	minEnclosure: number?,
+	--- The most cells to an exit in the plate's plane: 1 or 2.
+	nearFitting: number?,
+	--- It takes only every this many cells, both ways in the plate's plane. Default: `1`.
+	stride: number?,
+	--- The share of the remaining plates that it takes. Default: `1`.
+	chance: number?,
+	--- Unless 0, it takes at least one plate for each facing in each cube of this many cells. Default: `0`.
+	patch: number?,
+	--- Where the decoration's +Z points: any way, along the run, or out over the edge. Default: `"free"`.
+	align: ("free" | "run" | "outward")?,
+}
+
+--- What a section does: a script that runs for each part that names it.
+export type SunderBehavior = {
+	--- Its name. The last definition of a kind and id wins.
+	id: string,
+	--- The id of a definition of the same kind, whose fields it starts from.
+	extends: string?,
+	--- What it is, in a sentence.
+	description: string?,
+	--- The script.
+	script: string,
+	--- The parameters that a section may set, by name.
+	params: { [string]: SunderParam }?,
+}
+
+--- One parameter of a behavior.
+export type SunderParam = {
+	--- What it holds.
+	type: "number" | "integer" | "boolean" | "string" | "vector" | "rotation" | "color" | "list" | "record" | "section" | "material" | "blueprint" | "any",
+	--- Its value when a section leaves it out. With none it must be set, unless it is `optional` or a record.
+	default: any,
+	--- Whether it may be nil. Default: `false`.
+	optional: boolean?,
+	--- The least number allowed.
+	min: number?,
+	--- The greatest number allowed.
+	max: number?,
+	--- The strings allowed.
+	choices: { string }?,
+	--- What it means.
+	description: string?,
+	--- For a list: the parameter that each item is.
+	items: { [string]: any }?,
+	--- For a record: its parameters, by name.
+	fields: { [string]: { [string]: any } }?,
+}
+
+--- Play begins: every `main.lua` and the scenario's script have run.
+export type SunderStartEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+}
+
+--- Once a tick, after the physics and before the tick's other events.
+export type SunderTickEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- Seconds in a tick.
+	dt: number,
+}
+
+--- A body was spawned. Pieces and wrecks are announced by `break` and `sever` instead.
+export type SunderSpawnEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body.
+	body: SunderBody,
+	--- Its name.
+	name: string?,
+}
+
+--- Two bodies collided, closing faster than `minImpactSpeed`.
+export type SunderContactEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- One body.
+	a: SunderBody,
+	--- The other.
+	b: SunderBody,
+	--- Where they met.
+	point: vector,
+	--- From `a` to `b`.
+	normal: vector,
+	--- What stopping the approach takes, N·s.
+	impulse: number,
+	--- Closing speed, m/s.
+	speed: number,
+}
+
+--- A hit is about to land. The handler runs inside the hit: it may change `amount`, set `stop = true` to end a round, read the world and `emit`, and nothing else.
+export type SunderBeforeDamageEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body if it was spawned from a `shape`, otherwise the part.
+	target: SunderBody | SunderPart,
+	--- The body that is hit.
+	body: SunderBody,
+	--- The part that is hit.
+	part: SunderPart,
+	--- The body's name.
+	name: string?,
+	--- The striker, or the body that a round or blast came from.
+	source: SunderBody?,
+	--- `toughness`, `health`, `strength`, or the id of a DamageModel.
+	model: string,
+	--- The hit in the model's unit, not limited to what the part has left.
+	amount: number,
+	--- What kind of hit it is.
+	kind: "contact" | "kinetic" | "pierce" | "blast" | "load" | "script",
+	--- Where it lands.
+	point: vector,
+	--- The way it travels.
+	direction: vector,
+	--- Set it to end a round.
+	stop: boolean,
+}
+
+--- A part absorbed a hit.
+export type SunderDamageEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body if it was spawned from a `shape`, otherwise the part.
+	target: SunderBody | SunderPart,
+	--- The body that was hit.
+	body: SunderBody,
+	--- The part that was hit.
+	part: SunderPart,
+	--- The body's name.
+	name: string?,
+	--- The striker, or the body that a round or blast came from.
+	source: SunderBody?,
+	--- `toughness`, `health`, `strength`, or the id of a DamageModel.
+	model: string,
+	--- What was absorbed, in the model's unit.
+	amount: number,
+	--- What kind of hit it was.
+	kind: "contact" | "kinetic" | "pierce" | "blast" | "load" | "script",
+	--- Where it landed.
+	point: vector,
+	--- The way it travelled.
+	direction: vector,
+	--- What the part has left.
+	health: number,
+	--- The part's damage level, from 0 to 1.
+	level: number,
+}
+
+--- A part was healed. Effects that observe `damage` are called with this too.
+export type SunderHealEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body if it was spawned from a `shape`, otherwise the part.
+	target: SunderBody | SunderPart,
+	--- The part's body.
+	body: SunderBody,
+	--- The part.
+	part: SunderPart,
+	--- What was restored.
+	amount: number,
+	--- What the part has now.
+	health: number,
+	--- The part's damage level, from 0 to 1.
+	level: number,
+}
+
+--- A part failed.
+export type SunderBreakEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body if it was spawned from a `shape`, otherwise the part.
+	target: SunderBody | SunderPart,
+	--- The body it belonged to.
+	body: SunderBody,
+	--- The part.
+	part: SunderPart,
+	--- The body's name.
+	name: string?,
+	--- Where it broke.
+	point: vector,
+	--- The whole hit, N·s.
+	impulse: number,
+	--- What it became.
+	pieces: { SunderBody },
+	--- Gives the same pieces when passed to `breakNow` with the point.
+	seed: number,
+}
+
+--- A joint passed its limit, or was torn off with its part.
+export type SunderJointBreakEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The joint.
+	joint: SunderJoint,
+	--- What it carried, N.
+	force: number,
+	--- The torque it carried, N·m.
+	torque: number,
+	--- What was given to `joint`.
+	userData: any,
+}
+
+--- A bond between two live parts let go.
+export type SunderBondBreakEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The bond.
+	bond: SunderBond,
+	--- `cut`, `strike` or `strength`.
+	mode: string,
+}
+
+--- Live parts separated.
+export type SunderSeverEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The side that kept the handle and the name.
+	body: SunderBody,
+	--- Its name.
+	name: string?,
+	--- The other sides.
+	pieces: { SunderBody },
+}
+
+--- A part was welded on.
+export type SunderWeldEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body that gained it.
+	body: SunderBody,
+	--- The part.
+	part: SunderPart,
+}
+
+--- A structure fell to its collapse threshold and is coming apart.
+export type SunderCollapseEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body.
+	body: SunderBody,
+	--- Its name.
+	name: string?,
+}
+
+--- A body ended.
+export type SunderDestroyedEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body.
+	body: SunderBody,
+	--- Its name.
+	name: string?,
+	--- `broken`, `collapsed`, `despawned` or `expired`.
+	reason: string,
+}
+
+--- A hit made or widened a mark.
+export type SunderSpewEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body that carries the mark.
+	body: SunderBody,
+	--- The part that was hit.
+	part: SunderPart,
+	--- Where.
+	at: vector,
+	--- Radius of the crater that the hit paid for, m.
+	radius: number,
+	--- What kind of hit it was.
+	kind: "contact" | "kinetic" | "pierce" | "blast" | "load" | "script",
+	--- The way the hit travelled.
+	direction: vector,
+}
+
+--- A face was laid open: one side of a bond that parted, or the wall of a bore.
+export type SunderWoundEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body that has the wound.
+	body: SunderBody,
+	--- The part that has it.
+	part: SunderPart,
+	--- The middle of the face.
+	at: vector,
+	--- The way it opens.
+	normal: vector,
+	--- In m².
+	area: number,
+	--- How hard it was hit, from 0 to 1.
+	severity: number,
+	--- `sever` or `bore`.
+	kind: string,
+}
+
+--- A round met a part, breakable or not.
+export type SunderRoundHitEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The round.
+	round: SunderRound,
+	--- Its kind.
+	kind: "kinetic" | "pierce",
+	--- The body it met.
+	body: SunderBody,
+	--- The part it met.
+	part: SunderPart,
+	--- Where.
+	point: vector,
+	--- The surface's normal there.
+	normal: vector,
+}
+
+--- A blast went off.
+export type SunderBlastEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- Its centre.
+	point: vector,
+	--- Its reach, m.
+	radius: number,
+	--- The body it came from.
+	source: SunderBody?,
+}
+
+--- An input action was pressed or released.
+export type SunderActionEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The action's name.
+	action: string,
+	--- Whether it is down now.
+	pressed: boolean,
+}
+
+--- The player clicked a body.
+export type SunderClickEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body under the pointer.
+	body: SunderBody,
+	--- The part under the pointer.
+	part: SunderPart,
+	--- The point under the pointer.
+	point: vector,
+	--- The surface's normal there.
+	normal: vector,
+	--- From the camera to the point.
+	direction: vector,
+}
+
+--- The scenario was won or lost.
+export type SunderFinishEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- `won` or `lost`.
+	outcome: string,
+	--- What the player is told.
+	message: string?,
+}
+
+declare sunder: {
+	--- The mod's own table. It is kept across reloads.
+	storage: SunderStorage,
+	--- The id of the mod that is running.
+	mod: string,
+	--- The id of the scenario, if there is one.
+	scenario: string?,
+	--- Whether the script is running again because a file was saved.
+	reloading: boolean,
+	--- Makes a body from a `shape`, a list of `parts` or a `blueprint`.
+	spawn: (def: SunderBodyDef) -> (SunderBody),
+	--- Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+	despawn: (handle: SunderBody | SunderPart | SunderJoint | SunderBond | SunderZone | SunderRound) -> (),
+	--- Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
+	weld: (body: SunderBody, def: SunderPartDef) -> (SunderPart),
+	--- Joins two bodies. With no limit the joint never breaks.
+	joint: (def: SunderJointDef) -> (SunderJoint),
+	--- Makes a box of space that `set` can give keys of its own.
+	zone: (def: SunderZoneDef) -> (SunderZone),
+	--- The oldest live body with this name.
+	find: (name: string) -> (SunderBody?),
+	--- Every live body, oldest first.
+	bodies: () -> ({ SunderBody }),
+	--- The live bodies that come within `radius` of a point, oldest first.
+	near: (point: SunderVectorLike, radius: number) -> ({ SunderBody }),
+	--- The point of a target that is nearest to `point`, and the part that it is on; nil if the target is dead.
+	closest: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector?, SunderPart?),
+	--- The first part along a ray, which passes through the body `ignore`.
+	raycast: (from: SunderVectorLike, direction: SunderVectorLike, distance: number, ignore: SunderBody?) -> (SunderRayHit?),
+	--- A point of a body's or a part's own frame, in the world.
+	toWorld: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
+	--- A point of the world, in a body's or a part's own frame.
+	toLocal: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
+	--- Gives a body an impulse in N·s, at `point` or else at its centre.
+	impulse: (body: SunderBody, impulse: SunderVectorLike, point: SunderVectorLike?) -> (),
+	--- Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+	force: (body: SunderBody, force: SunderVectorLike, point: SunderVectorLike?) -> (),
+	--- Turns a body through the next tick with a torque in N·m.
+	torque: (body: SunderBody, torque: SunderVectorLike) -> (),
+	--- Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+	set: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey, value: any) -> (),
+	--- The value of a tuning key in a scope, be it the scope's own or a wider one's.
+	get: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey) -> (any),
+	--- Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on the part nearest to `point`; with no point, the parts share it.
+	damage: (target: SunderBody | SunderPart, amount: number, point: SunderVectorLike?) -> (number),
+	--- Gives back up to `amount` of what a target's live parts have lost, and returns what was restored.
+	heal: (target: SunderBody | SunderPart, amount: number) -> (number),
+	--- What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+	health: (target: SunderBody | SunderPart) -> (number),
+	--- Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+	breakNow: (target: SunderBody | SunderPart, point: SunderVectorLike?, seed: number?) -> ({ SunderBody }),
+	--- Cuts a bond, and gives the bodies that came off.
+	cut: (bond: SunderBond) -> ({ SunderBody }),
+	--- Fires a round. It flies from the next tick on.
+	fire: (def: SunderRoundDef) -> (SunderRound),
+	--- The rounds in flight.
+	rounds: () -> ({ SunderRound }),
+	--- Sets off an explosion. The blasts of one tick resolve together in the next.
+	blast: (def: SunderBlastDef) -> (),
+	--- Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+	on: ((event: "start", handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
+		& ((event: "start", filter: { [string]: any }, handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
+		& ((event: "tick", handler: (e: SunderTickEvent) -> ()) -> SunderSubscription)
+		& ((event: "tick", filter: { [string]: any }, handler: (e: SunderTickEvent) -> ()) -> SunderSubscription)
+		& ((event: "spawn", handler: (e: SunderSpawnEvent) -> ()) -> SunderSubscription)
+		& ((event: "spawn", filter: { [string]: any }, handler: (e: SunderSpawnEvent) -> ()) -> SunderSubscription)
+		& ((event: "contact", handler: (e: SunderContactEvent) -> ()) -> SunderSubscription)
+		& ((event: "contact", filter: { [string]: any }, handler: (e: SunderContactEvent) -> ()) -> SunderSubscription)
+		& ((event: "beforeDamage", handler: (e: SunderBeforeDamageEvent) -> ()) -> SunderSubscription)
+		& ((event: "beforeDamage", filter: { [string]: any }, handler: (e: SunderBeforeDamageEvent) -> ()) -> SunderSubscription)
+		& ((event: "damage", handler: (e: SunderDamageEvent) -> ()) -> SunderSubscription)
+		& ((event: "damage", filter: { [string]: any }, handler: (e: SunderDamageEvent) -> ()) -> SunderSubscription)
+		& ((event: "heal", handler: (e: SunderHealEvent) -> ()) -> SunderSubscription)
+		& ((event: "heal", filter: { [string]: any }, handler: (e: SunderHealEvent) -> ()) -> SunderSubscription)
+		& ((event: "break", handler: (e: SunderBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "break", filter: { [string]: any }, handler: (e: SunderBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "jointBreak", handler: (e: SunderJointBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "jointBreak", filter: { [string]: any }, handler: (e: SunderJointBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "bondBreak", handler: (e: SunderBondBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "bondBreak", filter: { [string]: any }, handler: (e: SunderBondBreakEvent) -> ()) -> SunderSubscription)
+		& ((event: "sever", handler: (e: SunderSeverEvent) -> ()) -> SunderSubscription)
+		& ((event: "sever", filter: { [string]: any }, handler: (e: SunderSeverEvent) -> ()) -> SunderSubscription)
+		& ((event: "weld", handler: (e: SunderWeldEvent) -> ()) -> SunderSubscription)
+		& ((event: "weld", filter: { [string]: any }, handler: (e: SunderWeldEvent) -> ()) -> SunderSubscription)
+		& ((event: "collapse", handler: (e: SunderCollapseEvent) -> ()) -> SunderSubscription)
+		& ((event: "collapse", filter: { [string]: any }, handler: (e: SunderCollapseEvent) -> ()) -> SunderSubscription)
+		& ((event: "destroyed", handler: (e: SunderDestroyedEvent) -> ()) -> SunderSubscription)
+		& ((event: "destroyed", filter: { [string]: any }, handler: (e: SunderDestroyedEvent) -> ()) -> SunderSubscription)
+		& ((event: "spew", handler: (e: SunderSpewEvent) -> ()) -> SunderSubscription)
+		& ((event: "spew", filter: { [string]: any }, handler: (e: SunderSpewEvent) -> ()) -> SunderSubscription)
+		& ((event: "wound", handler: (e: SunderWoundEvent) -> ()) -> SunderSubscription)
+		& ((event: "wound", filter: { [string]: any }, handler: (e: SunderWoundEvent) -> ()) -> SunderSubscription)
+		& ((event: "roundHit", handler: (e: SunderRoundHitEvent) -> ()) -> SunderSubscription)
+		& ((event: "roundHit", filter: { [string]: any }, handler: (e: SunderRoundHitEvent) -> ()) -> SunderSubscription)
+		& ((event: "blast", handler: (e: SunderBlastEvent) -> ()) -> SunderSubscription)
+		& ((event: "blast", filter: { [string]: any }, handler: (e: SunderBlastEvent) -> ()) -> SunderSubscription)
+		& ((event: "action", handler: (e: SunderActionEvent) -> ()) -> SunderSubscription)
+		& ((event: "action", filter: { [string]: any }, handler: (e: SunderActionEvent) -> ()) -> SunderSubscription)
+		& ((event: "click", handler: (e: SunderClickEvent) -> ()) -> SunderSubscription)
+		& ((event: "click", filter: { [string]: any }, handler: (e: SunderClickEvent) -> ()) -> SunderSubscription)
+		& ((event: "finish", handler: (e: SunderFinishEvent) -> ()) -> SunderSubscription)
+		& ((event: "finish", filter: { [string]: any }, handler: (e: SunderFinishEvent) -> ()) -> SunderSubscription)
+		& ((event: string, handler: (e: any) -> ()) -> SunderSubscription)
+		& ((event: string, filter: { [string]: any }, handler: (e: any) -> ()) -> SunderSubscription),
+	--- Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its field `data`. The data is copied.
+	emit: (event: string, data: any) -> (),
+	--- Calls `task` once, in the tick nearest to that time and at the earliest in the next.
+	after: (seconds: number, task: SunderTask) -> (SunderSubscription),
+	--- Calls `task` again and again, at most once a tick.
+	every: (seconds: number, task: SunderTask) -> (SunderSubscription),
+	--- Seconds simulated so far.
+	time: () -> (number),
+	--- Ticks begun so far.
+	tick: () -> (number),
+	--- Ends the scenario. The first outcome stands.
+	finish: (outcome: "won" | "lost", message: (string | number)?) -> (),
+	--- Declares an input action, or gives it other keys. Each change raises an `action` event.
+	bind: (action: string, keys: string | { string }) -> (),
+	--- Whether an action is down.
+	pressed: (action: string) -> (boolean),
+	--- Presses an action as its key would, or with `false` releases it.
+	press: (action: string, down: boolean?) -> (),
+	--- The start and the direction of the pointer's ray; nil with no pointer.
+	aim: () -> (vector?, vector?),
+	--- Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
+	hud: (id: string, text: (string | number)?, style: SunderHudStyle?) -> (),
+	--- Places the camera. The player can still orbit it.
+	camera: (def: SunderCameraRig) -> (),
+	--- Chooses what surrounds the scene.
+	sky: (name: "day" | "dusk" | "space") -> (),
+	--- Changes how a part, or every part of a body, looks. A dead target is left as it is.
+	look: (target: SunderBody | SunderPart, def: SunderLookDef) -> (),
+	--- Adds or changes a shape that is drawn on a part, or with nil removes it.
+	prop: (part: SunderPart, key: string, def: SunderPropDef?) -> (),
+	--- Throws a burst of particles.
+	particles: (def: SunderParticlesDef) -> (),
+	--- Starts or changes bursts from a part, or with nil stops them. They end with the part.
+	emitter: (part: SunderPart, key: string, def: SunderParticlesDef?) -> (),
+	--- How many particles there are in the bursts that are still showing.
+	particleCount: () -> (number),
+	--- A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+	rotation: (form: any, angle: number?) -> (SunderRotation),
+	--- A vector turned by a rotation.
+	rotate: (rotation: SunderRotationLike, v: SunderVectorLike) -> (vector),
+	--- A vector turned back by a rotation.
+	unrotate: (rotation: SunderRotationLike, v: SunderVectorLike) -> (vector),
+	--- The product `outer × inner`: it turns by `inner`, then by `outer`.
+	compose: (outer: SunderRotationLike, inner: SunderRotationLike) -> (SunderRotation),
+	--- The rotation that turns -Z to `direction`, with Y as near as it can be to `up` (by default Y).
+	lookAt: (direction: SunderVectorLike, up: SunderVectorLike?) -> (SunderRotation),
+	--- Offers a table of functions to the mods that depend on this one.
+	provide: (functions: any) -> (),
+	--- The functions that a dependency provides; nil if it is optional and not loaded. Arguments and results are copied, and the call spends the provider's budget.
+	use: (id: string) -> ({ [string]: any }?),
+	--- The ids of the loaded mods, in load order.
+	mods: () -> ({ string }),
+	--- The value of one of the mod's own settings, or with `"other.id"` of another mod's.
+	setting: (id: string) -> (any),
+	--- A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent.
+	definition: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior", id: string) -> (any),
+	--- A copy of every definition of a kind, by id.
+	definitions: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior") -> ({ [string]: any }),
+	--- The ids of a kind of definition, sorted.
+	ids: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior") -> ({ string }),
+	--- Declares a definition. It replaces an earlier one of its kind and id, and the patches to that.
+	define: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior", def: { [string]: any }) -> (),
+	--- Changes a definition. Plain fields are set; `set`, `unset`, `multiply`, `append`, `remove` and `optional` mean what they do in a `Patch`.
+	patch: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior", id: string, fields: { [string]: any }) -> (),
+	--- Removes a definition.
+	remove: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior", id: string) -> (),
+}
+
+--- Declares a test. It runs in a fresh world with Earth's gravity and no ground, after every `main.lua`.
+declare function test(name: string, body: SunderTask): ()
+
+--- Advances the world by `ticks`, by default 1, and delivers their events.
+declare function step(ticks: number?): ()
+
+--- Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
+declare function near(actual: number | SunderVectorLike, expected: number | SunderVectorLike, tolerance: number?): ()
+
+--- Stages a scenario in the test's world and runs its script. Call it before the first `step`.
+declare function scenario(id: string): ()

@@ -1,0 +1,1528 @@
+---@meta
+-- Sunder's Lua API, for lua-language-server. Generated from the bindings: do not edit.
+
+---Luau's own vector: three 32-bit numbers, which cannot be changed.
+---@class vector
+---@field x number
+---@field y number
+---@field z number
+---@operator add(vector): vector
+---@operator sub(vector): vector
+---@operator mul(number|vector): vector
+---@operator div(number|vector): vector
+---@operator unm: vector
+
+---@class vectorlib
+---@field zero vector
+---@field one vector
+---@field create fun(x: number, y: number, z?: number): vector
+---@field magnitude fun(v: vector): number
+---@field normalize fun(v: vector): vector
+---@field cross fun(a: vector, b: vector): vector
+---@field dot fun(a: vector, b: vector): number
+---@field angle fun(a: vector, b: vector, axis?: vector): number
+---@field floor fun(v: vector): vector
+---@field ceil fun(v: vector): vector
+---@field abs fun(v: vector): vector
+---@field sign fun(v: vector): vector
+---@field clamp fun(v: vector, least: vector, greatest: vector): vector
+---@field max fun(...: vector): vector
+---@field min fun(...: vector): vector
+---@field lerp fun(a: vector, b: vector, t: number): vector
+vector = {}
+
+-- What Luau adds to Lua's libraries.
+
+---@type fun(n: number, least: number, greatest: number): number
+math.clamp = nil
+---@type fun(n: number): integer
+math.sign = nil
+---@type fun(n: number): integer
+math.round = nil
+---@type fun(a: number, b: number, t: number): number
+math.lerp = nil
+---@type fun(n: number, fromLeast: number, fromGreatest: number, toLeast: number, toGreatest: number): number
+math.map = nil
+---@type fun(x: number, y?: number, z?: number): number
+math.noise = nil
+---@type fun(list: any[], value: any, start?: integer): integer?
+table.find = nil
+---@type fun(t: table)
+table.clear = nil
+---@type fun(t: table): boolean
+table.isfrozen = nil
+---@type fun(text: string, separator?: string): string[]
+string.split = nil
+---@type fun(value: any): string
+typeof = nil
+
+---@type table<string, fun(...: number): integer>
+bit32 = nil
+---@type table<string, function>
+buffer = nil
+
+---@generic T: table
+---@param t T
+---@return T
+function table.clone(t) end
+
+---@generic T: table
+---@param t T
+---@return T
+function table.freeze(t) end
+
+---@generic T
+---@param count integer
+---@param value? T
+---@return T[]
+function table.create(count, value) end
+
+---A quaternion. It reads both as `[1]` to `[4]` and as `x`, `y`, `z` and `w`.
+---@class sunder.Rotation
+---@field [integer] number
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+
+---Radians about Y, then about the turned X, then about the turned Z.
+---@class sunder.Angles
+---@field yaw? number
+---@field pitch? number
+---@field roll? number
+
+---@alias sunder.VectorLike vector|number[]|{ x: number, y: number, z: number }
+---@alias sunder.RotationLike sunder.Rotation|sunder.Angles|number[]
+---@alias sunder.Color number[]
+---@alias sunder.ColorLike string|number[]
+---@alias sunder.Task fun()
+---@alias sunder.Storage table<any, any>
+
+---A handler or a timer.
+---@class sunder.Subscription
+---@field alive boolean # Whether it may still be called.
+---@field cancel fun(self: sunder.Subscription) # Ends it.
+
+---What a behavior's function may return.
+---@class sunder.Callbacks
+---@field tick? fun(dt: number) # Every tick, until any of the others.
+---@field disabled? fun() # Its body has begun to collapse.
+---@field severed? fun() # It has left its body.
+---@field destroyed? fun() # It has died.
+
+---@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
+
+---One rigid body.
+---@class sunder.Body
+---@field alive boolean # Whether it still exists.
+---@field position vector # Of its origin. It can be assigned.
+---@field rotation sunder.Rotation # About its origin. It can be assigned.
+---@field velocity vector # Of its centre of mass, m/s. It can be assigned.
+---@field spin vector # About the world's axes, rad/s. It can be assigned.
+---@field center vector # Its centre of mass.
+---@field name? string # What it was spawned as. Pieces and wrecks have no name.
+---@field origin sunder.Body # The spawned body that it came from, or itself.
+---@field mass number # In kg.
+---@field volume number # In m³.
+---@field inertia vector # Its principal moments in kg·m², each in the place of the nearest of its own axes.
+---@field inertiaTensor vector[] # The three rows of its inertia tensor about its centre of mass, in its own frame.
+---@field bounds sunder.Bounds # A box around it, in its own frame.
+---@field maxHealth number # What it had when it was whole. It never falls.
+---@field parts sunder.Part[] # A fresh list, in the order of placement.
+---@field plates sunder.Part[] # The plates of its skin.
+---@field bonds sunder.Bond[] # Its live bonds.
+---@field joints sunder.Joint[] # The joints that hold it.
+---@field marks sunder.Mark[] # Where hits have landed.
+---@field static boolean # Whether it was spawned static or has an anchored part.
+---@field debris boolean # Whether it is a piece: short-lived, and counted against `maxPieces`.
+---@field collapsing boolean # Whether it has begun to come apart.
+---@field userData? any # A copy of what it was spawned with.
+
+---One convex piece of a body: a section, a shard, a plate or a decoration.
+---@class sunder.Part
+---@field alive boolean # Whether it still exists.
+---@field body sunder.Body # The body that it belongs to now.
+---@field position vector # Of its centre, in the world.
+---@field rotation sunder.Rotation # In the world.
+---@field offset vector # Its position in its body's frame.
+---@field name? string # The name given in its placement.
+---@field section? string # The id of its section.
+---@field material string # The id of its material.
+---@field mass number # In kg.
+---@field size vector # Of its shape's bounds, m.
+---@field maxHealth number # What it had when it was whole.
+---@field level number # From 0, whole, to 1, destroyed.
+---@field model? string # `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+---@field color sunder.Color # As it is drawn: its look's, else its own, else its material's.
+---@field anchored boolean # Whether it holds its body in place.
+---@field bonds sunder.Bond[] # Its live bonds.
+---@field behavior? string # The id of its behavior.
+---@field params? any # A copy of its behavior's parameters.
+---@field look sunder.Look # What `sunder.look` has changed.
+---@field emitters table<string, sunder.Emitter> # Its emitters, by key.
+---@field host? sunder.Part # For a plate, its section; for a decoration, its plate.
+---@field relief? string # For a plate: `peak`, `flat`, `step`, `ridge`, `bevel`, `brink` or `spur`.
+---@field decor? string # For a decoration or the plate that carries it, the id of its scatter rule.
+
+---A joint between two bodies.
+---@class sunder.Joint
+---@field alive boolean # Whether it still exists.
+---@field type "rod"|"rope"|"fixed"|"hinge"|"slider"|"ball"|"spring" # What it allows.
+---@field a? sunder.Body # The body that has its first end now.
+---@field b? sunder.Body # The body that has its second end now.
+---@field force number # What it carried in the last tick, N.
+---@field torque number # The torque that it carried in the last tick, N·m.
+---@field maxForce number # The force that breaks it.
+---@field maxTorque number # The torque that breaks it.
+---@field load number # The greater of its force and its torque, as a share of the limit.
+---@field length number # Of a rod, rope or spring, m.
+---@field motor? sunder.MotorDef # A copy of what drives it. Assign nil to stop it. It can be assigned.
+---@field userData? any # A copy of what it was made with.
+
+---What holds two parts together.
+---@class sunder.Bond
+---@field alive boolean # Whether it still exists.
+---@field a sunder.Part # One part.
+---@field b sunder.Part # The other.
+---@field area number # Of the face that they share, m².
+
+---A box of space with tuning of its own.
+---@class sunder.Zone
+---@field alive boolean # Whether it still exists.
+---@field position vector # Of its centre.
+---@field rotation sunder.Rotation # How it is turned.
+---@field size vector # Its full size, m.
+
+---A round in flight.
+---@class sunder.Round
+---@field alive boolean # Whether it still exists.
+---@field position vector # Where it is.
+---@field velocity vector # In m/s.
+---@field kind "kinetic"|"pierce" # How it travels through matter.
+---@field damage number # The damage that it has left.
+---@field power number # The power that it has left.
+
+---A body. It has one of `shape`, `parts` and `blueprint`; its own fields win over its blueprint's.
+---@class sunder.BodyDef
+---@field name? string # The name that `find` knows it by.
+---@field shape? sunder.BodyShape # The shape of a body of one piece: a convex form, or a model.
+---@field parts? sunder.PartDef[] # The parts of a structure. The body's material, colour, durability and effects are their defaults.
+---@field blueprint? string # The id of a blueprint to start from.
+---@field position? sunder.VectorLike # Of its origin, in metres.
+---@field rotation? sunder.RotationLike # About its origin.
+---@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field static? boolean # Whether it never moves.
+---@field mass? number # kg for the whole body, in place of its materials'.
+---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
+---@field friction? number # Coefficient of friction, in place of the material's.
+---@field invulnerable? boolean # Whether hits do nothing to it.
+---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
+---@field style? string # The id of the skin's style; `default` if there is one.
+---@field userData? any # Any value, kept for scripts.
+---@field material? string # The id of a material; `wood` if nothing names one.
+---@field color? sunder.ColorLike # A colour in place of the material's.
+---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field health? number # Hit points, spent by weapons, rams and blasts.
+---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field model? string # The id of a damage model written in Lua.
+---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
+---@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageScale? number # Multiplies the impulse above the threshold.
+---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
+---@field burst? number # Speed at which pieces leave the point of the break, m/s.
+---@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
+---@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+---@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field debrisLifetime? number # Seconds that a piece lives.
+---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
+---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
+---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
+---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
+---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
+---@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field severKick? number # Speed at which severed islands leave the cut, m/s.
+---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
+---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
+---@field detachSpinMin? number # Least spin of a destroyed part, rad/s.
+---@field detachSpinMax? number # Greatest spin of a destroyed part, rad/s.
+---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
+---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
+---@field markCost? number # Hit points that pay for a cubic metre of crater.
+---@field markMinRadius? number # Smaller craters leave no mark, m.
+---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
+---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
+---@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
+---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
+---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
+---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
+---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
+---@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
+---@field crackBuckets? integer # Steps from whole to destroyed that the `cracks` effect shows.
+---@field sparksLevel? number # Damage level at which the `sparks` effect starts.
+---@field sparksSlowest? number # Seconds between sparks when they start.
+---@field sparksFastest? number # Seconds between sparks on a part that is all but destroyed.
+---@field plumeLevel? number # Damage level at which the `plume` effect starts.
+---@field plumeFade? number # Share of its flame that a part has left when it is all but destroyed.
+---@field spewMin? integer # Fewest shards that the `spew` effect throws.
+---@field spewMax? integer # Most shards that the `spew` effect throws.
+---@field spewSize? number # Size of those shards, m.
+---@field spewLifetime? number # Seconds that those shards last.
+
+---A convex shape or a model. It has exactly one of these fields.
+---@class sunder.BodyShape
+---@field mesh? string|sunder.ModelOptions # A glTF or OBJ model, which is divided into convex cells and drawn on them.
+---@field box? sunder.VectorLike # A box of this full size, in metres.
+---@field sphere? number # A sphere of this radius.
+---@field capsule? sunder.Tube|number[] # A capsule along Y: its radius and the length of its straight part.
+---@field cylinder? sunder.Tube|number[] # A cylinder along Y: its radius and its length.
+---@field hull? sunder.VectorLike[] # The convex hull of these points.
+
+---A model, and how it is divided into convex cells.
+---@class sunder.ModelOptions
+---@field path string # A .gltf, .glb or .obj file.
+---@field scale? number|sunder.VectorLike # One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
+---@field proxy? string # A second model in the same frame, each of whose shells is one convex cell.
+---@field cells? integer # Without a `proxy`: the most convex cells that follow the model's outline. Default: `32`.
+
+---A round shape along Y.
+---@class sunder.Tube
+---@field radius number # Metres.
+---@field length? number # Metres along Y: a cylinder from end to end, or a capsule's straight part.
+---@field height? number # Another name for `length`.
+
+---One part of a body: a section, its own fields, or both. Its own fields win.
+---@class sunder.PartDef
+---@field name? string # Its name, for scripts and messages.
+---@field section? string # The id of the section that it is.
+---@field position? sunder.VectorLike # Metres, in the body's frame. Default: `{0, 0, 0}`.
+---@field rotation? sunder.RotationLike # In the body's frame. Default: `{0, 0, 0, 1}`.
+---@field anchored? boolean # Whether it holds what is bonded to it still. Default: `false`.
+---@field shape? sunder.Shape # Its collider, which also gives its volume. A section's is a 1 m cube if left out.
+---@field mass? number # kg, in place of the material's density times the volume.
+---@field links? sunder.LinkDef[]|"cells" # Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+---@field exits? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
+---@field mesh? string|sunder.Mesh # A glTF or OBJ model to draw in place of the shape.
+---@field priority? number # When the body splits, its name stays with the most summed priority; 0 if left out.
+---@field behavior? string # The id of the behavior that it runs.
+---@field params? any # The behavior's parameters. A placement's merge over its section's.
+---@field material? string # The id of a material; `wood` if nothing names one.
+---@field color? sunder.ColorLike # A colour in place of the material's.
+---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field health? number # Hit points, spent by weapons, rams and blasts.
+---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field model? string # The id of a damage model written in Lua.
+
+---A convex shape. It has exactly one of these fields.
+---@class sunder.Shape
+---@field box? sunder.VectorLike # A box of this full size, in metres.
+---@field sphere? number # A sphere of this radius.
+---@field capsule? sunder.Tube|number[] # A capsule along Y: its radius and the length of its straight part.
+---@field cylinder? sunder.Tube|number[] # A cylinder along Y: its radius and its length.
+---@field hull? sunder.VectorLike[] # The convex hull of these points.
+
+---A point that bonds to a neighbour's point in the same place with the opposite normal.
+---@class sunder.LinkDef
+---@field id? string # Its name, for messages.
+---@field position sunder.VectorLike # Metres, in the part's frame.
+---@field normal sunder.VectorLike # The direction out of the part.
+
+---A model, and how it sits on the part.
+---@class sunder.Mesh
+---@field path string # A .gltf, .glb or .obj file.
+---@field position? sunder.VectorLike # Metres, in the part's frame. Default: `{0, 0, 0}`.
+---@field rotation? sunder.RotationLike # In the part's frame. Default: `{0, 0, 0, 1}`.
+---@field scale? number|sunder.VectorLike # One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
+
+---How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
+---@class sunder.FractureDef
+---@field cells? integer # With `shape`: cuts it ahead into this many bonded cells.
+---@field seed? integer # With `shape`: chooses among the ways to cut it. A model's is taken from its path if left out.
+---@field anchor? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # With `shape`: the sides of its bounds that hold it still. The cells that touch them are anchored.
+---@field intact? string[] # With a model as `shape`: the names of nodes or objects that come off whole, each as one named part.
+---@field pattern? "uniform"|"radial"|"splinters"|"slices" # The family of cracks; `"uniform"` if nothing names one.
+---@field axis? sunder.VectorLike # The grain of splinters, or the normal of slices, in the part's frame; its longest axis if left out.
+---@field spread? number # From even sizes at 0 to very uneven ones at 1; 0.25 if left out.
+---@field weakAxis? sunder.VectorLike # Cracks prefer the planes across this axis, as in slate.
+---@field weakness? number # How strongly they prefer them, from 0 to 1; 0.5 if left out.
+---@field focus? number # At 0 sizes ignore the impact, and at 1 pieces are much smaller near it; 0.5 if left out.
+---@field roughness? number # How uneven cut faces are drawn, from 0 to 1; 0 if left out.
+---@field rounding? number # How worn the edges of pieces are drawn, from 0 to 1; 0 if left out.
+
+---A piece that a body breaks into, as its designer cut it.
+---@class sunder.PieceDef
+---@field shape sunder.Shape # Its shape.
+---@field position? sunder.VectorLike # Metres, in the body's frame. Default: `{0, 0, 0}`.
+---@field rotation? sunder.RotationLike # In the body's frame. Default: `{0, 0, 0, 1}`.
+---@field material? string # The id of a material; the body's if left out.
+---@field color? sunder.ColorLike # A colour; the body's if left out.
+
+---A joint between two bodies.
+---@class sunder.JointDef
+---@field type "rod"|"rope"|"fixed"|"hinge"|"slider"|"ball"|"spring" # What it allows.
+---@field a sunder.Body|sunder.Part # One end.
+---@field b sunder.Body|sunder.Part # The other end.
+---@field anchorA? sunder.VectorLike # Where it holds `a`. By default the centre of `a`; for a joint that meets at a point, `anchorB` if given.
+---@field anchorB? sunder.VectorLike # Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
+---@field axis? sunder.VectorLike # Of a hinge or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+---@field length? number # Of a rod, rope or spring, m. By default the present distance.
+---@field maxForce? number # The force that breaks it, N.
+---@field tensile? number # With `area`, another way to give `maxForce`, Pa.
+---@field area? number # Its cross-section, m².
+---@field maxTorque? number # The torque that breaks it, N·m.
+---@field limits? number[] # Least and greatest: angle of a hinge, offset of a slider, twist of a ball joint, length of a rod.
+---@field swing? number # The greatest angle between a ball joint's sides and `axis`, rad.
+---@field stiffness? number # Of a spring, N/m. By default 1000.
+---@field damping? number # Of a spring, N·s/m.
+---@field motor? sunder.MotorDef # Drives a hinge, a slider, a rod or a rope.
+---@field collide? boolean # Whether the two bodies collide. By default only across a rod, rope or spring.
+---@field userData? any # Any data; `jointBreak` hands it back.
+
+---Drives a hinge, a slider, or the length of a rod or rope.
+---@class sunder.MotorDef
+---@field speed? number # rad/s for a hinge, otherwise m/s. With a `target`, the fastest that a rod or rope changes. Default: `0`.
+---@field target? number # The angle, offset or length to go to and hold.
+---@field maxForce? number # The most it can exert: N·m for a hinge, otherwise N. Default: `math.huge`.
+
+---A box of space with tuning of its own.
+---@class sunder.ZoneDef
+---@field position? sunder.VectorLike # Its centre. Default: `{0, 0, 0}`.
+---@field size sunder.VectorLike # Its full size, m.
+---@field rotation? sunder.RotationLike # How it is turned. Default: `{0, 0, 0, 1}`.
+
+---Where a ray met a part.
+---@class sunder.RayHit
+---@field body sunder.Body # The body.
+---@field part sunder.Part # The part.
+---@field point vector # On its surface, or the ray's start if that is inside.
+---@field normal vector # The surface's outward normal.
+---@field distance number # From the ray's start, m.
+
+---A round to fire.
+---@class sunder.RoundDef
+---@field position sunder.VectorLike # Where it starts.
+---@field velocity sunder.VectorLike # In m/s.
+---@field kind? "kinetic"|"pierce" # How it travels through matter. Default: `"kinetic"`.
+---@field damage number # In hit points.
+---@field power? number # Hit points of thickness that a piercing round can cross. By default the key `piercePower`.
+---@field bore? number # Radius of the channel that a piercing round leaves in what it passes through and does not destroy, m.
+---@field source? sunder.Body # The body that fired it, which it passes through.
+---@field mass? number # Its mass, for the push it gives what stops it, kg. Default: `0`.
+---@field lifetime? number # Seconds until it is gone. Default: `5`.
+---@field color? sunder.ColorLike # Of its tracer.
+
+---An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+---@class sunder.BlastDef
+---@field position sunder.VectorLike # Its centre.
+---@field radius number # Its reach, m.
+---@field damage? number # Its size at the centre, in hit points.
+---@field force? number # Its size at the centre as a force instead, N.
+---@field source? sunder.Body # The body that it came from, for hooks.
+
+---How a line of HUD text is shown.
+---@class sunder.HudStyle
+---@field anchor? "topLeft"|"top"|"topRight"|"center"|"bottomLeft"|"bottom"|"bottomRight" # Where on the screen. Default: `"topLeft"`.
+---@field at? sunder.VectorLike # Shows it over this point of the world instead.
+---@field color? sunder.ColorLike # Its colour. Default: `"#ffffff"`.
+---@field size? number # Its height, in pixels. Default: `20`.
+
+---Where the camera is and what it looks at.
+---@class sunder.CameraRig
+---@field position sunder.VectorLike # Where it is.
+---@field target? sunder.VectorLike # What it looks at. Default: `{0, 0, 0}`.
+---@field follow? sunder.Body # Chases this body: `position` and `target` are then in the body's frame.
+
+---Changes to how a part looks. What is left out stays as it is.
+---@class sunder.LookDef
+---@field cracks? integer # Which of the eight shared crack materials it wears; 0 is whole.
+---@field color? sunder.ColorLike # Takes the place of its material's colour.
+---@field glow? number # How brightly it shines in its own colour; 0 is not at all.
+---@field hidden? boolean # Whether it is left undrawn. Its props are still drawn.
+
+---A shape drawn on a part, with no mass and no collider. What is left out stays as it is.
+---@class sunder.PropDef
+---@field shape? sunder.Shape # Its shape; a new prop needs one.
+---@field position? sunder.VectorLike # Its place in the part's frame.
+---@field rotation? sunder.RotationLike # Its rotation in the part's frame.
+---@field scale? sunder.VectorLike # Stretches it along its own axes.
+---@field color? sunder.ColorLike # By default, the part's.
+---@field glow? number # How brightly it shines in its own colour.
+
+---A burst of particles. They collide with nothing.
+---@class sunder.ParticlesDef
+---@field position? sunder.VectorLike # Where they start; for an emitter, in the part's frame. Default: `{0, 0, 0}`.
+---@field direction? sunder.VectorLike # The way they fly; for an emitter, in the part's frame. Default: `{0, 1, 0}`.
+---@field spread? number # How far from `direction` they may stray, rad. Default: `3.1415927`.
+---@field speed? number # Of the fastest, m/s. The slowest has half of it. Default: `3`.
+---@field variety? number # How much they differ; at 0 all have the full speed and lifetime. Default: `1`.
+---@field velocity? sunder.VectorLike # Added to every particle. An emitter adds its part's too. Default: `{0, 0, 0}`.
+---@field count? integer # How many. Default: `8`.
+---@field shape? "spark"|"puff"|"shard" # How they are drawn. Default: `"spark"`.
+---@field size? number # At birth, m. Default: `0.05`.
+---@field endSize? number # At death; by default `size`.
+---@field color? sunder.ColorLike # At birth. Default: `"#ffffff"`.
+---@field endColor? sunder.ColorLike # At death; by default `color`.
+---@field glow? number # How brightly they shine in their own colour. Default: `0`.
+---@field lifetime? number # Of the longest-lived, s. Default: `1`.
+---@field gravity? number # Share of the world's gravity that they feel; smoke rises with a negative one. Default: `1`.
+---@field drag? number # How fast they lose their own speed, 1/s. Default: `0`.
+---@field interval? number # For an emitter, seconds between bursts. Default: `0.1`.
+
+---A box in a body's own frame.
+---@class sunder.Bounds
+---@field min vector # Its least corner.
+---@field max vector # Its greatest corner.
+
+---Where hits have landed on a body.
+---@class sunder.Mark
+---@field at vector # In the body's frame.
+---@field radius number # Of the crater, m.
+
+---What scripts have changed of a part's appearance.
+---@class sunder.Look
+---@field cracks integer # The crack material that it wears; 0 is whole.
+---@field color? sunder.Color # In place of its material's.
+---@field glow? number # In place of its material's.
+---@field hidden boolean # Whether it is left undrawn.
+
+---Bursts of particles from a part.
+---@class sunder.Emitter
+---@field interval number # Seconds between bursts.
+---@field count integer # Particles in a burst.
+---@field size number # Of a particle at birth, m.
+
+---What a part is made of: how heavy, how strong, and how it looks.
+---@class sunder.Material
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field density number # kg/m³.
+---@field modulus? number # Young's modulus, Pa.
+---@field yieldStrength? number # Stress at which it starts to flow, Pa.
+---@field tensile? number # Strength in tension, Pa.
+---@field compressive? number # Strength in compression, Pa.
+---@field shear? number # Strength in shear, Pa.
+---@field elongation? number # Strain at failure, as a fraction.
+---@field fractureToughness? number # Resistance to a crack's growth, Pa·√m.
+---@field specificHeat? number # J/(kg·K).
+---@field meltingPoint? number # K.
+---@field excavationEnergy? number # Work to dig it out, J/m³.
+---@field friction? number # Coefficient of friction. Default: `0.6`.
+---@field restitution? number # Share of the closing speed that a bounce gives back. Default: `0.1`.
+---@field color? sunder.ColorLike # Colour of the outside. An opacity under 1 makes it translucent. Default: `"#9e9e9e"`.
+---@field innerColor? sunder.ColorLike # Colour of cut faces. Left out, it is a lighter `color`. Default: `"#bbbbbb"`.
+---@field metallic? number # 0 for paint or stone, 1 for bare metal. Default: `0`.
+---@field roughness? number # 0 for a mirror, 1 for chalk. Default: `0.8`.
+---@field glow? number # Light that it gives off, as a multiple of `color`. Default: `0`.
+---@field fracture? sunder.FractureStyle # How it cracks, unless a body says otherwise.
+---@field userData? any # Any value, kept for scripts.
+
+---How something cracks, and how its cut faces look.
+---@class sunder.FractureStyle
+---@field pattern? "uniform"|"radial"|"splinters"|"slices" # The family of cracks; `"uniform"` if nothing names one.
+---@field axis? sunder.VectorLike # The grain of splinters, or the normal of slices, in the part's frame; its longest axis if left out.
+---@field spread? number # From even sizes at 0 to very uneven ones at 1; 0.25 if left out.
+---@field weakAxis? sunder.VectorLike # Cracks prefer the planes across this axis, as in slate.
+---@field weakness? number # How strongly they prefer them, from 0 to 1; 0.5 if left out.
+---@field focus? number # At 0 sizes ignore the impact, and at 1 pieces are much smaller near it; 0.5 if left out.
+---@field roughness? number # How uneven cut faces are drawn, from 0 to 1; 0 if left out.
+---@field rounding? number # How worn the edges of pieces are drawn, from 0 to 1; 0 if left out.
+
+---A part that bodies place by its id.
+---@class sunder.Section
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field shape? sunder.Shape # Its collider, which also gives its volume. A section's is a 1 m cube if left out.
+---@field mass? number # kg, in place of the material's density times the volume.
+---@field links? sunder.LinkDef[]|"cells" # Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+---@field exits? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
+---@field mesh? string|sunder.Mesh # A glTF or OBJ model to draw in place of the shape.
+---@field priority? number # When the body splits, its name stays with the most summed priority; 0 if left out.
+---@field behavior? string # The id of the behavior that it runs.
+---@field params? any # The behavior's parameters. A placement's merge over its section's.
+---@field material? string # The id of a material; `wood` if nothing names one.
+---@field color? sunder.ColorLike # A colour in place of the material's.
+---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field health? number # Hit points, spent by weapons, rams and blasts.
+---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field model? string # The id of a damage model written in Lua.
+
+---A body that is spawned by its id.
+---@class sunder.Blueprint
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field name? string # The name that `find` knows it by.
+---@field shape? sunder.BodyShape # The shape of a body of one piece: a convex form, or a model.
+---@field parts? sunder.PartDef[] # The parts of a structure. The body's material, colour, durability and effects are their defaults.
+---@field position? sunder.VectorLike # Of its origin, in metres.
+---@field rotation? sunder.RotationLike # About its origin.
+---@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field static? boolean # Whether it never moves.
+---@field mass? number # kg for the whole body, in place of its materials'.
+---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
+---@field friction? number # Coefficient of friction, in place of the material's.
+---@field invulnerable? boolean # Whether hits do nothing to it.
+---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
+---@field style? string # The id of the skin's style; `default` if there is one.
+---@field userData? any # Any value, kept for scripts.
+---@field material? string # The id of a material; `wood` if nothing names one.
+---@field color? sunder.ColorLike # A colour in place of the material's.
+---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field health? number # Hit points, spent by weapons, rams and blasts.
+---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field model? string # The id of a damage model written in Lua.
+---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
+---@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageScale? number # Multiplies the impulse above the threshold.
+---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
+---@field burst? number # Speed at which pieces leave the point of the break, m/s.
+---@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
+---@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+---@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field debrisLifetime? number # Seconds that a piece lives.
+---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
+---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
+---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
+---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
+---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
+---@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field severKick? number # Speed at which severed islands leave the cut, m/s.
+---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
+---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
+---@field detachSpinMin? number # Least spin of a destroyed part, rad/s.
+---@field detachSpinMax? number # Greatest spin of a destroyed part, rad/s.
+---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
+---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
+---@field markCost? number # Hit points that pay for a cubic metre of crater.
+---@field markMinRadius? number # Smaller craters leave no mark, m.
+---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
+---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
+---@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
+---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
+---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
+---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
+---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
+---@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
+---@field crackBuckets? integer # Steps from whole to destroyed that the `cracks` effect shows.
+---@field sparksLevel? number # Damage level at which the `sparks` effect starts.
+---@field sparksSlowest? number # Seconds between sparks when they start.
+---@field sparksFastest? number # Seconds between sparks on a part that is all but destroyed.
+---@field plumeLevel? number # Damage level at which the `plume` effect starts.
+---@field plumeFade? number # Share of its flame that a part has left when it is all but destroyed.
+---@field spewMin? integer # Fewest shards that the `spew` effect throws.
+---@field spewMax? integer # Most shards that the `spew` effect throws.
+---@field spewSize? number # Size of those shards, m.
+---@field spewLifetime? number # Seconds that those shards last.
+
+---Something to play: bodies, tuning and a script.
+---@class sunder.Scenario
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field title? string # The name that the player sees.
+---@field script? string # The script that runs at its start, after every mod's `main.lua`.
+---@field ticks? integer # How long a headless run lasts, at 60 ticks a second.
+---@field bodies? sunder.BodyDef[] # Bodies that are spawned at its start. Default: `{}`.
+---@field set? table<string, any> # Tuning keys for the level.
+---@field camera? sunder.CameraDef # Where the camera starts.
+
+---Where the camera starts.
+---@class sunder.CameraDef
+---@field position sunder.VectorLike # Where it is, in metres.
+---@field target? sunder.VectorLike # The point that it looks at. Default: `{0, 0, 0}`.
+
+---An observer of damage to the parts that list it in `damageEffects`.
+---@class sunder.Effect
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field on? "damage"|"break"|"spew" # The event that it is called with. Default: `"damage"`.
+---@field script string # The script, which returns the function to call.
+
+---A damage model written in Lua.
+---@class sunder.DamageModel
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field script string # The script, which returns the function that prices a hit.
+---@field health? number # What a whole part has, in the model's own unit. Default: `100`.
+
+---An option that the player sets, with `--set MOD.ID=VALUE` or in settings.ron.
+---@class sunder.Setting
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field type "number"|"integer"|"boolean"|"string" # What it holds.
+---@field default any # Its value unless the player gives another.
+---@field min? number # The least that a number may be.
+---@field max? number # The most that a number may be.
+---@field choices? any[] # The only values that it may have.
+
+---The look of a skin: a material for each surface role, and an ordered list of scatter rules.
+---@class sunder.Style
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field top? string # The material of the plates' tops; `steel` if left out.
+---@field slope? string # The material of surfaces that fall toward an edge; that of `top` if left out.
+---@field side? string # The material of the walls, which show once a neighbour is gone; that of `slope` if left out.
+---@field scatter? string[] # The ids of scatter rules. The first to claim a plate has it. Default: `{}`.
+---@field plateMass? number # kg of a plate that fills its cell. Cladding is thin, so it is not weighed by its volume. Default: `40`.
+
+---A decoration, and the plates that it stands on. The order is filters, `stride`, `chance`, then `patch`.
+---@class sunder.Scatter
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field shape sunder.Shape # The decoration's collider, +Y outward. Its lowest point stands on the plate.
+---@field material? string # The id of its material; `steel` if left out.
+---@field color? sunder.ColorLike # A colour in place of the material's.
+---@field mesh? string|sunder.Mesh # A glTF model to draw in place of the shape, in the shape's frame.
+---@field health? number # Its hit points. Default: `10`.
+---@field mass? number # kg. Default: `2`.
+---@field relief? ("peak"|"flat"|"step"|"ridge"|"bevel"|"brink"|"spur")[] # The reliefs that it stands on; any, if empty. Default: `{}`.
+---@field facing? "any"|"up"|"down"|"side" # Which way the plate must face, in the body's frame. Default: `"any"`.
+---@field seat? "any"|"planar" # Whether the plate's top must be one plane. Default: `"any"`.
+---@field minRun? integer # The shortest run of like plates; runs count up to 8. Default: `0`.
+---@field minHeight? integer # The least that the plate fills of its cell, in quarters. Default: `0`.
+---@field minBorder? integer # The fewest like plates between it and the end of a run. Default: `0`.
+---@field maxBorder? integer # The most like plates between it and the nearest end of a run.
+---@field minDepth? integer # The fewest filled cells in a row behind the plate; they count up to 4. Default: `0`.
+---@field minEnclosure? integer # The fewest closed cells among the plate's eight neighbours. Default: `0`.
+---@field nearFitting? integer # The most cells to an exit in the plate's plane: 1 or 2.
+---@field stride? integer # It takes only every this many cells, both ways in the plate's plane. Default: `1`.
+---@field chance? number # The share of the remaining plates that it takes. Default: `1`.
+---@field patch? integer # Unless 0, it takes at least one plate for each facing in each cube of this many cells. Default: `0`.
+---@field align? "free"|"run"|"outward" # Where the decoration's +Z points: any way, along the run, or out over the edge. Default: `"free"`.
+
+---What a section does: a script that runs for each part that names it.
+---@class sunder.Behavior
+---@field id string # Its name. The last definition of a kind and id wins.
+---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
+---@field description? string # What it is, in a sentence.
+---@field script string # The script.
+---@field params? table<string, sunder.Param> # The parameters that a section may set, by name.
+
+---One parameter of a behavior.
+---@class sunder.Param
+---@field type "number"|"integer"|"boolean"|"string"|"vector"|"rotation"|"color"|"list"|"record"|"section"|"material"|"blueprint"|"any" # What it holds.
+---@field default? any # Its value when a section leaves it out. With none it must be set, unless it is `optional` or a record.
+---@field optional? boolean # Whether it may be nil. Default: `false`.
+---@field min? number # The least number allowed.
+---@field max? number # The greatest number allowed.
+---@field choices? string[] # The strings allowed.
+---@field description? string # What it means.
+---@field items? table<string, any> # For a list: the parameter that each item is.
+---@field fields? table<string, table<string, any>> # For a record: its parameters, by name.
+
+---What every event has.
+---@class sunder.Event
+---@field event string # Its name.
+---@field id integer # Counts up through a run.
+---@field cause? integer # The id of the event that led to it.
+---@field tick integer # The tick in which it happened.
+
+---Play begins: every `main.lua` and the scenario's script have run.
+---@class sunder.StartEvent: sunder.Event
+
+---Once a tick, after the physics and before the tick's other events.
+---@class sunder.TickEvent: sunder.Event
+---@field dt number # Seconds in a tick.
+
+---A body was spawned. Pieces and wrecks are announced by `break` and `sever` instead.
+---@class sunder.SpawnEvent: sunder.Event
+---@field body sunder.Body # The body.
+---@field name? string # Its name.
+
+---Two bodies collided, closing faster than `minImpactSpeed`.
+---@class sunder.ContactEvent: sunder.Event
+---@field a sunder.Body # One body.
+---@field b sunder.Body # The other.
+---@field point vector # Where they met.
+---@field normal vector # From `a` to `b`.
+---@field impulse number # What stopping the approach takes, N·s.
+---@field speed number # Closing speed, m/s.
+
+---A hit is about to land. The handler runs inside the hit: it may change `amount`, set `stop = true` to end a round, read the world and `emit`, and nothing else.
+---@class sunder.BeforeDamageEvent: sunder.Event
+---@field target sunder.Body|sunder.Part # The body if it was spawned from a `shape`, otherwise the part.
+---@field body sunder.Body # The body that is hit.
+---@field part sunder.Part # The part that is hit.
+---@field name? string # The body's name.
+---@field source? sunder.Body # The striker, or the body that a round or blast came from.
+---@field model string # `toughness`, `health`, `strength`, or the id of a DamageModel.
+---@field amount number # The hit in the model's unit, not limited to what the part has left.
+---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it is.
+---@field point vector # Where it lands.
+---@field direction vector # The way it travels.
+---@field stop boolean # Set it to end a round.
+
+---A part absorbed a hit.
+---@class sunder.DamageEvent: sunder.Event
+---@field target sunder.Body|sunder.Part # The body if it was spawned from a `shape`, otherwise the part.
+---@field body sunder.Body # The body that was hit.
+---@field part sunder.Part # The part that was hit.
+---@field name? string # The body's name.
+---@field source? sunder.Body # The striker, or the body that a round or blast came from.
+---@field model string # `toughness`, `health`, `strength`, or the id of a DamageModel.
+---@field amount number # What was absorbed, in the model's unit.
+---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it was.
+---@field point vector # Where it landed.
+---@field direction vector # The way it travelled.
+---@field health number # What the part has left.
+---@field level number # The part's damage level, from 0 to 1.
+
+---A part was healed. Effects that observe `damage` are called with this too.
+---@class sunder.HealEvent: sunder.Event
+---@field target sunder.Body|sunder.Part # The body if it was spawned from a `shape`, otherwise the part.
+---@field body sunder.Body # The part's body.
+---@field part sunder.Part # The part.
+---@field amount number # What was restored.
+---@field health number # What the part has now.
+---@field level number # The part's damage level, from 0 to 1.
+
+---A part failed.
+---@class sunder.BreakEvent: sunder.Event
+---@field target sunder.Body|sunder.Part # The body if it was spawned from a `shape`, otherwise the part.
+---@field body sunder.Body # The body it belonged to.
+---@field part sunder.Part # The part.
+---@field name? string # The body's name.
+---@field point vector # Where it broke.
+---@field impulse number # The whole hit, N·s.
+---@field pieces sunder.Body[] # What it became.
+---@field seed integer # Gives the same pieces when passed to `breakNow` with the point.
+
+---A joint passed its limit, or was torn off with its part.
+---@class sunder.JointBreakEvent: sunder.Event
+---@field joint sunder.Joint # The joint.
+---@field force number # What it carried, N.
+---@field torque number # The torque it carried, N·m.
+---@field userData? any # What was given to `joint`.
+
+---A bond between two live parts let go.
+---@class sunder.BondBreakEvent: sunder.Event
+---@field bond sunder.Bond # The bond.
+---@field mode string # `cut`, `strike` or `strength`.
+
+---Live parts separated.
+---@class sunder.SeverEvent: sunder.Event
+---@field body sunder.Body # The side that kept the handle and the name.
+---@field name? string # Its name.
+---@field pieces sunder.Body[] # The other sides.
+
+---A part was welded on.
+---@class sunder.WeldEvent: sunder.Event
+---@field body sunder.Body # The body that gained it.
+---@field part sunder.Part # The part.
+
+---A structure fell to its collapse threshold and is coming apart.
+---@class sunder.CollapseEvent: sunder.Event
+---@field body sunder.Body # The body.
+---@field name? string # Its name.
+
+---A body ended.
+---@class sunder.DestroyedEvent: sunder.Event
+---@field body sunder.Body # The body.
+---@field name? string # Its name.
+---@field reason string # `broken`, `collapsed`, `despawned` or `expired`.
+
+---A hit made or widened a mark.
+---@class sunder.SpewEvent: sunder.Event
+---@field body sunder.Body # The body that carries the mark.
+---@field part sunder.Part # The part that was hit.
+---@field at vector # Where.
+---@field radius number # Radius of the crater that the hit paid for, m.
+---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it was.
+---@field direction vector # The way the hit travelled.
+
+---A face was laid open: one side of a bond that parted, or the wall of a bore.
+---@class sunder.WoundEvent: sunder.Event
+---@field body sunder.Body # The body that has the wound.
+---@field part sunder.Part # The part that has it.
+---@field at vector # The middle of the face.
+---@field normal vector # The way it opens.
+---@field area number # In m².
+---@field severity number # How hard it was hit, from 0 to 1.
+---@field kind string # `sever` or `bore`.
+
+---A round met a part, breakable or not.
+---@class sunder.RoundHitEvent: sunder.Event
+---@field round sunder.Round # The round.
+---@field kind "kinetic"|"pierce" # Its kind.
+---@field body sunder.Body # The body it met.
+---@field part sunder.Part # The part it met.
+---@field point vector # Where.
+---@field normal vector # The surface's normal there.
+
+---A blast went off.
+---@class sunder.BlastEvent: sunder.Event
+---@field point vector # Its centre.
+---@field radius number # Its reach, m.
+---@field source? sunder.Body # The body it came from.
+
+---An input action was pressed or released.
+---@class sunder.ActionEvent: sunder.Event
+---@field action string # The action's name.
+---@field pressed boolean # Whether it is down now.
+
+---The player clicked a body.
+---@class sunder.ClickEvent: sunder.Event
+---@field body sunder.Body # The body under the pointer.
+---@field part sunder.Part # The part under the pointer.
+---@field point vector # The point under the pointer.
+---@field normal vector # The surface's normal there.
+---@field direction vector # From the camera to the point.
+
+---The scenario was won or lost.
+---@class sunder.FinishEvent: sunder.Event
+---@field outcome string # `won` or `lost`.
+---@field message? string # What the player is told.
+
+---@class sunder
+---@field storage sunder.Storage # The mod's own table. It is kept across reloads.
+---@field mod string # The id of the mod that is running.
+---@field scenario? string # The id of the scenario, if there is one.
+---@field reloading boolean # Whether the script is running again because a file was saved.
+sunder = {}
+
+---Makes a body from a `shape`, a list of `parts` or a `blueprint`.
+---@param def sunder.BodyDef
+---@return sunder.Body
+function sunder.spawn(def) end
+
+---Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+---@param handle sunder.Body|sunder.Part|sunder.Joint|sunder.Bond|sunder.Zone|sunder.Round
+function sunder.despawn(handle) end
+
+---Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
+---@param body sunder.Body
+---@param def sunder.PartDef
+---@return sunder.Part
+function sunder.weld(body, def) end
+
+---Joins two bodies. With no limit the joint never breaks.
+---@param def sunder.JointDef
+---@return sunder.Joint
+function sunder.joint(def) end
+
+---Makes a box of space that `set` can give keys of its own.
+---@param def sunder.ZoneDef
+---@return sunder.Zone
+function sunder.zone(def) end
+
+---The oldest live body with this name.
+---@param name string
+---@return sunder.Body?
+function sunder.find(name) end
+
+---Every live body, oldest first.
+---@return sunder.Body[]
+function sunder.bodies() end
+
+---The live bodies that come within `radius` of a point, oldest first.
+---@param point sunder.VectorLike
+---@param radius number
+---@return sunder.Body[]
+function sunder.near(point, radius) end
+
+---The point of a target that is nearest to `point`, and the part that it is on; nil if the target is dead.
+---@param target sunder.Body|sunder.Part
+---@param point sunder.VectorLike
+---@return vector?
+---@return sunder.Part?
+function sunder.closest(target, point) end
+
+---The first part along a ray, which passes through the body `ignore`.
+---@param from sunder.VectorLike
+---@param direction sunder.VectorLike
+---@param distance number
+---@param ignore? sunder.Body
+---@return sunder.RayHit?
+function sunder.raycast(from, direction, distance, ignore) end
+
+---A point of a body's or a part's own frame, in the world.
+---@param target sunder.Body|sunder.Part
+---@param point sunder.VectorLike
+---@return vector
+function sunder.toWorld(target, point) end
+
+---A point of the world, in a body's or a part's own frame.
+---@param target sunder.Body|sunder.Part
+---@param point sunder.VectorLike
+---@return vector
+function sunder.toLocal(target, point) end
+
+---Gives a body an impulse in N·s, at `point` or else at its centre.
+---@param body sunder.Body
+---@param impulse sunder.VectorLike
+---@param point? sunder.VectorLike
+function sunder.impulse(body, impulse, point) end
+
+---Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+---@param body sunder.Body
+---@param force sunder.VectorLike
+---@param point? sunder.VectorLike
+function sunder.force(body, force, point) end
+
+---Turns a body through the next tick with a torque in N·m.
+---@param body sunder.Body
+---@param torque sunder.VectorLike
+function sunder.torque(body, torque) end
+
+---Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+---@param scope "world"|"level"|sunder.Zone|sunder.Body
+---@param key sunder.Key
+---@param value? any
+function sunder.set(scope, key, value) end
+
+---The value of a tuning key in a scope, be it the scope's own or a wider one's.
+---@param scope "world"|"level"|sunder.Zone|sunder.Body
+---@param key sunder.Key
+---@return any
+function sunder.get(scope, key) end
+
+---Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on the part nearest to `point`; with no point, the parts share it.
+---@param target sunder.Body|sunder.Part
+---@param amount number
+---@param point? sunder.VectorLike
+---@return number
+function sunder.damage(target, amount, point) end
+
+---Gives back up to `amount` of what a target's live parts have lost, and returns what was restored.
+---@param target sunder.Body|sunder.Part
+---@param amount number
+---@return number
+function sunder.heal(target, amount) end
+
+---What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+---@param target sunder.Body|sunder.Part
+---@return number
+function sunder.health(target) end
+
+---Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+---@param target sunder.Body|sunder.Part
+---@param point? sunder.VectorLike
+---@param seed? integer
+---@return sunder.Body[]
+function sunder.breakNow(target, point, seed) end
+
+---Cuts a bond, and gives the bodies that came off.
+---@param bond sunder.Bond
+---@return sunder.Body[]
+function sunder.cut(bond) end
+
+---Fires a round. It flies from the next tick on.
+---@param def sunder.RoundDef
+---@return sunder.Round
+function sunder.fire(def) end
+
+---The rounds in flight.
+---@return sunder.Round[]
+function sunder.rounds() end
+
+---Sets off an explosion. The blasts of one tick resolve together in the next.
+---@param def sunder.BlastDef
+function sunder.blast(def) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "start"
+---@param handler fun(e: sunder.StartEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "start"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.StartEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "tick"
+---@param handler fun(e: sunder.TickEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "tick"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.TickEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "spawn"
+---@param handler fun(e: sunder.SpawnEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "spawn"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.SpawnEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "contact"
+---@param handler fun(e: sunder.ContactEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "contact"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.ContactEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "beforeDamage"
+---@param handler fun(e: sunder.BeforeDamageEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "beforeDamage"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.BeforeDamageEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "damage"
+---@param handler fun(e: sunder.DamageEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "damage"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.DamageEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "heal"
+---@param handler fun(e: sunder.HealEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "heal"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.HealEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "break"
+---@param handler fun(e: sunder.BreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "break"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.BreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "jointBreak"
+---@param handler fun(e: sunder.JointBreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "jointBreak"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.JointBreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "bondBreak"
+---@param handler fun(e: sunder.BondBreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "bondBreak"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.BondBreakEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "sever"
+---@param handler fun(e: sunder.SeverEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "sever"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.SeverEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "weld"
+---@param handler fun(e: sunder.WeldEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "weld"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.WeldEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "collapse"
+---@param handler fun(e: sunder.CollapseEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "collapse"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.CollapseEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "destroyed"
+---@param handler fun(e: sunder.DestroyedEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "destroyed"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.DestroyedEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "spew"
+---@param handler fun(e: sunder.SpewEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "spew"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.SpewEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "wound"
+---@param handler fun(e: sunder.WoundEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "wound"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.WoundEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "roundHit"
+---@param handler fun(e: sunder.RoundHitEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "roundHit"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.RoundHitEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "blast"
+---@param handler fun(e: sunder.BlastEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "blast"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.BlastEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "action"
+---@param handler fun(e: sunder.ActionEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "action"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.ActionEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "click"
+---@param handler fun(e: sunder.ClickEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "click"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.ClickEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "finish"
+---@param handler fun(e: sunder.FinishEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "finish"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.FinishEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event string
+---@param handler fun(e: any)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event string
+---@param filter table<string, any>
+---@param handler fun(e: any)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its field `data`. The data is copied.
+---@param event string
+---@param data? any
+function sunder.emit(event, data) end
+
+---Calls `task` once, in the tick nearest to that time and at the earliest in the next.
+---@param seconds number
+---@param task sunder.Task
+---@return sunder.Subscription
+function sunder.after(seconds, task) end
+
+---Calls `task` again and again, at most once a tick.
+---@param seconds number
+---@param task sunder.Task
+---@return sunder.Subscription
+function sunder.every(seconds, task) end
+
+---Seconds simulated so far.
+---@return number
+function sunder.time() end
+
+---Ticks begun so far.
+---@return integer
+function sunder.tick() end
+
+---Ends the scenario. The first outcome stands.
+---@param outcome "won"|"lost"
+---@param message? string|number
+function sunder.finish(outcome, message) end
+
+---Declares an input action, or gives it other keys. Each change raises an `action` event.
+---@param action string
+---@param keys string|string[]
+function sunder.bind(action, keys) end
+
+---Whether an action is down.
+---@param action string
+---@return boolean
+function sunder.pressed(action) end
+
+---Presses an action as its key would, or with `false` releases it.
+---@param action string
+---@param down? boolean
+function sunder.press(action, down) end
+
+---The start and the direction of the pointer's ray; nil with no pointer.
+---@return vector?
+---@return vector?
+function sunder.aim() end
+
+---Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
+---@param id string
+---@param text? string|number
+---@param style? sunder.HudStyle
+function sunder.hud(id, text, style) end
+
+---Places the camera. The player can still orbit it.
+---@param def sunder.CameraRig
+function sunder.camera(def) end
+
+---Chooses what surrounds the scene.
+---@param name "day"|"dusk"|"space"
+function sunder.sky(name) end
+
+---Changes how a part, or every part of a body, looks. A dead target is left as it is.
+---@param target sunder.Body|sunder.Part
+---@param def sunder.LookDef
+function sunder.look(target, def) end
+
+---Adds or changes a shape that is drawn on a part, or with nil removes it.
+---@param part sunder.Part
+---@param key string
+---@param def? sunder.PropDef
+function sunder.prop(part, key, def) end
+
+---Throws a burst of particles.
+---@param def sunder.ParticlesDef
+function sunder.particles(def) end
+
+---Starts or changes bursts from a part, or with nil stops them. They end with the part.
+---@param part sunder.Part
+---@param key string
+---@param def? sunder.ParticlesDef
+function sunder.emitter(part, key, def) end
+
+---How many particles there are in the bursts that are still showing.
+---@return integer
+function sunder.particleCount() end
+
+---A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+---@param form any
+---@param angle? number
+---@return sunder.Rotation
+function sunder.rotation(form, angle) end
+
+---A vector turned by a rotation.
+---@param rotation sunder.RotationLike
+---@param v sunder.VectorLike
+---@return vector
+function sunder.rotate(rotation, v) end
+
+---A vector turned back by a rotation.
+---@param rotation sunder.RotationLike
+---@param v sunder.VectorLike
+---@return vector
+function sunder.unrotate(rotation, v) end
+
+---The product `outer × inner`: it turns by `inner`, then by `outer`.
+---@param outer sunder.RotationLike
+---@param inner sunder.RotationLike
+---@return sunder.Rotation
+function sunder.compose(outer, inner) end
+
+---The rotation that turns -Z to `direction`, with Y as near as it can be to `up` (by default Y).
+---@param direction sunder.VectorLike
+---@param up? sunder.VectorLike
+---@return sunder.Rotation
+function sunder.lookAt(direction, up) end
+
+---Offers a table of functions to the mods that depend on this one.
+---@param functions any
+function sunder.provide(functions) end
+
+---The functions that a dependency provides; nil if it is optional and not loaded. Arguments and results are copied, and the call spends the provider's budget.
+---@param id string
+---@return table<string, any>?
+function sunder.use(id) end
+
+---The ids of the loaded mods, in load order.
+---@return string[]
+function sunder.mods() end
+
+---The value of one of the mod's own settings, or with `"other.id"` of another mod's.
+---@param id string
+---@return any
+function sunder.setting(id) end
+
+---A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@param id string
+---@return any
+function sunder.definition(kind, id) end
+
+---A copy of every definition of a kind, by id.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@return table<string, any>
+function sunder.definitions(kind) end
+
+---The ids of a kind of definition, sorted.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@return string[]
+function sunder.ids(kind) end
+
+---Declares a definition. It replaces an earlier one of its kind and id, and the patches to that.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@param def table<string, any>
+---@overload fun(kind: "material", def: sunder.Material)
+---@overload fun(kind: "section", def: sunder.Section)
+---@overload fun(kind: "blueprint", def: sunder.Blueprint)
+---@overload fun(kind: "scenario", def: sunder.Scenario)
+---@overload fun(kind: "effect", def: sunder.Effect)
+---@overload fun(kind: "damageModel", def: sunder.DamageModel)
+---@overload fun(kind: "setting", def: sunder.Setting)
+---@overload fun(kind: "style", def: sunder.Style)
+---@overload fun(kind: "scatter", def: sunder.Scatter)
+---@overload fun(kind: "behavior", def: sunder.Behavior)
+function sunder.define(kind, def) end
+
+---Changes a definition. Plain fields are set; `set`, `unset`, `multiply`, `append`, `remove` and `optional` mean what they do in a `Patch`.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@param id string
+---@param fields table<string, any>
+function sunder.patch(kind, id, fields) end
+
+---Removes a definition.
+---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"
+---@param id string
+function sunder.remove(kind, id) end
+
+---Declares a test. It runs in a fresh world with Earth's gravity and no ground, after every `main.lua`.
+---@param name string
+---@param body sunder.Task
+function test(name, body) end
+
+---Advances the world by `ticks`, by default 1, and delivers their events.
+---@param ticks? integer
+function step(ticks) end
+
+---Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
+---@param actual number|sunder.VectorLike
+---@param expected number|sunder.VectorLike
+---@param tolerance? number
+function near(actual, expected, tolerance) end
+
+---Stages a scenario in the test's world and runs its script. Call it before the first `step`.
+---@param id string
+function scenario(id) end
