@@ -14,18 +14,36 @@ local envelope = {}
 
 local GRAVITY = 9.81
 
+---@alias Survey {part: sunder.Part, offset: vector, half: vector}[]
+
 ---@param body sunder.Body
----@return number
-local function structuralArm(body)
-    local center, farthest = body.center, 0
-    for _, part in ipairs(body.parts) do
-        local offset = vector.abs(sunder.toLocal(part, center))
-        local half = part.size / 2
-        -- What stepping from the section's centre to each of its outer faces adds to the squared distance.
-        local faces = half * (offset * 2 + half)
-        farthest = math.max(farthest, vector.dot(offset, offset) + math.max(faces.x, faces.y, faces.z))
+---@return Survey
+local function survey(body)
+    local sections = {}
+    for index, part in ipairs(body.parts) do
+        sections[index] = { part = part, offset = part.offset, half = part.size / 2 }
     end
-    return math.sqrt(farthest)
+    return sections
+end
+
+---@param body sunder.Body
+---@param sections Survey It may list sections that have since gone.
+---@return number
+local function structuralArm(body, sections)
+    local center, arm = body.center, 0
+    local middle = sunder.toLocal(body, center)
+    for _, section in ipairs(sections) do
+        local part, half = section.part, section.half
+        -- Every lost plate brings a ship here, so only a section that could be the farthest is asked where it is.
+        local reach = vector.magnitude(section.offset - middle) + math.max(half.x, half.y, half.z)
+        if reach > arm and part.alive and part.body == body then
+            local offset = vector.abs(sunder.toLocal(part, center))
+            -- What stepping from the section's centre to each of its outer faces adds to the squared distance.
+            local faces = half * (offset * 2 + half)
+            arm = math.max(arm, math.sqrt(vector.dot(offset, offset) + math.max(faces.x, faces.y, faces.z)))
+        end
+    end
+    return arm
 end
 
 ---A ship's envelope as it stands. It is worked out again only after the hull or its controllers change.
@@ -45,7 +63,8 @@ function envelope.of(ship)
     local stackLimit = sunder.setting("stackLimit")
     local stack = stackLimit - (stackLimit - 1) / math.max(count, 1)
 
-    local moments, arm = body.inertia, structuralArm(body)
+    local sections = known and known.mass >= body.mass and known.sections or survey(body)
+    local moments, arm = body.inertia, structuralArm(body, sections)
     local inertia = math.max(moments.x, moments.y, moments.z)
     local structural = sunder.setting("loadLimit") * GRAVITY / (arm * sunder.setting("metersPerUnit"))
     local value = {
@@ -59,7 +78,7 @@ function envelope.of(ship)
         -- Critical for one controller. It does not grow with the stack, or the loop would outrun the tick and ring.
         damping = 4 / quickest,
     }
-    ship.envelope = { mass = body.mass, count = count, value = value }
+    ship.envelope = { mass = body.mass, count = count, sections = sections, value = value }
     return value
 end
 

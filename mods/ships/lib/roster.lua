@@ -29,7 +29,7 @@ local helm = require("lib/helm")
 ---@field wasArmed boolean
 ---@field hadController boolean
 ---@field neutralized boolean
----@field envelope? {mass: number, count: integer, value: Envelope}
+---@field envelope? {mass: number, count: integer, sections: Survey, value: Envelope}
 
 ---@class Torpedo
 ---@field body sunder.Body

@@ -4,12 +4,12 @@ sunder.sky("space")
 
 local STANDS = {
     { blueprint = "frigate", position = vector.create(4, 0, -1) },
-    { blueprint = "corvette", position = vector.create(-7.5, 0, 7) },
-    { blueprint = "cutter", position = vector.create(-6, 0, -9) },
+    { blueprint = "corvette", position = vector.create(-9.5, 0, 7) },
+    { blueprint = "cutter", position = vector.create(-7, 0, -9) },
 }
-local EYE = vector.create(-22, 20, -12)
+local EYE = vector.create(-24, 21, -12)
 
-sunder.camera { position = EYE, target = { -3.8, -1, -0.5 } }
+sunder.camera { position = EYE, target = { -4.8, -1, -0.5 } }
 
 ---Fires bursts at a few places on a ship, from the side that the camera sees.
 ---@param ship sunder.Body

@@ -82,6 +82,13 @@ test("a hull that loses its tips turns sharper", function()
     near(onset(ship), LOAD / 25, 0.02)
 end)
 
+test("a section that is welded on lengthens the arm", function()
+    local ship = bar(7, { {} })
+    near(ships.envelope(ship).arm, 3.5, 1e-4)
+    sunder.weld(ship, { section = "hull", position = { 0, 0, 4 } })
+    near(ships.envelope(ship).arm, 4, 1e-4)
+end)
+
 test("more controllers add nothing to a short hull", function()
     near(onset(bar(7, { {}, {}, {} })), LOAD / 35, 0.01)
 end)
