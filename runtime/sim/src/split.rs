@@ -192,7 +192,8 @@ impl Sim {
     fn check_collapse(&mut self, id: BodyId) {
         let body = &self.bodies[id];
         let totals = &body.structure.totals;
-        if !body.alive || body.simple || body.parent.is_some() || totals.pooled < totals.parts {
+        let lone = totals.parts == 1 && totals.pool >= body.pinned_health;
+        if !body.alive || body.simple || lone || body.parent.is_some() || totals.pooled < totals.parts {
             return;
         }
         let share = ((totals.pool - totals.wear) / body.pinned_health) as f32;

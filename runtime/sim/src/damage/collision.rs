@@ -66,6 +66,8 @@ pub(crate) struct Collision {
     before: Vec3,
     charged: f32,
     delivered: f32,
+    /// What would stop the striker against a wall. The solver's push out of an overlap is no part of the hit.
+    most: f32,
 }
 
 /// One exchange of impulse between parts of two bodies.
@@ -230,9 +232,10 @@ impl Sim {
         let (striker, struck, normal) = if heft(a) >= heft(b) { (a, b, blow.normal) } else { (b, a, -blow.normal) };
         let Blow { point, speed, impulse: charged, .. } = *blow;
         let (began, before) = (self.tick, Vec3::ZERO);
+        let most = charged / (blow.mass * self.bodies[striker].give(point, normal));
         self.collisions.insert(
             (a, b),
-            Collision { striker, struck, normal, point, speed, began, cause, before, charged, delivered: 0.0 },
+            Collision { striker, struck, normal, point, speed, began, cause, before, charged, delivered: 0.0, most },
         );
     }
 
@@ -261,7 +264,7 @@ impl Sim {
                     presses(striker).iter().filter(|press| press.other == struck).map(|press| press.impulse).sum(),
                 );
             }
-            collision.delivered += lost;
+            collision.delivered = (collision.delivered + lost).min(collision.most);
             if collision.delivered > PINNED * collision.charged {
                 let (impulse, earlier) = (collision.delivered - collision.charged, collision.charged);
                 collision.charged = collision.delivered;
@@ -302,7 +305,9 @@ impl Sim {
         if !self.alive(by) || !self.alive(other) {
             return 0.0;
         }
-        let parts = [self.part_under(by, point), self.part_under(other, point)];
+        // A body that passes a load on has been charged for it already.
+        let near = if depth == DEPTH { self.part_under(by, point) } else { Parts::new() };
+        let parts = [near, self.part_under(other, point)];
         let blow = Blow { bodies: [by, other], parts, normal, point, speed, mass: impulse / speed, impulse, earlier };
         let verdict = self.weigh(rules, &blow);
         self.pass(&verdict);

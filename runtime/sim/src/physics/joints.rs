@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use sunder_core::Pose;
 
 use super::{Mirror, wake};
-use crate::{BodyId, Joint, JointKind, MotorDef, Sim};
+use crate::{Body, BodyId, Joint, JointKind, MotorDef, Sim};
 
 /// How briskly a motor goes to its target, Hz.
 const SERVO_FREQUENCY: f32 = 3.0;
@@ -35,12 +35,49 @@ pub(super) fn attach(world: &mut World, sim: &mut Sim, mirror: &mut Mirror) {
         if a.entity == b.entity || a.fixed && b.fixed {
             continue;
         }
-        let ends = [a.entity, b.entity];
+        let mut ends = [a.entity, b.entity];
         ends.into_iter().for_each(|entity| wake(world, entity));
         let entity = mirror.joints.entry(id).or_insert_with(|| (world.spawn(JointForces::new()).id(), bodies)).0;
-        let frames = joint.ends.map(|end| sim.parts[end.part].pose * end.frame);
+        let shift = Pose::at(shift(sim, joint));
+        let mut frames = frames(sim, joint).map(|frame| frame * shift);
+        // avian gives a slider's rail no lever arm for the travel, so the rail goes on the side that is harder to turn.
+        let [give_a, give_b] = bodies.map(|body| turnability(&sim.bodies[body]));
+        if joint.kind == JointKind::Slider && give_b < give_a {
+            let about_face = Pose::new(Vec3::ZERO, Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
+            (ends, frames) = ([ends[1], ends[0]], [frames[1] * about_face, frames[0] * about_face]);
+        }
         describe(&mut world.entity_mut(entity), joint, ends, frames);
     }
+}
+
+/// How readily a torque turns a body.
+fn turnability(body: &Body) -> f32 {
+    if body.is_static() { 0.0 } else { body.inverse_inertia().diagonal().element_sum() }
+}
+
+/// The anchors, each in its body's frame.
+fn frames(sim: &Sim, joint: &Joint) -> [Pose; 2] {
+    joint.ends.map(|end| sim.parts[end.part].pose * end.frame)
+}
+
+/// Where the solver holds a joint that allows no turning, in the joint's frame. Any point gives the same motion,
+/// but on a long arm a small body twists away faster than the solver pulls it back, so it is held near its centre.
+fn shift(sim: &Sim, joint: &Joint) -> Vec3 {
+    if !matches!(joint.kind, JointKind::Fixed | JointKind::Slider) {
+        return Vec3::ZERO;
+    }
+    let sides = sim.joined(joint).map(|id| &sim.bodies[id]).into_iter().zip(frames(sim, joint));
+    let weighted = sides
+        .map(|(body, frame)| frame.inverse_point(body.structure.totals.mass.center()).extend(1.0) * turnability(body));
+    let sum: Vec4 = weighted.sum();
+    Some(sum.truncate() / sum.w).filter(|shift| shift.is_finite()).unwrap_or_default()
+}
+
+/// The force and the torque that a joint carries at its anchor.
+pub(super) fn carried(sim: &Sim, joint: &Joint, forces: &JointForces) -> (f32, f32) {
+    // avian reports the force on its first body and the torque on its second.
+    let arm = sim.anchors(joint).map_or(Vec3::ZERO, |[a, _]| a.rotation * shift(sim, joint));
+    (forces.force().length(), (forces.torque() - arm.cross(forces.force())).length())
 }
 
 fn describe(entity: &mut EntityWorldMut, joint: &Joint, [a, b]: [Entity; 2], frames: [Pose; 2]) {

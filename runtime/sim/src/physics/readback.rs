@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use sunder_core::Pose;
 
-use super::{Mirror, Moving, bodies, contacts, wake, with_rows};
+use super::{Mirror, Moving, bodies, contacts, joints, wake, with_rows};
 use crate::body::Stale;
 use crate::motion::capped;
 use crate::{BodyId, Rules, Sim, limits};
@@ -143,8 +143,9 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
             // A sleeping one is not solved at all, and carries what it last did.
             let idle = changed || bodies.iter().any(|&body| sim.bodies[body].asleep);
             let Some(forces) = world.get::<JointForces>(entity).filter(|_| !idle) else { continue };
+            let carried = joints::carried(sim, &sim.joints[id], forces);
             let joint = &mut sim.joints[id];
-            (joint.force, joint.torque) = (forces.force().length(), forces.torque().length());
+            (joint.force, joint.torque) = carried;
             if joint.motor.is_some() {
                 bodies.iter().for_each(|body| wake(world, mirror.twins[body].entity));
             }

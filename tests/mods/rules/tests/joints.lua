@@ -48,6 +48,11 @@ test("a fixed joint holds a turned body as it is, and breaks at its torque", fun
 	near(body.position, { 2, 0, 0 }, 0.02)
 	near(joint.torque, 10 * kit.G * 2, 6)
 	for _ = 1, 30 do
+		sunder.torque(body, { 0, 0, 150 })
+		step()
+	end
+	near(joint.torque, 10 * kit.G * 2 - 150, 6)
+	for _ = 1, 30 do
 		sunder.force(body, { 0, -100, 0 })
 		step()
 	end
@@ -55,8 +60,9 @@ test("a fixed joint holds a turned body as it is, and breaks at its torque", fun
 end)
 
 test("a hinge, a ball joint and a slider stop at their limits", function()
-	local _, arm = hang({ type = "hinge", axis = { 0, 0, 1 }, limits = { -0.5, 0.5 } }, { position = { 2, 0, 0 } })
-	local _, cone = hang({ type = "ball", axis = { -1, 0, 0 }, swing = 0.4 }, { position = { -2, 0, 0 } })
+	local bar = { box = { 3.8, 0.2, 0.2 } }
+	local _, arm = hang({ type = "hinge", axis = { 0, 0, 1 }, limits = { -0.5, 0.5 } }, { shape = bar, position = { 2, 0, 0 } })
+	local _, cone = hang({ type = "ball", axis = { -1, 0, 0 }, swing = 0.4 }, { shape = bar, position = { -2, 0, 0 } })
 	local _, lift = hang { type = "slider", limits = { -1, 0 } }
 	step(240)
 	near(arm.position.y, -2 * math.sin(0.5), 0.05)
@@ -112,4 +118,21 @@ test("a wheel comes off whole when one force passes its strength", function()
 	sunder.force(wheel, { 0, -900, 0 })
 	step(2)
 	assert(not axle.alive and wheel.alive and #snaps == 1 and breaks[1].target == wheel)
+end)
+
+test("a slider holds whichever end moves, and its offset is that of b from a", function()
+	local rail = sunder.spawn { shape = { sphere = 0.1 }, position = { -3, 0, 0 }, static = true }
+	local ram = kit.crate { shape = { box = { 2.8, 0.8, 0.8 } }, mass = 12000, velocity = { 5, 0, 0 } }
+	sunder.joint { type = "slider", a = ram, b = rail, axis = { 1, 0, 0 }, anchorA = { -1.4, 0, 0 }, limits = { -4, 0 } }
+	step(20)
+	sunder.impulse(ram, { 0, 100, 100 }, ram.position + vector.create(1, 0, 0))
+	step(29)
+	near(ram.position, { 4, 0, 0 }, 0.1)
+	near(ram.spin, { 0, 0, 0 }, 0.05)
+end)
+
+test("a joint reports its load while its bodies sleep", function()
+	local joint = hang { type = "rod" }
+	step(300)
+	near(joint.force, 10 * kit.G, 1)
 end)

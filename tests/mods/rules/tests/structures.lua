@@ -164,3 +164,10 @@ test("a break names the damage that caused it", function()
 	step()
 	assert(breaks[1].cause == hits[1].id)
 end)
+
+test("a lone part is worn down to nothing, and does not collapse", function()
+	local body, parts = kit.row { 100 }
+	sunder.damage(parts[1], 99)
+	step(5)
+	assert(body.alive)
+end)
