@@ -9,6 +9,9 @@ const TRACEBACK: &str = "\nstack traceback:";
 /// Lines kept of a traceback, and further problems kept of one call.
 const MAX_NOTES: usize = 12;
 
+/// Steps that an error of the host costs, for its message and its traceback.
+const THROW: usize = 200;
+
 /// Why a call failed.
 pub enum Fault {
     /// The host said no. The binding's name and the caller's line are still to be added.
@@ -71,6 +74,7 @@ impl Vm {
             Fault::Lua(error) => return error,
             Fault::Refused(problem) => *problem,
         };
+        self.meter.spend(THROW);
         problem.message = clip(&if name.is_empty() { problem.message } else { format!("{name}: {}", problem.message) });
         let caller = self.caller();
         match (&problem.origin, &caller) {

@@ -1,6 +1,6 @@
 //! Calling a mod's function so that its failure harms nothing else.
 //!
-//! Failures and time are counted by where a function was written, so a thousand timers with one bug give one report.
+//! Reports and time are kept by where a function was written, so a thousand timers with one bug give one report.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,22 +36,31 @@ pub struct Site {
     /// What calls it.
     role: String,
     origin: RefCell<Option<Origin>>,
-    /// In a row.
-    failures: Cell<u32>,
-    overruns: Cell<u32>,
-    /// The period in which it last overran. It sits out the rest of that.
-    resting: Cell<Period>,
+    /// Shared by the functions that handlers pass on, so that a timer cannot shed its failures by renewing itself.
+    conduct: Rc<Conduct>,
+    warned: Cell<bool>,
     /// The places whose errors have been reported.
     reported: RefCell<BTreeSet<String>>,
     calls: Cell<u64>,
     time: Cell<Duration>,
 }
 
-impl Site {
+#[derive(Default)]
+struct Conduct {
+    /// In a row.
+    failures: Cell<u32>,
+    overruns: Cell<u32>,
+    /// The period in which it last overran. It sits out the rest of that.
+    resting: Cell<Period>,
+}
+
+impl Conduct {
     fn is_off(&self) -> bool {
         self.failures.get() >= FAILURES || self.overruns.get() >= OVERRUNS
     }
+}
 
+impl Site {
     pub fn timed<R>(&self, run: impl FnOnce() -> R) -> R {
         let start = Instant::now();
         let result = run();
@@ -67,6 +76,7 @@ pub struct Callable {
     pub vm: Rc<Vm>,
     pub function: Function,
     site: Rc<Site>,
+    conduct: Rc<Conduct>,
 }
 
 impl Host {
@@ -104,14 +114,16 @@ impl Host {
         };
         let site = self.site(vm, role, &place);
         site.origin.replace(origin);
-        Callable { vm: vm.shared(), function, site }
+        let conduct = if self.is_at_top_level() { Rc::default() } else { site.conduct.clone() };
+        Callable { vm: vm.shared(), function, site, conduct }
     }
 
     /// Gives a reloaded mod's handlers a fresh start.
     pub(super) fn pardon(&self, vm: &Vm) {
         for (_, site) in self.sites.borrow().iter().filter(|((owner, _), _)| *owner == vm.id) {
-            site.failures.set(0);
-            site.overruns.set(0);
+            site.conduct.failures.set(0);
+            site.conduct.overruns.set(0);
+            site.warned.set(false);
             site.reported.take();
         }
     }
@@ -119,31 +131,31 @@ impl Host {
     /// Gives `None` if the function failed, is switched off, or belongs to a mod that has no steps left.
     pub(super) fn attempt<R>(
         &self,
-        Callable { vm, function, site }: &Callable,
+        Callable { vm, function, site, conduct }: &Callable,
         call: impl FnOnce(&Vm, &Function) -> Result<R, Fault>,
     ) -> Option<R> {
         let period = self.period.get();
         vm.meter.open(period);
-        if site.is_off() || site.resting.get() == period || vm.meter.is_spent() {
+        if conduct.is_off() || conduct.resting.get() == period || vm.meter.is_spent() {
             return None;
         }
         let before = vm.meter.spent();
         let run = || self.enter(vm, || call(vm, function));
         let fault = match if self.profiling.get() { site.timed(run) } else { run() } {
             Ok(value) => {
-                site.failures.set(0);
+                conduct.failures.set(0);
                 return Some(value);
             }
             Err(fault) => fault,
         };
         let overran = vm.meter.spent() - before > period.steps() / 2;
         self.report(vm, site, fault, overran);
-        site.failures.set(site.failures.get() + 1);
+        conduct.failures.set(conduct.failures.get() + 1);
         if overran {
-            site.overruns.set(site.overruns.get() + 1);
-            site.resting.set(period);
+            conduct.overruns.set(conduct.overruns.get() + 1);
+            conduct.resting.set(period);
         }
-        if site.is_off() {
+        if conduct.is_off() && !site.warned.replace(true) {
             let message = format!("this `{}` handler of `{}` keeps failing, and is switched off", site.role, vm.id);
             let warning = Diagnostic::warning(message).at(site.origin.borrow().as_ref());
             self.problems.borrow_mut().push(warning.help("fix its error; a reload switches it on again"));

@@ -21,3 +21,23 @@ fn the_generated_files_are_current() {
         assert!(on_disk == text, "{path} is stale: run `UPDATE_API=1 cargo test --workspace --test script api`");
     }
 }
+
+#[test]
+fn every_function_that_is_described_exists_and_no_other() {
+    let (_, text) = api_files().into_iter().find(|(path, _)| path.ends_with(".json")).unwrap();
+    let api: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let in_play =
+        api["functions"].as_array().unwrap().iter().filter(|own| own["stage"] == "play" || own["stage"] == "any");
+    let mut described: Vec<_> = in_play.map(|own| own["name"].as_str().unwrap()).collect();
+    described.sort_unstable();
+    let list = "local names = {} \
+        for name, value in sunder do if type(value) == 'function' then table.insert(names, name) end end \
+        table.sort(names) return table.concat(names, ' ')";
+    assert_eq!(crate::fixture::play("").eval(list), described.join(" "));
+}
+
+#[test]
+fn the_luals_stubs_are_lua_that_compiles() {
+    let (_, stubs) = api_files().into_iter().find(|(path, _)| path.ends_with(".lua")).unwrap();
+    assert_eq!(sunder_script::check(&crate::fixture::Mods::new(&[("m/stubs.lua", &stubs)]).load().mods), []);
+}

@@ -1,3 +1,13 @@
 //! Tests of the Luau host, over mods in temporary folders.
 
 mod api;
+mod bindings;
+mod console;
+mod data;
+mod events;
+mod fixture;
+mod guards;
+mod modules;
+mod reload;
+mod scripts;
+mod testing;

@@ -1,0 +1,57 @@
+//! Carving, filling and reading solids.
+
+use glam::Vec3;
+use sunder_content::Name;
+use sunder_sim::{BodyId, Sim};
+
+use super::take::{Label, Size};
+use super::world::BODY;
+use crate::fault::Fault;
+use crate::loan::{read, write};
+use crate::vm::Vm;
+
+/// Cells of a solid that a call visits for one step.
+const CELLS_PER_STEP: u64 = 16;
+
+table! {
+    /// One cell of a solid.
+    struct Voxel {
+        /// The id of what it is made of.
+        material: Name,
+        /// The share of it that is matter, above 0 and up to 1. From 0.5 it is drawn and collides.
+        fill: f32,
+        /// Kelvin above its surroundings.
+        heat: f32,
+        /// Its centre, in the world.
+        center: Vec3,
+    }
+}
+
+/// Runs a verb, and charges for the cells of solids that it visited, also if it is then refused.
+pub fn visiting<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
+    let before = read(Sim::cells_visited);
+    let result = write(verb)?;
+    vm.charge(((read(Sim::cells_visited) - before) / CELLS_PER_STEP) as usize)?;
+    Ok(result)
+}
+
+functions! { "Solids", Play:
+    /// Takes a sphere out of a solid, whatever its durability, and gives the m³ removed, crumbs included. Whatever
+    /// that cuts off is a body at once.
+    [Skipped] fn "carve"(vm, body: BodyId, point: Vec3, radius: Size) -> f32 {
+        vm.charge(BODY)?;
+        Ok(visiting(vm, |sim| sim.carve(body, point, radius.get()))??)
+    }
+
+    /// Adds a sphere to a solid, of `material` or else the body's own, and gives the m³ added.
+    [Skipped] fn "fill"(vm, body: BodyId, point: Vec3, radius: Size, material: Option<Label>) -> f32 {
+        vm.charge(BODY)?;
+        Ok(visiting(vm, |sim| sim.fill(body, point, radius.get(), material.map(|id| id.0)))??)
+    }
+
+    /// The cell of a solid at a point, or nil if there is no matter in it.
+    fn "voxel"(_, body: BodyId, point: Vec3) -> Option<Voxel> {
+        let found = read(|sim| sim.voxel(body, point))?;
+        Ok(found.map(|it| Voxel { material: it.material.id.clone(), fill: it.fill, heat: it.heat, center: it.center }))
+    }
+}
