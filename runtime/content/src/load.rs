@@ -24,6 +24,8 @@ pub struct Search {
     pub user_settings: Option<PathBuf>,
     /// Pairs of `MOD.SETTING` and a value as typed. They outrank the file.
     pub settings: Vec<(String, String)>,
+    /// A folder for what is slow to work out again, such as the cells of models. It need not exist.
+    pub cache: Option<PathBuf>,
 }
 
 /// Runs the scripts that make and edit definitions.
@@ -98,7 +100,7 @@ pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
     let wrong_usage = wrong_search || !refused.is_empty();
     problems.append(&mut refused);
     let definitions = Arc::new(definitions);
-    let (catalog, mut lints) = Catalog::build(&definitions, &mods);
+    let (catalog, mut lints) = Catalog::build(&definitions, &mods, search.cache.as_deref());
     problems.append(&mut lints);
     problems.append(&mut mods.take_warnings());
     let diagnostics = condense(problems);

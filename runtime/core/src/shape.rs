@@ -7,7 +7,9 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec3};
 use parry3d::shape::SharedShape;
 
-use crate::{Aabb, Mass, Polyhedron, Pose, Surfaces};
+use crate::fracture::Finish;
+use crate::model::{ModelMesh, Source};
+use crate::{Aabb, Mass, Mesh, Polyhedron, Pose, Surfaces};
 
 /// The most points that [`Shape::hull`] takes.
 pub const MAX_HULL_POINTS: usize = 1024;
@@ -68,6 +70,9 @@ struct Shared {
     form: Form,
     /// At a density of 1, so its total is the volume.
     matter: Mass,
+    finish: Finish,
+    /// Set if it is a cell of a model.
+    source: Option<Source>,
     collider: OnceLock<SharedShape>,
     faceted: OnceLock<Box<Polyhedron>>,
 }
@@ -103,7 +108,42 @@ impl Shape {
     }
 
     pub(crate) fn new(form: Form, matter: Mass) -> Self {
-        Self(Arc::new(Shared { form, matter, collider: OnceLock::new(), faceted: OnceLock::new() }))
+        Self::dressed(form, matter, Finish::default(), None)
+    }
+
+    /// One of the first cells of a model.
+    pub(crate) fn carved(polyhedron: Polyhedron, source: Source) -> Self {
+        let matter = polyhedron.matter();
+        Self::dressed(Form::Hull(polyhedron), matter, Finish::default(), Some(source))
+    }
+
+    fn dressed(form: Form, matter: Mass, finish: Finish, source: Option<Source>) -> Self {
+        Self(Arc::new(Shared { form, matter, finish, source, collider: OnceLock::new(), faceted: OnceLock::new() }))
+    }
+
+    /// A cell of `parent`, with its looks. `polyhedron` is in its own frame, whose origin is `center` in the parent's.
+    pub fn cut_from(parent: &Self, polyhedron: Polyhedron, center: Vec3) -> Self {
+        let matter = polyhedron.matter();
+        Self::weighed_cut_from(parent, polyhedron, matter, center)
+    }
+
+    /// [`Shape::cut_from`], for a polyhedron whose matter is known.
+    pub(crate) fn weighed_cut_from(parent: &Self, polyhedron: Polyhedron, matter: Mass, center: Vec3) -> Self {
+        let source = parent.0.source.as_ref().map(|source| source.moved(center));
+        Self::dressed(Form::Hull(polyhedron), matter, parent.finish(), source)
+    }
+
+    /// How its cut faces are drawn, and those of every cell cut from it.
+    pub fn finish(&self) -> Finish {
+        self.0.finish
+    }
+
+    /// The same solid with another finish.
+    pub fn with_finish(&self, finish: Finish) -> Self {
+        if finish == self.finish() {
+            return self.clone();
+        }
+        Self::dressed(self.form().clone(), self.0.matter, finish, self.0.source.clone())
     }
 
     /// What it is.
@@ -178,9 +218,27 @@ impl Shape {
         })
     }
 
-    /// Triangles to draw it with.
+    /// What it draws if it is a cell of a model. The first call for a model shares out all its triangles.
+    pub fn model_mesh(&self) -> Option<ModelMesh> {
+        Some(self.0.source.as_ref()?.mesh(self.polyhedron()))
+    }
+
+    /// Triangles to draw it with. A cell of a model gives those of [`Shape::model_mesh`], without their materials.
     pub fn mesh(&self) -> Surfaces {
-        self.faceted(DRAWN_SEGMENTS).mesh()
+        if let Some(ModelMesh { outer: primitives, cut, .. }) = self.model_mesh() {
+            let mut outer = Mesh::default();
+            for (_, mesh) in primitives {
+                outer.indices.extend(mesh.indices.iter().map(|index| index + outer.positions.len() as u32));
+                outer.positions.extend(mesh.positions);
+                outer.normals.extend(mesh.normals);
+                outer.uvs.extend(mesh.uvs);
+            }
+            return Surfaces { outer, cut };
+        }
+        match self.form() {
+            Form::Hull(solid) => solid.mesh(self.finish()),
+            _ => self.faceted(DRAWN_SEGMENTS).mesh(self.finish()),
+        }
     }
 
     fn faceted(&self, segments: u32) -> Polyhedron {

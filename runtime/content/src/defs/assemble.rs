@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use sunder_core::Pose;
 use sunder_core::links::{self, Bond};
+use sunder_core::{Pose, Shape};
 
-use super::resolve::{Problems, Recipe, placed};
+use super::resolve::{Problems, Recipe, UNIT_CUBE, placed};
 use super::structure::Layout;
 use crate::{
-    Assembly, BodyDef, Bonding, Catalog, Diagnostic, Durability, DurabilityDef, Key, Kind, MAX_PARTS, Matter, PartDef,
-    PartFields, PartKind, PieceDef, PlacedFixture, PlacedPart, Tuned,
+    Assembly, BodyDef, BodyShape, Bonding, Catalog, Diagnostic, Durability, DurabilityDef, FractureStyle, Key, Kind,
+    MAX_PARTS, Matter, PartDef, PartFields, PartKind, PieceDef, PlacedFixture, PlacedPart, Tuned,
 };
 
 /// Link points and exit lanes in one body: 16 for each part of the largest.
@@ -38,10 +38,11 @@ pub(super) struct Structure {
     bonds: Arc<[Bond]>,
     fixtures: Arc<[PlacedFixture]>,
     designed: Option<Arc<[PlacedPart]>>,
+    whole: Option<Shape>,
 }
 
 impl Assembly {
-    fn new(body: &BodyDef, Structure { parts, bonds, fixtures, designed }: Structure) -> Self {
+    fn new(body: &BodyDef, Structure { parts, bonds, fixtures, designed, whole }: Structure) -> Self {
         let mut tuning = body.tuning.keys.clone();
         if let Some(toughness) = own_toughness(body) {
             tuning.set(Key::Toughness, Tuned::Number(toughness));
@@ -59,6 +60,8 @@ impl Assembly {
             user_data: body.user_data.clone(),
             tuning,
             simple: body.shape.is_some(),
+            precut: body.fracture.as_ref().is_some_and(|fracture| fracture.cells.is_some()),
+            whole,
             designed,
             parts,
             bonds,
@@ -83,7 +86,7 @@ impl Catalog {
 
     /// Resolves one placement, to weld it onto a body.
     pub fn assemble_part(&self, part: &PartDef) -> Result<PlacedPart, Vec<Diagnostic>> {
-        Ok(place(part, self.kind_of(part, &Arc::default())?))
+        Ok(place(part, self.kind_of(part, &Arc::default(), FractureStyle::default())?))
     }
 
     pub(super) fn shared_structure(&self, blueprint: &Blueprint) -> Result<Structure, Vec<Diagnostic>> {
@@ -122,13 +125,20 @@ impl Catalog {
 
     fn simple(&self, body: &BodyDef, problems: &mut Problems) -> Option<Structure> {
         let mut part = |own: PartFields, defaults: &Matter, pose| {
-            let recipe = Recipe { section: None, own: Arc::new(own), defaults: Arc::new(defaults.clone()) };
+            let recipe = Recipe {
+                section: None,
+                own: Arc::new(own),
+                defaults: Arc::new(defaults.clone()),
+                fracture: body.fracture_style(),
+            };
             let kind = Arc::new(problems.keep_all(self.resolve(recipe))?);
-            Some(PlacedPart { name: None, pose, anchored: false, kind })
+            Some(PlacedPart::new(kind, pose))
         };
         let mut matter = body.matter.clone();
         matter.durability.take_if(|_| own_toughness(body).is_some());
-        let own = PartFields { shape: body.shape.clone(), mesh: body.mesh.clone(), ..PartFields::default() };
+        // The cells of a model each bring a shape of their own.
+        let shape = if let Some(BodyShape::Convex(shape)) = &body.shape { shape } else { &UNIT_CUBE };
+        let own = PartFields { shape: Some(shape.clone()), mesh: body.mesh.clone(), ..PartFields::default() };
         let whole = part(own, &matter, Pose::IDENTITY)?;
 
         matter.durability = None;
@@ -138,7 +148,23 @@ impl Catalog {
             part(own, &matter, Pose::new(piece.position, piece.rotation))
         };
         let designed = body.tuning.designed.as_ref().map(|pieces| pieces.iter().filter_map(&mut piece).collect());
-        Some(Structure { parts: Arc::new([whole]), designed, ..Structure::default() })
+        let structure = problems.keep(self.divided(body, whole))?;
+        Some(Structure { designed, ..structure })
+    }
+
+    /// The parts of a `shape` body: `whole` itself, or cells that are like it in all but their shapes.
+    fn divided(&self, body: &BodyDef, whole: PlacedPart) -> Result<Structure, Diagnostic> {
+        let fracture = body.fracture.clone().unwrap_or_default();
+        let (kind, sides) = (&*whole.kind, fracture.anchor.as_deref().unwrap_or_default());
+        let Some(shape) = body.shape.as_ref().filter(|_| has_cells(body)) else {
+            let part = PlacedPart { anchored: !sides.is_empty(), ..whole };
+            return Ok(Structure { parts: Arc::new([part]), ..Structure::default() });
+        };
+        let cells = self.cells_of(shape, &fracture, &kind.pattern, kind.shape.finish())?;
+        let parts = cells.parts(kind, sides);
+        self.spend(parts.len());
+        let whole = matches!(shape, BodyShape::Convex(_)).then(|| kind.shape.clone());
+        Ok(Structure { parts: parts.into(), bonds: cells.bonds.clone(), whole, ..Structure::default() })
     }
 
     fn compound(
@@ -158,7 +184,7 @@ impl Catalog {
             Some(style) => problems.keep_all(self.clad(&parts, &style))?.into(),
             None => Arc::default(),
         };
-        Some(Structure { parts: parts.into(), bonds, fixtures, designed: None })
+        Some(Structure { parts: parts.into(), bonds, fixtures, ..Structure::default() })
     }
 
     fn place_all(&self, body: &BodyDef, written: &[PartDef]) -> Result<Vec<PlacedPart>, Vec<Diagnostic>> {
@@ -178,7 +204,8 @@ impl Catalog {
                     Some(_) => problem,
                     None => Diagnostic { message: format!("`parts[{}]`: {}", index + 1, problem.message), ..problem },
                 };
-                problems.keep_all(self.kind_of(part, &defaults).map_err(|all| all.into_iter().map(name).collect()))
+                let kind = self.kind_of(part, &defaults, body.fracture_style());
+                problems.keep_all(kind.map_err(|all| all.into_iter().map(name).collect()))
             });
             if let Some(kind) = kind {
                 let own = kind.links.len() + lanes(kind);
@@ -197,14 +224,21 @@ impl Catalog {
         problems.finish(parts)
     }
 
-    fn kind_of(&self, part: &PartDef, defaults: &Arc<Matter>) -> Result<Arc<PartKind>, Vec<Diagnostic>> {
-        let recipe = Recipe { section: part.section.clone(), own: part.own.clone(), defaults: defaults.clone() };
+    fn kind_of(
+        &self,
+        part: &PartDef,
+        defaults: &Arc<Matter>,
+        fracture: FractureStyle,
+    ) -> Result<Arc<PartKind>, Vec<Diagnostic>> {
+        let recipe =
+            Recipe { section: part.section.clone(), own: part.own.clone(), defaults: defaults.clone(), fracture };
         self.resolve(recipe).map(Arc::new).map_err(|problems| placed(problems, part.origin.as_ref()))
     }
 }
 
 fn place(part: &PartDef, kind: Arc<PartKind>) -> PlacedPart {
-    PlacedPart { name: part.name.clone(), pose: Pose::new(part.position, part.rotation), anchored: part.anchored, kind }
+    let unnamed = PlacedPart::new(kind, Pose::new(part.position, part.rotation));
+    PlacedPart { name: part.name.clone(), anchored: part.anchored, ..unnamed }
 }
 
 /// The lanes of a part's exits: one from each cell of an exit's face.
@@ -239,11 +273,32 @@ fn check_one_source(body: &BodyDef) -> Result<(), Vec<Diagnostic>> {
     }
 }
 
+/// Whether its `shape` is divided into cells.
+fn has_cells(body: &BodyDef) -> bool {
+    let precut = body.fracture.as_ref().is_some_and(|fracture| fracture.cells.is_some());
+    body.shape.as_ref().is_some_and(|shape| precut || matches!(shape, BodyShape::Model(_)))
+}
+
 /// Fields that would do nothing on this sort of body.
 fn misplaced_fields(body: &BodyDef) -> Vec<Diagnostic> {
     const AS_PARTS: &str = "list the shape as its one part";
     let simple = body.shape.is_some();
+    let model = matches!(body.shape, Some(BodyShape::Model(_)));
+    let fracture = body.fracture.clone().unwrap_or_default();
     let fields = [
+        (
+            has_cells(body) && body.mesh.is_some(),
+            "`mesh` cannot be drawn on a body that is divided into cells",
+            "use the model as the `shape`, and remove `mesh`",
+        ),
+        (!simple && fracture.cells.is_some(), "`fracture.cells` needs a body with a `shape`", "remove it"),
+        (!simple && fracture.seed.is_some(), "`fracture.seed` needs a body with a `shape`", "remove it"),
+        (
+            !simple && fracture.anchor.is_some(),
+            "`fracture.anchor` needs a body with a `shape`",
+            "set `anchored` on its parts",
+        ),
+        (!model && fracture.intact.is_some(), "`fracture.intact` needs a body whose `shape` is a `mesh`", "remove it"),
         (!simple && body.mesh.is_some(), "`mesh` needs a body with a `shape`", "give each part its own `mesh`"),
         (!simple && body.tuning.designed.is_some(), "a list of `pieces` needs a body with a `shape`", "give a count"),
         (simple && body.bonds.is_some(), "`bonds` needs a body with `parts`", "remove it"),

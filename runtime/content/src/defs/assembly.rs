@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use sunder_core::fracture::Pattern;
 use sunder_core::links::{Bond, LinkPoint, Placed};
 use sunder_core::skin::{Profile, Relief};
 use sunder_core::{Pose, Shape};
@@ -35,8 +36,12 @@ pub struct Assembly {
     pub user_data: Option<Arc<Node>>,
     /// The keys that it sets for itself. A simple body's `toughness` is here, not on its part.
     pub tuning: Overrides,
-    /// Whether it came from a `shape`, and so has one part.
+    /// Whether it came from a `shape`. Its parts are then the shape itself, or the shape's cells.
     pub simple: bool,
+    /// Whether it was cut ahead, by `fracture.cells`.
+    pub precut: bool,
+    /// The uncut shape of a convex body that was cut ahead, to stand in for its cells until it is damaged.
+    pub whole: Option<Shape>,
     /// The pieces that it breaks into, if its designer listed them.
     pub designed: Option<Arc<[PlacedPart]>>,
     /// In the order written.
@@ -56,11 +61,20 @@ pub struct PlacedPart {
     pub pose: Pose,
     /// Whether it holds what is bonded to it still.
     pub anchored: bool,
+    /// Its place in the hierarchy that its body was cut ahead into; 0 if it was not.
+    pub lineage: u64,
+    /// Whether it is a marked node of a model, which is never cut.
+    pub intact: bool,
     /// Everything else, shared with the body's equal parts.
     pub kind: Arc<PartKind>,
 }
 
 impl PlacedPart {
+    /// A part with no name that is neither anchored nor a cell.
+    pub fn new(kind: Arc<PartKind>, pose: Pose) -> Self {
+        Self { name: None, pose, anchored: false, lineage: 0, intact: false, kind }
+    }
+
     /// The part as the link functions take it.
     pub fn placed(&self) -> Placed<'_> {
         Placed { shape: &self.kind.shape, pose: self.pose, links: &self.kind.links, exits: &self.kind.exits }
@@ -76,6 +90,8 @@ pub struct PartKind {
     pub shape: Shape,
     /// What it is made of.
     pub material: Arc<Material>,
+    /// Where its cracks run.
+    pub pattern: Pattern,
     /// kg, in place of the density times the volume.
     pub mass: Option<f32>,
     /// Its damage model. With none, hits do nothing.

@@ -6,8 +6,8 @@ use glam::{Quat, Vec3};
 use sunder_core::Shape;
 
 use crate::{
-    Color, Decode, Decoder, Diagnostic, FieldType, Fields, Key, Located, Matter, MeshDef, Name, Node, Origin,
-    Overrides, PartDef, Type, Value, choice, record,
+    BodyShape, Color, Decode, Decoder, Diagnostic, FieldType, Fields, FractureDef, FractureStyle, Key, Located, Matter,
+    MeshDef, Name, Node, Origin, Overrides, PartDef, Type, Value, choice, record,
 };
 
 /// Parts in one body.
@@ -21,8 +21,8 @@ record! {
     pub struct BodyDef("a body") {
         /// The name that `find` knows it by.
         name: Option<Name>,
-        /// The shape of a body of one part.
-        shape: Option<Shape>,
+        /// The shape of a body of one piece: a convex form, or a model.
+        shape: Option<BodyShape>,
         /// The parts of a structure. The body's material, colour, durability and effects are their defaults.
         parts: Option<Arc<Vec<PartDef>>>,
         /// The id of a blueprint to start from.
@@ -45,8 +45,10 @@ record! {
         friction: Option<f32>; in 0.0..=100.0,
         /// Whether hits do nothing to it.
         invulnerable: Option<bool>,
-        /// With `shape`: a glTF model to draw in its place.
+        /// With a convex `shape`: a glTF or OBJ model to draw in its place.
         mesh: Option<MeshDef>,
+        /// How it cracks, and how a `shape` is cut ahead.
+        fracture: Option<FractureDef>,
         /// With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
         bonds: Option<Bonding>,
         /// With `parts`: whether plates clad the outside. True if it names a `style`.
@@ -149,10 +151,16 @@ impl BodyDef {
         Diagnostic::error(message).at(self.origin.as_ref()).help(help)
     }
 
+    /// What it says of its parts' cracks.
+    pub(super) fn fracture_style(&self) -> FractureStyle {
+        self.fracture.as_ref().map(|fracture| fracture.style).unwrap_or_default()
+    }
+
     /// Whether it sets a field that changes its blueprint's parts or skin.
     pub(super) fn changes_structure(&self) -> bool {
         let cladding = self.skin.is_some() || self.style.is_some();
-        cladding || !self.matter.is_empty() || self.mesh.is_some() || self.bonds.is_some() || self.tuning.sets_pieces
+        let breaking = self.fracture.is_some() || self.tuning.sets_pieces;
+        cladding || breaking || !self.matter.is_empty() || self.mesh.is_some() || self.bonds.is_some()
     }
 
     /// These fields, and those of `blueprint` where these are not set.
@@ -160,11 +168,13 @@ impl BodyDef {
         let mut keys = blueprint.tuning.keys.clone();
         keys.overlay(&self.tuning.keys);
         let designed = if self.tuning.sets_pieces { &self.tuning.designed } else { &blueprint.tuning.designed };
+        let fracture = self.fracture.iter().chain(&blueprint.fracture).cloned().reduce(|own, under| own.over(&under));
         macro_rules! first_set {
             ($($field:ident),*) => {
                 Self {
                     $($field: self.$field.as_ref().or(blueprint.$field.as_ref()).cloned(),)*
                     blueprint: None,
+                    fracture,
                     matter: self.matter.over(&blueprint.matter),
                     tuning: BodyTuning { keys, designed: designed.clone(), sets_pieces: false },
                 }

@@ -1,13 +1,16 @@
 //! Every definition, typed and checked.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::assemble::Blueprint;
+use super::cells::CellCache;
 use super::definition::Defined;
 use super::durability::EffectDef;
 use super::material::INNER_LIGHTNESS;
+use super::model;
 use super::resolve::{Recipe, placed};
 use super::style::StyleDef;
 use super::table::{self, Table};
@@ -36,12 +39,15 @@ pub struct Catalog {
     pub(super) styles: Table<StyleDef>,
     pub(super) scatters: Table<Scatter>,
     models: Mutex<HashMap<FileRef, Result<Arc<Model>, Diagnostic>>>,
+    pub(super) cells: CellCache,
     work: AtomicUsize,
 }
 
 impl Catalog {
     /// Decodes every definition and lints what they say of each other. What does not decode is left out.
-    pub fn build(definitions: &Arc<Definitions>, mods: &Arc<ModSet>) -> (Self, Vec<Diagnostic>) {
+    ///
+    /// The decompositions of models are kept in the folder `cache`, if there is one.
+    pub fn build(definitions: &Arc<Definitions>, mods: &Arc<ModSet>, cache: Option<&Path>) -> (Self, Vec<Diagnostic>) {
         let mut pass = Pass { definitions, mods, problems: Vec::new() };
         let catalog = Self {
             mods: mods.clone(),
@@ -60,6 +66,7 @@ impl Catalog {
             behaviors: pass.decode(Kind::Behavior, "a behavior", |behavior, _| behavior),
             scatters: pass.decode(Kind::Scatter, "a scatter rule", |scatter, _| scatter),
             styles: pass.decode(Kind::Style, "a style", |style, _| style),
+            cells: CellCache::new(cache),
             ..Self::default()
         };
 
@@ -154,7 +161,7 @@ impl Catalog {
     /// The model in `file`, which is read once.
     pub fn model(&self, file: &FileRef) -> Result<Arc<Model>, Diagnostic> {
         let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
-        models.entry(file.clone()).or_insert_with(|| Model::load(file, &self.mods).map(Arc::new)).clone()
+        models.entry(file.clone()).or_insert_with(|| model::load(file, &self.mods).map(Arc::new)).clone()
     }
 }
 

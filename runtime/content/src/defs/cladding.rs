@@ -179,6 +179,7 @@ fn fixture_kind(fixture: Fixture, shape: Shape, material: Arc<Material>, mass: f
     PartKind {
         section: None,
         shape,
+        pattern: material.fracture.unwrap_or_default().to_pattern(),
         material,
         mass: Some(mass),
         durability: Some(Durability::Health(health)),

@@ -1,6 +1,8 @@
 //! What parts are made of.
 
-use crate::{Color, Name, record};
+use std::sync::Arc;
+
+use crate::{Color, FractureStyle, Name, Node, record};
 
 /// The material of whatever names none.
 pub const DEFAULT_MATERIAL: &str = "wood";
@@ -54,6 +56,10 @@ record! {
         roughness: f32 = ROUGHNESS; in 0.0..=1.0,
         /// Light that it gives off, as a multiple of `color`.
         glow: f32 = 0.0; in 0.0..=1000.0,
+        /// How it cracks, unless a body says otherwise.
+        fracture: Option<FractureStyle>,
+        /// Any value, kept for scripts.
+        user_data: Option<Arc<Node>>,
     }
 }
 
@@ -80,6 +86,8 @@ impl Default for Material {
             metallic: 0.0,
             roughness: ROUGHNESS,
             glow: 0.0,
+            fracture: None,
+            user_data: None,
         }
     }
 }

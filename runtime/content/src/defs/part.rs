@@ -58,7 +58,7 @@ record! {
         links: Option<Located<Links>>,
         /// Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
         exits: Option<Vec<Face>>,
-        /// A glTF model to draw in place of the shape.
+        /// A glTF or OBJ model to draw in place of the shape.
         mesh: Option<MeshDef>,
         /// When the body splits, its name stays with the most summed priority; 0 if left out.
         priority: Option<f32>; in -1e9..=1e9,
@@ -201,9 +201,9 @@ impl Face {
 pub struct MeshDef(pub(super) Mesh);
 
 record! {
-    /// A glTF model, and how it sits on the part.
+    /// A model, and how it sits on the part.
     pub(super) struct Mesh("a mesh") {
-        /// A .gltf or .glb file.
+        /// A .gltf, .glb or .obj file.
         path: Located<FileRef>,
         /// Metres, in the part's frame.
         position: Vec3 = Vec3::ZERO,

@@ -9,14 +9,14 @@ use sunder_core::{Form, Pose, Shape};
 
 use super::behavior::merge;
 use crate::{
-    Behavior, Catalog, DEFAULT_MATERIAL, Diagnostic, Durability, DurabilityDef, Face, Kind, LinkDef, Links, Located,
-    Material, Matter, MeshDef, Name, Node, Origin, PartFields, PartKind, RenderMesh,
+    Behavior, Catalog, DEFAULT_MATERIAL, Diagnostic, Durability, DurabilityDef, Face, FractureStyle, Kind, LinkDef,
+    Links, Located, Material, Matter, MeshDef, Name, Node, Origin, PartFields, PartKind, RenderMesh,
 };
 
 /// The effect of a part that lists none, if some mod declares it.
 const DEFAULT_EFFECT: &str = "cracks";
 
-static UNIT_CUBE: LazyLock<Shape> = LazyLock::new(|| Shape::cuboid(Vec3::ONE));
+pub(super) static UNIT_CUBE: LazyLock<Shape> = LazyLock::new(|| Shape::cuboid(Vec3::ONE));
 
 /// All that was written about a part but its place.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub(super) struct Recipe {
     pub(super) own: Arc<PartFields>,
     /// The body's.
     pub(super) defaults: Arc<Matter>,
+    /// The body's.
+    pub(super) fracture: FractureStyle,
 }
 
 /// Gathers problems while the work goes on.
@@ -69,10 +71,13 @@ impl Catalog {
         let shape = own.shape.as_ref().or(section.shape.as_ref()).unwrap_or(&UNIT_CUBE);
         let exits = own.exits.as_ref().or(section.exits.as_ref()).map_or(&[][..], Vec::as_slice);
         let mut problems = Problems::default();
+        let material = self.material_or_default(matter.material.as_ref(), &mut problems);
+        let fracture = recipe.fracture.over(material.fracture.unwrap_or_default());
         let kind = PartKind {
             section: recipe.section.as_ref().map(|id| id.value.clone()),
-            shape: shape.clone(),
-            material: self.material_or_default(matter.material.as_ref(), &mut problems),
+            shape: shape.with_finish(fracture.to_finish()),
+            material,
+            pattern: fracture.to_pattern(),
             mass: own.mass.or(section.mass),
             durability: matter.durability.and_then(|written| problems.keep(self.durability(written))),
             priority: own.priority.or(section.priority).unwrap_or(0.0),

@@ -103,7 +103,7 @@ record! {
 
 /// A radius and a length, named or as a pair.
 #[derive(Clone, Debug)]
-struct Round(f32, f32);
+pub(in crate::defs) struct Round(f32, f32);
 
 impl Decode for Round {
     fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
@@ -125,7 +125,7 @@ impl Decode for Round {
 
 record! {
     /// A convex shape. It has exactly one of these fields.
-    struct Forms("a shape") {
+    pub(in crate::defs) struct Forms("a shape") {
         /// A box of this full size, in metres.
         r#box: Option<Vec3>; in SIZE,
         /// A sphere of this radius.
@@ -140,23 +140,34 @@ record! {
 }
 
 fn read_shape(node: &Node, cx: &mut Decoder) -> Option<Shape> {
+    if node.field("mesh").is_some() {
+        let help = "give the part a convex shape and the model as its `mesh`; a body's own `shape` may be a model";
+        return cx.refuse(node, "cannot be a mesh here, where a shape must be convex", help.to_owned());
+    }
     let help = || "write one, such as `box` with three sizes or `sphere` with a radius".to_owned();
     if !matches!(&node.value, Value::Record(fields) if fields.len() == 1) {
         return cx.refuse(node, "must have exactly one of box, sphere, capsule, cylinder and hull", help());
     }
-    let forms = Forms::decode(node, cx)?;
-    if let Some(points) = forms.hull {
-        let hull = Shape::hull(&points).map_err(|error| error.to_string());
-        let thin = || "this hull is thinner than 1 mm".to_owned();
-        return match hull.and_then(|hull| if hull.size().min_element() < 0.99e-3 { Err(thin()) } else { Ok(hull) }) {
-            Ok(hull) => Some(hull),
-            Err(cause) => cx.refuse(node, format_args!("is no solid: {cause}"), None),
-        };
+    Forms::decode(node, cx)?.build(node, cx)
+}
+
+impl Forms {
+    /// The shape of the one field that `node` set.
+    pub(in crate::defs) fn build(self, node: &Node, cx: &mut Decoder) -> Option<Shape> {
+        if let Some(points) = self.hull {
+            let hull = Shape::hull(&points).map_err(|error| error.to_string());
+            let thin = || "this hull is thinner than 1 mm".to_owned();
+            return match hull.and_then(|hull| if hull.size().min_element() < 0.99e-3 { Err(thin()) } else { Ok(hull) })
+            {
+                Ok(hull) => Some(hull),
+                Err(cause) => cx.refuse(node, format_args!("is no solid: {cause}"), None),
+            };
+        }
+        (self.r#box.map(Shape::cuboid))
+            .or(self.sphere.map(Shape::sphere))
+            .or(self.capsule.map(|Round(radius, length)| Shape::capsule(radius, length)))
+            .or(self.cylinder.map(|Round(radius, length)| Shape::cylinder(radius, length)))
     }
-    (forms.r#box.map(Shape::cuboid))
-        .or(forms.sphere.map(Shape::sphere))
-        .or(forms.capsule.map(|Round(radius, length)| Shape::capsule(radius, length)))
-        .or(forms.cylinder.map(|Round(radius, length)| Shape::cylinder(radius, length)))
 }
 
 impl Decode for Shape {

@@ -10,6 +10,7 @@ mod suggest;
 
 pub use color::Color;
 pub use decoder::{Decode, Decoder, decode};
+pub(super) use geometry::Forms;
 pub use record::{FieldName, Fields};
 pub use scalars::{Located, NumberRange};
 pub use schema::{FieldType, RecordType, Type};

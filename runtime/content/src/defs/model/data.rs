@@ -10,12 +10,9 @@ use gltf::json::buffer::View;
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Image, Index, Root};
 
+use super::files::{self, MAX_BYTES};
 use crate::{FileRef, ModSet};
 
-/// Bytes of buffers and images that one model may hold.
-const MAX_BYTES: usize = 256 << 20;
-/// Pixels along a texture's side.
-const MAX_TEXTURE_SIDE: u32 = 8192;
 /// Extensions that a file may require: they change nothing that is read here, or only its number formats.
 const UNDERSTOOD: [&str; 3] = ["KHR_mesh_quantization", "KHR_materials_unlit", "KHR_lights_punctual"];
 const GLB_HEADER: usize = 12;
@@ -23,6 +20,8 @@ const GLB_HEADER: usize = 12;
 /// A parsed file with its buffers.
 pub(super) struct Document<'a> {
     pub(super) root: Arc<Root>,
+    /// For each node, whether its extras say `"intact": true`.
+    pub(super) intact: Vec<bool>,
     file: &'a FileRef,
     mods: &'a ModSet,
     buffers: Vec<Vec<u8>>,
@@ -36,18 +35,10 @@ pub(super) fn item<'a, T>(items: &'a [T], index: Index<T>, what: &str) -> Result
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn open(file: &'a FileRef, mods: &'a ModSet) -> Result<Self, String> {
-        let bytes = mods.bytes(file).map_err(|problem| problem.message)?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        match bytes {
-            [] => return Err("the file is empty".into()),
-            [b'g', b'l', b'T', b'F', _, _, _, _, length, 0, 0, 0, ..] if usize::from(*length) < GLB_HEADER => {
-                return Err("its header is damaged".into());
-            }
-            _ if bytes.starts_with(b"version https://git-lfs") => {
-                return Err("the file is a Git LFS pointer, not the model".into());
-            }
-            _ => {}
+    pub(super) fn open(bytes: &[u8], file: &'a FileRef, mods: &'a ModSet) -> Result<Self, String> {
+        if matches!(bytes, [b'g', b'l', b'T', b'F', _, _, _, _, length, 0, 0, 0, ..] if usize::from(*length) < GLB_HEADER)
+        {
+            return Err("its header is damaged".into());
         }
         let gltf = gltf::Gltf::from_slice_without_validation(bytes)
             .map_err(|error| format!("it is cut short or is not glTF ({error})"))?;
@@ -55,8 +46,15 @@ impl<'a> Document<'a> {
         if let Some(name) = root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str())) {
             return Err(format!("it requires the extension {name}, which is not supported"));
         }
-        let mut document =
-            Self { root: root.clone(), file, mods, buffers: Vec::new(), images: HashMap::new(), bytes: 0 };
+        let mut document = Self {
+            root: root.clone(),
+            intact: intact_marks(bytes),
+            file,
+            mods,
+            buffers: Vec::new(),
+            images: HashMap::new(),
+            bytes: 0,
+        };
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => document.fetch(uri)?,
@@ -79,21 +77,7 @@ impl<'a> Document<'a> {
             let (_, text) = data.split_once(";base64,").ok_or("a data URI is not base64")?;
             return STANDARD.decode(text).map_err(|error| format!("a data URI is damaged ({error})"));
         }
-        let name = unescape(uri);
-        if name.contains(':') || name.starts_with(['/', '\\']) {
-            return Err(format!("`{name}` is not a path beside the model"));
-        }
-        let mut path: Vec<&str> = self.file.path.split('/').collect();
-        path.pop();
-        for step in name.split(['/', '\\']) {
-            match step {
-                "." => {}
-                ".." => drop(path.pop().ok_or_else(|| format!("`{name}` leaves the mod"))?),
-                _ => path.push(step),
-            }
-        }
-        let side_file = self.mods.locate(&self.file.mod_id, &path.join("/"));
-        side_file.and_then(|file| self.mods.bytes(&file)).map_err(|problem| problem.message)
+        files::beside(self.file, &unescape(uri), self.mods)
     }
 
     fn view(&self, index: Index<View>) -> Result<(&[u8], Option<usize>), String> {
@@ -145,13 +129,27 @@ impl<'a> Document<'a> {
             (None, None) => return Err("an image has no data".into()),
         };
         self.charge(bytes.len())?;
-        let (width, height) = image_size(&bytes).ok_or("a texture is neither PNG nor JPEG")?;
-        if width.min(height) == 0 || width.max(height) > MAX_TEXTURE_SIDE {
-            return Err(format!("a texture is {width} by {height} pixels; a side must be 1 to {MAX_TEXTURE_SIDE}"));
-        }
+        files::check_image(&bytes)?;
         self.images.insert(index.value(), bytes.clone());
         Ok(bytes)
     }
+}
+
+/// The `gltf` crate drops extras, so they are read in a pass of their own. Blender writes a ticked box as 1 or true.
+fn intact_marks(bytes: &[u8]) -> Vec<bool> {
+    #[derive(serde::Deserialize)]
+    struct File {
+        nodes: Vec<Node>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Node {
+        #[serde(default)]
+        extras: serde_json::Value,
+    }
+    let binary = gltf::Glb::from_slice(bytes).ok();
+    let file = serde_json::from_slice::<File>(binary.as_ref().map_or(bytes, |binary| &binary.json));
+    let is_marked = |node: &Node| node.extras["intact"] == true || node.extras["intact"] == 1;
+    file.map(|file| file.nodes.iter().map(is_marked).collect()).unwrap_or_default()
 }
 
 /// The number at the start of `bytes`, which hold at least one.
@@ -178,23 +176,4 @@ fn unescape(uri: &str) -> String {
         }
     }
     String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// The width and height that a PNG's or a JPEG's header declares.
-fn image_size(bytes: &[u8]) -> Option<(u32, u32)> {
-    let field = |at: usize, length: usize| {
-        Some(bytes.get(at..at + length)?.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)))
-    };
-    if bytes.starts_with(b"\x89PNG\r\n\x1a\n") {
-        return Some((field(16, 4)?, field(20, 4)?));
-    }
-    let mut at = bytes.starts_with(b"\xff\xd8").then_some(2)?;
-    loop {
-        match field(at, 2)? {
-            0xffc0..=0xffc2 => return Some((field(at + 7, 2)?, field(at + 5, 2)?)),
-            0xffff => at += 1,
-            0xff00..=0xfffe => at += 2 + field(at + 2, 2)? as usize,
-            _ => return None,
-        }
-    }
 }

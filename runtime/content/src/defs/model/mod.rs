@@ -1,18 +1,27 @@
-//! Render meshes, read from glTF.
+//! Models, read from glTF and OBJ.
 //!
-//! The `gltf` crate parses the file. Its validation and its accessor readers panic on indices out of range, so
+//! The `gltf` crate parses its files. Its validation and its accessor readers panic on indices out of range, so
 //! everything after parsing goes through checked lookups here.
 
 mod data;
+mod files;
+mod obj;
 mod scene;
 
-use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
 use sunder_core::Pose;
+use sunder_core::model::{Model, Primitive};
 
 use crate::{Diagnostic, FileRef, ModSet};
+
+/// Vertices and triangle corners of one model, counted together and for every instance of a mesh.
+const MAX_ELEMENTS: usize = 8_000_000;
+/// Primitives of one model; each is a draw.
+const MAX_PRIMITIVES: usize = 4096;
+/// Metres from the origin.
+const MAX_COORDINATE: f32 = 1e6;
 
 /// A model, seated on a part. It changes the part's look only.
 #[derive(Clone, Debug)]
@@ -25,49 +34,37 @@ pub struct RenderMesh {
     pub scale: Vec3,
 }
 
-/// The default scene of a glTF file, with its nodes' transforms applied.
-#[derive(Clone)]
-pub struct Model {
-    /// Its meshes, each of one material.
-    pub primitives: Vec<Primitive>,
+/// Reads a `.gltf`, `.glb` or `.obj` file, and the files beside it that it names.
+pub(super) fn load(file: &FileRef, mods: &ModSet) -> Result<Model, Diagnostic> {
+    read(file, mods).map_err(|cause| {
+        Diagnostic::error(format!("cannot read the model `{file}`: {cause}"))
+            .help("export it again as glTF 2.0 (.glb or .gltf) or OBJ, with faces and without compression")
+    })
 }
 
-/// Triangles of one material.
-#[derive(Clone, Debug)]
-pub struct Primitive {
-    /// Vertices, in metres.
-    pub positions: Vec<[f32; 3]>,
-    /// A unit normal for each vertex.
-    pub normals: Vec<[f32; 3]>,
-    /// Texture coordinates for each vertex; zeros if the file has none.
-    pub uvs: Vec<[f32; 2]>,
-    /// Three vertices for each triangle, counter-clockwise from outside.
-    pub indices: Vec<u32>,
-    /// The base colour, linear, and its opacity.
-    pub color: [f32; 4],
-    /// From 0 to 1.
-    pub metallic: f32,
-    /// From 0 to 1.
-    pub roughness: f32,
-    /// Emitted light, linear.
-    pub emissive: [f32; 3],
-    /// The base colour's texture, as a PNG or JPEG file.
-    pub texture: Option<Arc<[u8]>>,
-}
-
-impl Model {
-    /// Reads a `.gltf` or `.glb` file, and the files beside it that it names.
-    pub fn load(file: &FileRef, mods: &ModSet) -> Result<Self, Diagnostic> {
-        let primitives = data::Document::open(file, mods).and_then(|mut document| scene::flatten(&mut document));
-        primitives.map(|primitives| Self { primitives }).map_err(|cause| {
-            Diagnostic::error(format!("cannot read the model `{file}`: {cause}"))
-                .help("export it again as glTF 2.0 (.glb or .gltf), with triangles and without compression")
-        })
+fn read(file: &FileRef, mods: &ModSet) -> Result<Model, String> {
+    let extension = file.path.rsplit_once('.').map(|(_, end)| end.to_ascii_lowercase()).unwrap_or_default();
+    if !["gltf", "glb", "obj"].contains(&extension.as_str()) {
+        return Err("its name does not end in .gltf, .glb or .obj".into());
     }
+    let bytes = mods.bytes(file).map_err(|problem| problem.message)?;
+    let model = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes) {
+        [] => return Err("the file is empty".into()),
+        [..] if bytes.starts_with(b"version https://git-lfs") => {
+            return Err("the file is a Git LFS pointer, not the model".into());
+        }
+        bytes if extension == "obj" => obj::read(bytes, file, mods)?,
+        bytes => scene::flatten(&mut data::Document::open(bytes, file, mods)?)?,
+    };
+    if model.primitives.is_empty() { Err("it has no triangles".into()) } else { Ok(model) }
 }
 
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Model").field("primitives", &self.primitives.len()).finish()
-    }
+/// Gives each triangle vertices of its own, with its normal.
+fn shade_flat(primitive: &mut Primitive) {
+    let Primitive { positions, normals, uvs, indices, .. } = primitive;
+    *positions = indices.iter().map(|&index| positions[index as usize]).collect();
+    *uvs = indices.iter().map(|&index| uvs[index as usize]).collect();
+    *indices = (0..indices.len() as u32).collect();
+    let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize_or(Vec3::Y).to_array();
+    *normals = positions.as_chunks().0.iter().flat_map(|corners| [normal(corners.map(Vec3::from)); 3]).collect();
 }

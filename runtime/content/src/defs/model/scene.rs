@@ -4,29 +4,25 @@ use glam::{DVec3, Mat3, Mat4, Quat, Vec3};
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Node, Root};
+use sunder_core::model::{Model, ModelNode, Primitive};
 
-use super::Primitive;
 use super::data::{Document, item};
+use super::{MAX_COORDINATE, MAX_ELEMENTS, MAX_PRIMITIVES, shade_flat};
 
-/// Vertices and triangle corners of one model, counted together and for every instance of a mesh.
-const MAX_ELEMENTS: usize = 8_000_000;
-/// Primitives of one model; each is a draw.
-const MAX_PRIMITIVES: usize = 4096;
-/// Metres from the origin.
-const MAX_COORDINATE: f32 = 1e6;
-
-pub(super) fn flatten(document: &mut Document) -> Result<Vec<Primitive>, String> {
+pub(super) fn flatten(document: &mut Document) -> Result<Model, String> {
     let root = document.root.clone();
-    let mut pending: Vec<_> = top_nodes(&root)?.into_iter().rev().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut pending: Vec<_> = top_nodes(&root)?.into_iter().rev().map(|node| (node, None, Mat4::IDENTITY)).collect();
     let mut seen = vec![false; root.nodes.len()];
-    let (mut primitives, mut elements, mut count) = (Vec::new(), 0, 0);
-    while let Some((index, parent)) = pending.pop() {
+    let (mut model, mut elements, mut count) = (Model::default(), 0, 0);
+    while let Some((index, parent, outer)) = pending.pop() {
         let node = item(&root.nodes, index, "node")?;
         if std::mem::replace(&mut seen[index.value()], true) {
             return Err(format!("node {} is inside itself, or has two parents", index.value()));
         }
-        let transform = parent * local_transform(node);
-        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
+        let (transform, own) = (outer * local_transform(node), model.nodes.len());
+        let intact = document.intact.get(index.value()) == Some(&true);
+        model.nodes.push(ModelNode { name: node.name.clone().unwrap_or_default(), parent, intact });
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(own), transform)));
         let Some(mesh) = node.mesh else { continue };
         for source in &item(&root.meshes, mesh, "mesh")?.primitives {
             count += 1;
@@ -38,10 +34,10 @@ pub(super) fn flatten(document: &mut Document) -> Result<Vec<Primitive>, String>
             if elements > MAX_ELEMENTS {
                 return Err(format!("it has more than {MAX_ELEMENTS} vertices and triangle corners"));
             }
-            primitives.push(primitive);
+            model.primitives.push(Primitive { node: own, ..primitive });
         }
     }
-    if primitives.is_empty() { Err("it has no triangles".into()) } else { Ok(primitives) }
+    Ok(model)
 }
 
 /// The default scene's nodes; with no scene, every node that has no parent.
@@ -82,13 +78,13 @@ fn read_primitive(
     let vector = |numbers: [f64; 3]| DVec3::from(numbers).as_vec3();
 
     let positions = document.read(attribute(Semantic::Positions).ok_or("a mesh has no positions")?, MAX_ELEMENTS)?;
-    let mut positions: Vec<Vec3> = positions.into_iter().map(|at| transform.transform_point3(vector(at))).collect();
+    let positions: Vec<Vec3> = positions.into_iter().map(|at| transform.transform_point3(vector(at))).collect();
     if !positions.iter().all(|at| at.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()) {
         return Err(format!("a vertex is NaN or more than {MAX_COORDINATE} m out"));
     }
     let count = positions.len();
     let normals = attribute(Semantic::Normals).map(|index| document.read::<3>(index, count)).transpose()?;
-    let mut uvs = match attribute(Semantic::TexCoords(texture.map_or(0, |texture| texture.tex_coord))) {
+    let uvs: Vec<_> = match attribute(Semantic::TexCoords(texture.map_or(0, |texture| texture.tex_coord))) {
         Some(index) => document.read::<2>(index, count)?.into_iter().map(|uv| uv.map(|at| at as f32)).collect(),
         None => vec![[0.0; 2]; count],
     };
@@ -110,31 +106,29 @@ fn read_primitive(
     if linear.determinant() < 0.0 {
         triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    let mut indices = triangles.into_flattened();
-    let normals: Vec<Vec3> = if let Some(normals) = normals {
-        let turn = linear.inverse().transpose();
-        normals.into_iter().map(|normal| turn * vector(normal)).collect()
-    } else {
-        // glTF asks for flat shading here, so no two triangles share a vertex.
-        positions = indices.iter().map(|&index| positions[index as usize]).collect();
-        uvs = indices.iter().map(|&index| uvs[index as usize]).collect();
-        indices = (0..indices.len() as u32).collect();
-        positions.chunks_exact(3).flat_map(|at| [(at[1] - at[0]).cross(at[2] - at[0]); 3]).collect()
-    };
+    let turn = linear.inverse().transpose();
+    let turned = |&normal| (turn * vector(normal)).normalize_or(Vec3::Y).into();
 
     let image = texture.map(|texture| item(&root.textures, texture.index, "texture")).transpose()?;
     let unit = |factor: f32| factor.clamp(0.0, 1.0);
-    Ok(Some(Primitive {
+    let mut primitive = Primitive {
         positions: positions.into_iter().map(Vec3::into).collect(),
-        normals: normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y).into()).collect(),
+        normals: normals.iter().flatten().map(turned).collect(),
         uvs,
-        indices,
+        indices: triangles.into_flattened(),
+        node: 0,
+        plain: material.is_none(),
         color: pbr.map_or([1.0; 4], |pbr| pbr.base_color_factor.0.map(unit)),
         metallic: pbr.map_or(0.0, |pbr| unit(pbr.metallic_factor.0)),
         roughness: pbr.map_or(0.8, |pbr| unit(pbr.roughness_factor.0)),
         emissive: material.map_or([0.0; 3], |material| material.emissive_factor.0.map(unit)),
         texture: image.map(|texture| document.image(texture.source)).transpose()?,
-    }))
+    };
+    if normals.is_none() {
+        // As glTF asks.
+        shade_flat(&mut primitive);
+    }
+    Ok(Some(primitive))
 }
 
 fn triangles(corners: &[u32], mode: Mode) -> Vec<[u32; 3]> {

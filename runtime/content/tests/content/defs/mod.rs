@@ -5,6 +5,7 @@ mod behaviors;
 mod catalog;
 mod decoding;
 mod models;
+mod shapes;
 mod skins;
 
 use std::sync::Arc;

@@ -8,12 +8,12 @@ use sunder_content::{Diagnostic, Model};
 use super::{assert_problems, load_with, spawn};
 
 /// A right triangle in the XY plane that faces +Z, then its three 16-bit indices.
-fn triangle() -> Vec<u8> {
+pub(super) fn triangle() -> Vec<u8> {
     let positions = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
     [positions.as_flattened(), &[0, 0, 1, 0, 2, 0, 0, 0]].concat()
 }
 
-fn document() -> Json {
+pub(super) fn document() -> Json {
     json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
@@ -29,7 +29,7 @@ fn document() -> Json {
     })
 }
 
-fn glb(document: &Json, buffer: &[u8]) -> Vec<u8> {
+pub(super) fn glb(document: &Json, buffer: &[u8]) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |bytes: usize| (bytes as u32).to_le_bytes();

@@ -1,0 +1,223 @@
+//! A model at one scale, checked and ready to be divided.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::convex::{Convex, support};
+use super::decompose::{decompose, enclose};
+use super::plan::{Plan, VERSION};
+use super::polygon::Bounds;
+use super::solid::{Solid, Tolerance, Triangle};
+use super::surface::{Group, Source};
+use super::trim::{Member, trim};
+use super::wrap::furthest;
+use super::{Model, proxy};
+use crate::Shape;
+
+/// The most triangles of a model that is used as a shape or as a proxy.
+pub const MAX_MODEL_TRIANGLES: usize = 250_000;
+/// The most cells of a decomposition, shells of a proxy, and intact nodes.
+pub const MAX_MODEL_CELLS: usize = 256;
+/// Metres along a model's longest side.
+const SIZES: std::ops::RangeInclusive<f64> = 2e-3..=1e4;
+/// The most that a model lies from its origin, as a multiple of its size. Single precision blurs one further out.
+const FURTHEST: f64 = 1e4;
+
+/// Why a model makes no solid.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ModelError {
+    /// No triangle has an area.
+    #[error("it has no triangles with any area")]
+    Empty,
+    /// More than [`MAX_MODEL_TRIANGLES`].
+    #[error("it has {0} triangles, and the limit is {MAX_MODEL_TRIANGLES}")]
+    TooManyTriangles(usize),
+    /// A coordinate is NaN or infinite.
+    #[error("a vertex is NaN or infinite")]
+    NotFinite,
+    /// Its longest side, in metres.
+    #[error("it is {0} m long, and must be from {min} m to {max} m", min = SIZES.start(), max = SIZES.end())]
+    Size(f32),
+    /// Its distance from its origin, in metres.
+    #[error("it lies {0} m from its origin, over {FURTHEST} times its own size")]
+    Far(f32),
+    /// All of it lies in one plane.
+    #[error("it is flat: all its vertices lie in one plane")]
+    Flat,
+    /// A proxy has more than [`MAX_MODEL_CELLS`] shells.
+    #[error("it has {0} separate shells, and the limit is {MAX_MODEL_CELLS}")]
+    TooManyShells(usize),
+    /// More than [`MAX_MODEL_CELLS`] nodes are marked.
+    #[error("it has {0} intact nodes, and the limit is {MAX_MODEL_CELLS}")]
+    TooManyIntact(usize),
+    /// An intact node, by name, is left with no cell.
+    #[error("its intact node `{0}` has no triangles of its own, or lies inside another intact node")]
+    Swallowed(String),
+}
+
+/// One convex cell of a model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelCell {
+    /// A hull, centred on its centroid, that draws its share of the model.
+    pub shape: Shape,
+    /// Its centroid, in the scaled model's frame.
+    pub center: Vec3,
+    /// The index of the intact node that it is.
+    pub node: Option<usize>,
+}
+
+/// A model that can be made a solid.
+pub struct Sculpt {
+    model: Arc<Model>,
+    scale: DVec3,
+    /// The triangles of no intact node, then those of each.
+    groups: Vec<Vec<Triangle>>,
+    intact: Vec<usize>,
+    bounds: Bounds,
+}
+
+impl Sculpt {
+    /// Checks `model` at `scale`, which is above 0. Each node of `intact`, with its children, is to be one cell.
+    pub fn new(model: Arc<Model>, scale: Vec3, intact: &[usize]) -> Result<Self, ModelError> {
+        if intact.len() > MAX_MODEL_CELLS {
+            return Err(ModelError::TooManyIntact(intact.len()));
+        }
+        let scale = scale.as_dvec3();
+        let (triangles, bounds) = checked_triangles(&model, scale)?;
+        let mut group_of: Vec<usize> = Vec::new();
+        for (index, node) in model.nodes.iter().enumerate() {
+            let own = intact.iter().position(|&marked| marked == index).map(|place| place + 1);
+            group_of.push(own.or_else(|| group_of.get(node.parent?).copied()).unwrap_or(0));
+        }
+        let mut groups = vec![Vec::new(); 1 + intact.len()];
+        for triangle in triangles {
+            let node = model.primitives[triangle.primitive as usize].node;
+            groups[group_of.get(node).copied().unwrap_or(0)].push(triangle);
+        }
+        Ok(Self { model, scale, groups, intact: intact.to_vec(), bounds })
+    }
+
+    /// A hash of all that [`Sculpt::decompose`] reads, which names its plan in a cache.
+    pub fn key(&self, limit: usize) -> u128 {
+        let mut bytes = (limit as u64).to_le_bytes().to_vec();
+        for group in &self.groups {
+            bytes.extend((group.len() as u64).to_le_bytes());
+            for point in group.iter().flat_map(|triangle| &triangle.points) {
+                bytes.extend_from_slice(point.to_array().map(f64::to_le_bytes).as_flattened());
+            }
+        }
+        xxh3_128_with_seed(&bytes, VERSION)
+    }
+
+    /// Covers it with at most `limit` cells (1 to [`MAX_MODEL_CELLS`]), and a few more around intact nodes.
+    pub fn decompose(&self, limit: usize) -> Plan {
+        let (tolerance, space) = (self.tolerance(), self.bounds.grown(self.tolerance().thickness));
+        let rest = Solid::new(self.groups[0].clone(), tolerance);
+        let cells = decompose(&rest, Convex::new(space), limit.clamp(1, MAX_MODEL_CELLS));
+        self.plan(space, cells)
+    }
+
+    /// Takes each shell of `proxy`, which is in the model's own frame, as a cell.
+    pub fn follow(&self, proxy: &Model) -> Result<Plan, ModelError> {
+        let (triangles, Bounds { low, high }) = checked_triangles(proxy, self.scale)?;
+        let shells = proxy::shells(proxy, &triangles);
+        if shells.len() > MAX_MODEL_CELLS {
+            return Err(ModelError::TooManyShells(shells.len()));
+        }
+        let tolerance = self.tolerance();
+        let space = Bounds::of([low, high, self.bounds.low, self.bounds.high]).grown(tolerance.thickness);
+        let shells = shells.iter().filter(|_| !self.groups[0].is_empty());
+        Ok(self.plan(space, shells.map(|shell| proxy::cover(shell, Convex::new(space), tolerance)).collect()))
+    }
+
+    fn plan(&self, space: Bounds, rest: Vec<Convex>) -> Plan {
+        let tolerance = self.tolerance();
+        let whole = |(group, triangles): (u32, &Vec<Triangle>)| {
+            Some((group, enclose(&Solid::new(triangles.clone(), tolerance), Convex::new(space))?))
+        };
+        let intact = (0..).zip(&self.groups).skip(1).filter_map(whole);
+        let cells: Vec<Member> = intact.chain(rest.into_iter().map(|cell| (0, cell))).collect();
+        Plan::new(space, trim(cells, tolerance))
+    }
+
+    /// The gap, in metres, across which the faces of its cells count as touching.
+    pub fn gap(&self) -> f32 {
+        2.0 * self.tolerance().band as f32
+    }
+
+    fn tolerance(&self) -> Tolerance {
+        Tolerance::of(self.bounds)
+    }
+
+    /// Builds the cells of one of its own plans: those of intact nodes first.
+    pub fn cells(self, plan: &Plan) -> Result<Vec<ModelCell>, ModelError> {
+        let tolerance = self.tolerance();
+        let mut members: Vec<Vec<Convex>> = vec![Vec::new(); self.groups.len()];
+        for (group, cell) in plan.cells().filter(|(_, cell)| cell.volume() > tolerance.speck() * tolerance.band) {
+            members.get_mut(group as usize).into_iter().for_each(|members| members.push(cell.clone()));
+        }
+        let nodes = [None].into_iter().chain(self.intact.into_iter().map(Some));
+        let mut cells = Vec::new();
+        for ((triangles, members), node) in self.groups.into_iter().zip(members).zip(nodes) {
+            if let Some(node) = node.filter(|_| members.is_empty()) {
+                let name = self.model.nodes.get(node).map(|node| node.name.clone());
+                return Err(ModelError::Swallowed(name.unwrap_or_default()));
+            }
+            let group = Arc::new(Group::new(self.model.clone(), self.scale, triangles, &members, tolerance));
+            for (index, mut solid) in members.iter().map(Convex::polyhedron).enumerate() {
+                // Rounded first, so that the cell stands exactly where its pose says.
+                let center = solid.matter().center();
+                solid.shift(-center.as_dvec3());
+                let shape = Shape::carved(solid, Source::new(group.clone(), index, center));
+                cells.push(ModelCell { shape, center, node });
+            }
+        }
+        cells.sort_by_key(|cell| cell.node.is_none());
+        if cells.is_empty() { Err(ModelError::Flat) } else { Ok(cells) }
+    }
+}
+
+/// The triangles that have an area, and their bounds.
+fn checked_triangles(model: &Model, scale: DVec3) -> Result<(Vec<Triangle>, Bounds), ModelError> {
+    let count = model.primitives.iter().map(|primitive| primitive.indices.len() / 3).sum();
+    if count > MAX_MODEL_TRIANGLES {
+        return Err(ModelError::TooManyTriangles(count));
+    }
+    let mut triangles = Vec::with_capacity(count);
+    for (primitive, own) in (0..).zip(&model.primitives) {
+        for &vertices in own.indices.as_chunks().0 {
+            let place = |vertex: u32| own.positions.get(vertex as usize).map_or(Vec3::NAN, |&at| at.into());
+            let points = vertices.map(|vertex| place(vertex).as_dvec3() * scale);
+            if !points.iter().all(|point| point.is_finite()) {
+                return Err(ModelError::NotFinite);
+            }
+            let triangle = Triangle { points, primitive, vertices, shell: 0, sheet: false };
+            triangles.extend((triangle.vector_area().length() > 0.0).then_some(triangle));
+        }
+    }
+    let points: Vec<DVec3> = triangles.iter().flat_map(|triangle| triangle.points).collect();
+    let bounds = Bounds::of(points.iter().copied());
+    let (size, distance) = ((bounds.high - bounds.low).max_element(), bounds.center().length());
+    if points.is_empty() {
+        Err(ModelError::Empty)
+    } else if !SIZES.contains(&size) {
+        Err(ModelError::Size(size as f32))
+    } else if distance > FURTHEST * size {
+        Err(ModelError::Far(distance as f32))
+    } else if thickness(&points, bounds) < Tolerance::of(bounds).band / 2.0 {
+        Err(ModelError::Flat)
+    } else {
+        Ok((triangles, bounds))
+    }
+}
+
+/// Across the plane of three points that lie far apart.
+fn thickness(points: &[DVec3], bounds: Bounds) -> f64 {
+    let axis = DVec3::AXES[(bounds.high - bounds.low).max_position()];
+    let (a, b) = (furthest(points, axis), furthest(points, -axis));
+    let normals = points.iter().map(|&c| (b - a).cross(c - a));
+    let normal = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+    support(points, normal.normalize_or_zero()) + support(points, -normal.normalize_or_zero())
+}

@@ -1,0 +1,160 @@
+//! What is inside a model that may be open, wound every which way, or made of shells that overlap.
+//!
+//! The generalized winding number (Jacobson, Kavan and Sorkine-Hornung, 2013) is the mean, over all directions, of
+//! the signed crossings of a ray. Six rays stand in for that mean here.
+
+use glam::{DVec2, DVec3};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::polygon::{Bounds, Polygon};
+use super::shells::{self, Shell};
+
+/// Of the six rays from a point, those that must leave through the back of a surface.
+const MAJORITY: u32 = 4;
+/// Triangles that one line is tested against. Only a heap on one spot has more.
+const CROWD: usize = 2048;
+/// A shell whose holes are less than this share of its area has an inside of its own.
+const NEARLY_CLOSED: f64 = 0.25;
+/// Corners of a shell that must all lie inside the others for it to be a cavity.
+const CAVITY_PROBES: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(super) struct Triangle {
+    pub(super) points: [DVec3; 3],
+    pub(super) primitive: u32,
+    /// The primitive's vertices, in the order of `points`.
+    pub(super) vertices: [u32; 3],
+    pub(super) shell: u32,
+    /// Whether its shell is open or holds no volume, so that it may have nothing behind it.
+    pub(super) sheet: bool,
+}
+
+impl Triangle {
+    pub(super) fn vector_area(&self) -> DVec3 {
+        let [a, b, c] = self.points;
+        (b - a).cross(c - a) / 2.0
+    }
+
+    pub(super) fn flip(&mut self) {
+        self.points.swap(1, 2);
+        self.vertices.swap(1, 2);
+    }
+
+    /// If the line through `point` along `axis` meets it: how far along, and 1 if it faces that way, else -1.
+    fn crossing(&self, point: DVec3, axis: usize) -> Option<(f64, i32)> {
+        let [a, b, c] = self.points.map(|corner| corner - point);
+        let flat = |corner: DVec3| DVec2::new(corner[(axis + 1) % 3], corner[(axis + 2) % 3]);
+        let sides = [(b, c), (c, a), (a, b)].map(|(from, to)| {
+            let (from, to) = (flat(from), flat(to));
+            let weight = from.perp_dot(to);
+            // A line through an edge meets exactly one of the two triangles beside it.
+            (weight, if weight == 0.0 { (from.y, to.x) > (to.y, from.x) } else { weight > 0.0 })
+        });
+        let [(u, facing), (v, second), (w, third)] = sides;
+        let met = facing == second && facing == third && u + v + w != 0.0;
+        met.then(|| ((u * a[axis] + v * b[axis] + w * c[axis]) / (u + v + w), if facing { 1 } else { -1 }))
+    }
+}
+
+/// The lengths that a model's size sets, in metres.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tolerance {
+    /// A point this near a plane lies in it. Exporters round, so a flat face is never quite flat.
+    pub(super) band: f64,
+    /// Given to a surface that has nothing behind it.
+    pub(super) thickness: f64,
+}
+
+impl Tolerance {
+    pub(super) fn of(bounds: Bounds) -> Self {
+        let rounding = bounds.low.abs().max(bounds.high.abs()).max_element() * 2.0 * f64::from(f32::EPSILON);
+        let band = (bounds.diagonal() * 5e-5).max(rounding);
+        Self { band, thickness: (bounds.diagonal() * 5e-3).max(8.0 * band) }
+    }
+
+    /// The area of a face that is too small to have a direction.
+    pub(super) fn speck(self) -> f64 {
+        self.band * self.band
+    }
+}
+
+/// Triangles that face outward, indexed by place.
+pub(super) struct Solid {
+    pub(super) triangles: Vec<Triangle>,
+    pub(super) tolerance: Tolerance,
+    tree: Bvh,
+    closed: bool,
+}
+
+impl Solid {
+    pub(super) fn new(mut triangles: Vec<Triangle>, tolerance: Tolerance) -> Self {
+        let (shells, closed) = shells::orient(&mut triangles);
+        let boxes: Vec<_> = triangles.iter().map(|triangle| Bounds::of(triangle.points).aabb()).collect();
+        let mut solid = Self { triangles, tolerance, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), closed };
+        solid.face_outward(shells);
+        solid
+    }
+
+    /// Turns the shells that are inside out, but for cavities, which face inward by right.
+    fn face_outward(&mut self, mut shells: Vec<Shell>) {
+        if shells::signed_volume(self.triangles.iter()) < 0.0 {
+            self.triangles.iter_mut().for_each(Triangle::flip);
+            shells.iter_mut().for_each(|shell| shell.volume = -shell.volume);
+        }
+        shells.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
+        for shell in &shells {
+            let hollow = shell.volume.abs() < shell.area * self.tolerance.band / 8.0;
+            let mut probes = shell.members.iter().step_by(shell.members.len().div_ceil(CAVITY_PROBES));
+            let enclosed = |&member: &u32| {
+                let triangle = &self.triangles[member as usize];
+                self.encloses(triangle.points[0], Some(triangle.shell))
+            };
+            let inverted = !hollow && shell.volume < 0.0 && shell.openness < NEARLY_CLOSED && !probes.all(enclosed);
+            for &member in &shell.members {
+                let triangle = &mut self.triangles[member as usize];
+                triangle.sheet |= hollow;
+                if inverted {
+                    triangle.flip();
+                }
+            }
+        }
+    }
+
+    pub(super) fn contains(&self, point: DVec3) -> bool {
+        self.encloses(point, None)
+    }
+
+    fn encloses(&self, point: DVec3, ignored: Option<u32>) -> bool {
+        let mut votes = 0;
+        for axis in 0..3 {
+            let mut line = Bounds { low: point, high: point };
+            (line.low[axis], line.high[axis]) = (-1e30, 1e30);
+            let (mut ahead, mut behind) = (0, 0);
+            for index in self.tree.intersect_aabb(&line.aabb()).take(CROWD) {
+                let triangle = &self.triangles[index as usize];
+                match triangle.crossing(point, axis).filter(|_| Some(triangle.shell) != ignored) {
+                    Some((along, facing)) if along > 0.0 => ahead += facing,
+                    Some((_, facing)) => behind -= facing,
+                    None => {}
+                }
+            }
+            // In a closed model all rays agree.
+            if self.closed && ahead == behind {
+                return ahead > 0;
+            }
+            votes += u32::from(ahead > 0) + u32::from(behind > 0);
+        }
+        votes >= MAJORITY
+    }
+
+    /// The triangles that may reach into `bounds`, in order.
+    pub(super) fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Triangle> {
+        let mut found: Vec<u32> = self.tree.intersect_aabb(&bounds.aabb()).collect();
+        found.sort_unstable();
+        found.into_iter().map(|index| &self.triangles[index as usize])
+    }
+
+    pub(super) fn polygons(&self) -> impl Iterator<Item = Polygon> + '_ {
+        (0..).zip(&self.triangles).map(|(triangle, own)| Polygon { triangle, points: own.points.as_slice().into() })
+    }
+}

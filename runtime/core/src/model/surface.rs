@@ -1,0 +1,158 @@
+//! Shares a model's triangles out among its cells, and among the cells that are later cut from those.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec2, Vec3};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::cap::cross_section;
+use super::convex::Convex;
+use super::polygon::{Bounds, Polygon};
+use super::solid::{Solid, Tolerance, Triangle};
+use super::{Model, ModelMesh};
+use crate::polyhedron::Plane;
+use crate::{Mesh, Polyhedron};
+
+/// The triangles of one intact node, or of all the rest, with the cells that they were divided into.
+pub(super) struct Group {
+    model: Arc<Model>,
+    scale: DVec3,
+    triangles: Vec<Triangle>,
+    tolerance: Tolerance,
+    cells: Vec<(Vec<Plane>, Bounds)>,
+    /// The solid, and the polygons of each cell. Only drawing needs them.
+    shares: OnceLock<(Solid, Vec<Vec<Polygon>>)>,
+}
+
+/// Where in a model a shape was cut from.
+#[derive(Clone)]
+pub(crate) struct Source {
+    group: Arc<Group>,
+    /// The first cell that held it.
+    cell: usize,
+    /// The shape's origin, in the scaled model's frame.
+    origin: DVec3,
+}
+
+impl Group {
+    pub(super) fn new(
+        model: Arc<Model>,
+        scale: DVec3,
+        triangles: Vec<Triangle>,
+        cells: &[Convex],
+        tolerance: Tolerance,
+    ) -> Self {
+        let cell = |cell: &Convex| (cell.face_planes(tolerance.speck()), cell.bounds().grown(tolerance.band));
+        Self { model, scale, triangles, tolerance, cells: cells.iter().map(cell).collect(), shares: OnceLock::new() }
+    }
+
+    /// Gives every bit of surface to exactly one cell: the first that holds it, or else the nearest.
+    fn share_out(&self) -> (Solid, Vec<Vec<Polygon>>) {
+        let solid = Solid::new(self.triangles.clone(), self.tolerance);
+        let boxes: Vec<_> = self.cells.iter().map(|cell| cell.1.aabb()).collect();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+        let mut shares = vec![Vec::new(); self.cells.len()];
+        for polygon in solid.polygons() {
+            let bounds = Bounds::of(polygon.points.iter().copied()).aabb();
+            let mut rest = vec![polygon];
+            for cell in tree.intersect_aabb(&bounds).map(|cell| cell as usize) {
+                for piece in std::mem::take(&mut rest) {
+                    shares[cell].extend(carve(piece, &self.cells[cell].0, self.tolerance.band, &mut rest));
+                }
+            }
+            rest.into_iter().for_each(|stray| shares[self.nearest(stray.center())].push(stray));
+        }
+        (solid, shares)
+    }
+
+    fn nearest(&self, point: DVec3) -> usize {
+        let mut best = (f64::INFINITY, 0);
+        for (index, (planes, bounds)) in self.cells.iter().enumerate() {
+            let least = bounds.gap(Bounds { low: point, high: point });
+            if least < best.0 {
+                let distance = planes.iter().map(|plane| plane.height(point)).fold(least, f64::max);
+                best = if distance < best.0 { (distance, index) } else { best };
+            }
+        }
+        best.1
+    }
+
+    /// Adds a piece of a triangle to `mesh`, with the normals and texture coordinates that the triangle has there.
+    fn draw(&self, triangle: &Triangle, points: &[DVec3], origin: DVec3, mesh: &mut Mesh) {
+        let primitive = &self.model.primitives[triangle.primitive as usize];
+        let area = triangle.vector_area();
+        let normals = triangle.vertices.map(|vertex| {
+            let written = primitive.normals.get(vertex as usize).map_or(Vec3::ZERO, |&normal| normal.into());
+            let normal = (written.as_dvec3() / self.scale).normalize_or_zero();
+            // A triangle that was turned to face outward takes its normals with it.
+            if normal.dot(area) < 0.0 { -normal } else { normal }
+        });
+        let uvs = triangle.vertices.map(|at| Vec2::from(primitive.uvs.get(at as usize).copied().unwrap_or_default()));
+        let first = mesh.positions.len() as u32;
+        for &point in points {
+            let [a, b, c] = triangle.points.map(|corner| corner - point);
+            let weights = [b.cross(c), c.cross(a), a.cross(b)].map(|part| part.dot(area) / (2.0 * area.dot(area)));
+            let normal: DVec3 = (0..3).map(|corner| normals[corner] * weights[corner]).sum();
+            mesh.positions.push((point - origin).as_vec3().into());
+            mesh.normals.push(normal.normalize_or(area.normalize()).as_vec3().into());
+            mesh.uvs.push((0..3).map(|corner| uvs[corner] * weights[corner] as f32).sum::<Vec2>().into());
+        }
+        mesh.indices.extend((first + 2..mesh.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
+    }
+}
+
+/// The part of `polygon` below all `planes`. The rest of it goes to `outside`, in one piece if none is below.
+fn carve(polygon: Polygon, planes: &[Plane], band: f64, outside: &mut Vec<Polygon>) -> Option<Polygon> {
+    let (before, mut inside) = (outside.len(), polygon.clone());
+    for &plane in planes {
+        let (Some(below), above) = inside.split(plane, band) else {
+            outside.truncate(before);
+            outside.push(polygon);
+            return None;
+        };
+        outside.extend(above);
+        inside = below;
+    }
+    Some(inside)
+}
+
+impl Source {
+    pub(super) fn new(group: Arc<Group>, cell: usize, center: Vec3) -> Self {
+        Self { group, cell, origin: center.as_dvec3() }
+    }
+
+    /// That of a shape whose origin is `center` in this one's frame.
+    pub(crate) fn moved(&self, center: Vec3) -> Self {
+        Self { origin: self.origin + center.as_dvec3(), ..self.clone() }
+    }
+
+    /// What `shape` draws: its first cell's polygons within the faces opened since, and a cap on each face.
+    pub(crate) fn mesh(&self, shape: &Polyhedron) -> ModelMesh {
+        let (group, Tolerance { band, .. }) = (&*self.group, self.group.tolerance);
+        let (solid, shares) = group.shares.get_or_init(|| group.share_out());
+        let (mut opened, mut cut) = (Vec::new(), Mesh::default());
+        for face in shape.faces().filter(|face| face.vector_area().length() > group.tolerance.speck()) {
+            let normal = face.plane().normal;
+            let window: Vec<DVec3> = face.points().map(|point| point + self.origin).collect();
+            let holds = |plane: &Plane| {
+                plane.normal.dot(normal) > 0.0 && window.iter().all(|&point| plane.height(point).abs() < band / 2.0)
+            };
+            let is_new = !group.cells[self.cell].0.iter().any(holds);
+            opened.extend(is_new.then(|| Plane::through(window[0], normal)));
+            // Looking just past the face leaves it open where the model's own surface lies in it.
+            for patch in cross_section(solid, &window, normal, if is_new { band / 4.0 } else { 1.5 * band }) {
+                let corners = patch.into_iter().map(|point| ((point - self.origin).as_vec3(), normal.as_vec3()));
+                cut.add_polygon(corners, normal.as_vec3(), -self.origin.as_vec3());
+            }
+        }
+
+        let mut outer: BTreeMap<usize, Mesh> = BTreeMap::new();
+        for polygon in &shares[self.cell] {
+            let kept = opened.iter().try_fold(polygon.clone(), |polygon, &plane| polygon.split(plane, band / 8.0).0);
+            let (Some(kept), triangle) = (kept, &solid.triangles[polygon.triangle as usize]) else { continue };
+            group.draw(triangle, &kept.points, self.origin, outer.entry(triangle.primitive as usize).or_default());
+        }
+        ModelMesh { model: group.model.clone(), outer: outer.into_iter().collect(), cut }
+    }
+}
