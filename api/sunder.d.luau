@@ -16,7 +16,7 @@ export type SunderCallbacks = {
 	destroyed: SunderTask?,
 }
 
-export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
+export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "minChunkVolume" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
 
 --- One rigid body.
 export type SunderBody = {
@@ -194,6 +194,8 @@ export type SunderBodyDef = {
 	shape: SunderBodyShape?,
 	--- The parts of a structure. The body's material, colour, durability and effects are their defaults.
 	parts: { SunderPartDef }?,
+	--- Matter made of voxels, which can be carved.
+	solid: SunderSolidDef?,
 	--- The id of a blueprint to start from.
 	blueprint: string?,
 	--- Of its origin, in metres.
@@ -286,6 +288,8 @@ export type SunderBodyDef = {
 	strengthScale: number?,
 	--- Hit points that pay for a cubic metre of crater.
 	markCost: number?,
+	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
 	--- A hit joins a mark within this many of its own radii.
@@ -448,6 +452,72 @@ export type SunderMesh = {
 	rotation: SunderRotationLike?,
 	--- One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
 	scale: (number | SunderVectorLike)?,
+}
+
+--- Matter made of voxels, which can be carved. It has one of `shape`, `asteroid`, `heights` and `vox`.
+export type SunderSolidDef = {
+	--- The side of a voxel, m.
+	cell: number,
+	--- A convex form, or a closed model.
+	shape: SunderBodyShape?,
+	--- A seeded rock.
+	asteroid: SunderAsteroidDef?,
+	--- Ground under a field of heights.
+	heights: SunderHeightsDef?,
+	--- A MagicaVoxel file, which keeps its colours.
+	vox: string?,
+	--- With `vox`: the colours of its palette that are not of the body's material.
+	palette: { SunderPaletteEntry }?,
+	--- With `shape` or `asteroid`: makes it a shell with a wall this thick, m.
+	hollow: number?,
+	--- Materials from the outside in. The body's own lies under the last.
+	layers: { SunderLayerDef }?,
+	--- Which way `layers` go: `down` for a box or `heights` unless set, otherwise `inward`.
+	layering: ("down" | "inward")?,
+	--- Whether it is drawn as cubes. Only a `vox` is, unless set.
+	blocky: boolean?,
+}
+
+--- A lumpy, cratered rock.
+export type SunderAsteroidDef = {
+	--- Its mean radius, or one for each axis, m.
+	radius: number | SunderVectorLike,
+	--- Chooses its lumps and craters. Default: `0`.
+	seed: number?,
+	--- From 0, a smooth ellipsoid, to 1. Default: `0.6`.
+	roughness: number?,
+	--- How many craters pit it. Default: `12`.
+	craters: number?,
+}
+
+--- Ground, centred on the body's origin along X and Z.
+export type SunderHeightsDef = {
+	--- Along X, m.
+	width: number,
+	--- Along Z, m.
+	length: number,
+	--- Evenly spaced rows from -Z to +Z, each with its heights from -X to +X, m.
+	rows: { { number } },
+	--- How far the ground goes on below its lowest height, m. Default: `2`.
+	depth: number?,
+}
+
+--- What one colour of a MagicaVoxel palette is made of.
+export type SunderPaletteEntry = {
+	--- The colour's number, as MagicaVoxel shows it.
+	index: number,
+	--- The id of a material.
+	material: string,
+}
+
+--- One layer of a solid.
+export type SunderLayerDef = {
+	--- The id of its material.
+	material: string,
+	--- In metres.
+	thickness: number,
+	--- In place of the material's.
+	color: SunderColorLike?,
 }
 
 --- How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
@@ -692,6 +762,24 @@ export type SunderParticlesDef = {
 	interval: number?,
 }
 
+--- A blot on a surface. It moves with the part that it is on, and ends with it.
+export type SunderStainDef = {
+	--- What it is on.
+	target: SunderBody | SunderPart,
+	--- Its centre.
+	position: SunderVectorLike,
+	--- The surface's outward normal. Default: `{0, 1, 0}`.
+	normal: SunderVectorLike?,
+	--- Half its width, m.
+	radius: number,
+	--- The way it is drawn out, along the surface. Default: `{1, 0, 0}`.
+	direction: SunderVectorLike?,
+	--- Its length along `direction` over its width. Default: `1`.
+	stretch: number?,
+	--- Its colour.
+	color: SunderColorLike,
+}
+
 --- A box in a body's own frame.
 export type SunderBounds = {
 	--- Its least corner.
@@ -854,6 +942,8 @@ export type SunderBlueprint = {
 	shape: SunderBodyShape?,
 	--- The parts of a structure. The body's material, colour, durability and effects are their defaults.
 	parts: { SunderPartDef }?,
+	--- Matter made of voxels, which can be carved.
+	solid: SunderSolidDef?,
 	--- Of its origin, in metres.
 	position: SunderVectorLike?,
 	--- About its origin.
@@ -944,6 +1034,8 @@ export type SunderBlueprint = {
 	strengthScale: number?,
 	--- Hit points that pay for a cubic metre of crater.
 	markCost: number?,
+	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
 	--- A hit joins a mark within this many of its own radii.
@@ -1750,6 +1842,12 @@ declare sunder: {
 	particles: (def: SunderParticlesDef) -> (),
 	--- Starts or changes bursts from a part, or with nil stops them. They end with the part.
 	emitter: (part: SunderPart, key: string, def: SunderParticlesDef?) -> (),
+	--- Leaves a stain on the surface at a point.
+	stain: (def: SunderStainDef) -> (),
+	--- Displaces the camera for one tick, in metres.
+	shake: (offset: SunderVectorLike) -> (),
+	--- Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+	hitStop: (ticks: number) -> (),
 	--- How many particles there are in the bursts that are still showing.
 	particleCount: () -> (number),
 	--- A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.

@@ -1,11 +1,15 @@
 ---@meta
 -- Sunder's Lua API, for lua-language-server. Generated from the bindings: do not edit.
 
----Luau's own vector: three 32-bit numbers, which cannot be changed.
----@class vector
+---@class sunder.Axes
 ---@field x number
 ---@field y number
 ---@field z number
+
+-- `partial` lets a list be assigned to a property that reads as a vector or a quaternion.
+
+---Luau's own vector: three 32-bit numbers, which cannot be changed.
+---@class (partial) vector: sunder.Axes
 ---@operator add(vector): vector
 ---@operator sub(vector): vector
 ---@operator mul(number|vector): vector
@@ -77,13 +81,12 @@ function table.freeze(t) end
 ---@return T[]
 function table.create(count, value) end
 
----A quaternion. It reads both as `[1]` to `[4]` and as `x`, `y`, `z` and `w`.
----@class sunder.Rotation
----@field [integer] number
----@field x number
----@field y number
----@field z number
+---@class sunder.FourAxes: sunder.Axes
 ---@field w number
+
+---A quaternion. It reads both as `[1]` to `[4]` and as `x`, `y`, `z` and `w`.
+---@class (partial) sunder.Rotation: sunder.FourAxes
+---@field [integer] number
 
 ---Radians about Y, then about the turned X, then about the turned Z.
 ---@class sunder.Angles
@@ -91,7 +94,7 @@ function table.create(count, value) end
 ---@field pitch? number
 ---@field roll? number
 
----@alias sunder.VectorLike vector|number[]|{ x: number, y: number, z: number }
+---@alias sunder.VectorLike vector|number[]|sunder.Axes
 ---@alias sunder.RotationLike sunder.Rotation|sunder.Angles|number[]
 ---@alias sunder.Color number[]
 ---@alias sunder.ColorLike string|number[]
@@ -110,7 +113,7 @@ function table.create(count, value) end
 ---@field severed? fun() # It has left its body.
 ---@field destroyed? fun() # It has died.
 
----@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
+---@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"minChunkVolume"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
 
 ---One rigid body.
 ---@class sunder.Body
@@ -207,6 +210,7 @@ function table.create(count, value) end
 ---@field name? string # The name that `find` knows it by.
 ---@field shape? sunder.BodyShape # The shape of a body of one piece: a convex form, or a model.
 ---@field parts? sunder.PartDef[] # The parts of a structure. The body's material, colour, durability and effects are their defaults.
+---@field solid? sunder.SolidDef # Matter made of voxels, which can be carved.
 ---@field blueprint? string # The id of a blueprint to start from.
 ---@field position? sunder.VectorLike # Of its origin, in metres.
 ---@field rotation? sunder.RotationLike # About its origin.
@@ -253,6 +257,7 @@ function table.create(count, value) end
 ---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
 ---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
 ---@field markCost? number # Hit points that pay for a cubic metre of crater.
+---@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
@@ -341,6 +346,44 @@ function table.create(count, value) end
 ---@field position? sunder.VectorLike # Metres, in the part's frame. Default: `{0, 0, 0}`.
 ---@field rotation? sunder.RotationLike # In the part's frame. Default: `{0, 0, 0, 1}`.
 ---@field scale? number|sunder.VectorLike # One factor, or one for each of the model's axes. Default: `{1, 1, 1}`.
+
+---Matter made of voxels, which can be carved. It has one of `shape`, `asteroid`, `heights` and `vox`.
+---@class sunder.SolidDef
+---@field cell number # The side of a voxel, m.
+---@field shape? sunder.BodyShape # A convex form, or a closed model.
+---@field asteroid? sunder.AsteroidDef # A seeded rock.
+---@field heights? sunder.HeightsDef # Ground under a field of heights.
+---@field vox? string # A MagicaVoxel file, which keeps its colours.
+---@field palette? sunder.PaletteEntry[] # With `vox`: the colours of its palette that are not of the body's material.
+---@field hollow? number # With `shape` or `asteroid`: makes it a shell with a wall this thick, m.
+---@field layers? sunder.LayerDef[] # Materials from the outside in. The body's own lies under the last.
+---@field layering? "down"|"inward" # Which way `layers` go: `down` for a box or `heights` unless set, otherwise `inward`.
+---@field blocky? boolean # Whether it is drawn as cubes. Only a `vox` is, unless set.
+
+---A lumpy, cratered rock.
+---@class sunder.AsteroidDef
+---@field radius number|sunder.VectorLike # Its mean radius, or one for each axis, m.
+---@field seed? integer # Chooses its lumps and craters. Default: `0`.
+---@field roughness? number # From 0, a smooth ellipsoid, to 1. Default: `0.6`.
+---@field craters? integer # How many craters pit it. Default: `12`.
+
+---Ground, centred on the body's origin along X and Z.
+---@class sunder.HeightsDef
+---@field width number # Along X, m.
+---@field length number # Along Z, m.
+---@field rows number[][] # Evenly spaced rows from -Z to +Z, each with its heights from -X to +X, m.
+---@field depth? number # How far the ground goes on below its lowest height, m. Default: `2`.
+
+---What one colour of a MagicaVoxel palette is made of.
+---@class sunder.PaletteEntry
+---@field index integer # The colour's number, as MagicaVoxel shows it.
+---@field material string # The id of a material.
+
+---One layer of a solid.
+---@class sunder.LayerDef
+---@field material string # The id of its material.
+---@field thickness number # In metres.
+---@field color? sunder.ColorLike # In place of the material's.
 
 ---How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
 ---@class sunder.FractureDef
@@ -476,6 +519,16 @@ function table.create(count, value) end
 ---@field drag? number # How fast they lose their own speed, 1/s. Default: `0`.
 ---@field interval? number # For an emitter, seconds between bursts. Default: `0.1`.
 
+---A blot on a surface. It moves with the part that it is on, and ends with it.
+---@class sunder.StainDef
+---@field target sunder.Body|sunder.Part # What it is on.
+---@field position sunder.VectorLike # Its centre.
+---@field normal? sunder.VectorLike # The surface's outward normal. Default: `{0, 1, 0}`.
+---@field radius number # Half its width, m.
+---@field direction? sunder.VectorLike # The way it is drawn out, along the surface. Default: `{1, 0, 0}`.
+---@field stretch? number # Its length along `direction` over its width. Default: `1`.
+---@field color sunder.ColorLike # Its colour.
+
 ---A box in a body's own frame.
 ---@class sunder.Bounds
 ---@field min vector # Its least corner.
@@ -565,6 +618,7 @@ function table.create(count, value) end
 ---@field name? string # The name that `find` knows it by.
 ---@field shape? sunder.BodyShape # The shape of a body of one piece: a convex form, or a model.
 ---@field parts? sunder.PartDef[] # The parts of a structure. The body's material, colour, durability and effects are their defaults.
+---@field solid? sunder.SolidDef # Matter made of voxels, which can be carved.
 ---@field position? sunder.VectorLike # Of its origin, in metres.
 ---@field rotation? sunder.RotationLike # About its origin.
 ---@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
@@ -610,6 +664,7 @@ function table.create(count, value) end
 ---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
 ---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
 ---@field markCost? number # Hit points that pay for a cubic metre of crater.
+---@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
@@ -1413,6 +1468,18 @@ function sunder.particles(def) end
 ---@param key string
 ---@param def? sunder.ParticlesDef
 function sunder.emitter(part, key, def) end
+
+---Leaves a stain on the surface at a point.
+---@param def sunder.StainDef
+function sunder.stain(def) end
+
+---Displaces the camera for one tick, in metres.
+---@param offset sunder.VectorLike
+function sunder.shake(offset) end
+
+---Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+---@param ticks integer
+function sunder.hitStop(ticks) end
 
 ---How many particles there are in the bursts that are still showing.
 ---@return integer

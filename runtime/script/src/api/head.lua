@@ -1,11 +1,15 @@
 ---@meta
 -- Sunder's Lua API, for lua-language-server. Generated from the bindings: do not edit.
 
----Luau's own vector: three 32-bit numbers, which cannot be changed.
----@class vector
+---@class sunder.Axes
 ---@field x number
 ---@field y number
 ---@field z number
+
+-- `partial` lets a list be assigned to a property that reads as a vector or a quaternion.
+
+---Luau's own vector: three 32-bit numbers, which cannot be changed.
+---@class (partial) vector: sunder.Axes
 ---@operator add(vector): vector
 ---@operator sub(vector): vector
 ---@operator mul(number|vector): vector
@@ -77,13 +81,12 @@ function table.freeze(t) end
 ---@return T[]
 function table.create(count, value) end
 
----A quaternion. It reads both as `[1]` to `[4]` and as `x`, `y`, `z` and `w`.
----@class sunder.Rotation
----@field [integer] number
----@field x number
----@field y number
----@field z number
+---@class sunder.FourAxes: sunder.Axes
 ---@field w number
+
+---A quaternion. It reads both as `[1]` to `[4]` and as `x`, `y`, `z` and `w`.
+---@class (partial) sunder.Rotation: sunder.FourAxes
+---@field [integer] number
 
 ---Radians about Y, then about the turned X, then about the turned Z.
 ---@class sunder.Angles
@@ -91,7 +94,7 @@ function table.create(count, value) end
 ---@field pitch? number
 ---@field roll? number
 
----@alias sunder.VectorLike vector|number[]|{ x: number, y: number, z: number }
+---@alias sunder.VectorLike vector|number[]|sunder.Axes
 ---@alias sunder.RotationLike sunder.Rotation|sunder.Angles|number[]
 ---@alias sunder.Color number[]
 ---@alias sunder.ColorLike string|number[]

@@ -13,7 +13,8 @@ const FORMAT: u32 = 1;
 
 pub fn render(api: &Api) -> String {
     let handles = api.handles.iter().map(|(handle, assignable)| {
-        json!({ "name": handle.name, "doc": handle.doc, "properties": fields(&handle.fields), "assignable": assignable })
+        let properties = fields(&handle.fields);
+        json!({ "name": handle.name, "doc": handle.doc, "properties": properties, "assignable": assignable })
     });
     let events =
         api.events.iter().map(|event| json!({ "name": event.name, "doc": event.doc, "fields": fields(&event.fields) }));
@@ -38,16 +39,18 @@ pub fn render(api: &Api) -> String {
 
 fn fields(fields: &[FieldType]) -> Json {
     let one = |field: &FieldType| {
-        let ty = Plain.spell(&field.ty, Way::In);
-        json!({ "name": field.name, "type": ty, "optional": !field.required, "default": field.default, "doc": field.doc })
+        let FieldType { name, ty, doc, default, required } = field;
+        json!({ "name": name, "type": Plain.spell(ty, Way::In), "optional": !required, "default": default, "doc": doc })
     };
     fields.iter().map(one).collect()
 }
 
 fn functions() -> Json {
     let slots = |slots: Vec<Slot>| -> Json {
-        let name = |slot: &Slot| Some(slot.name).filter(|name| !name.is_empty());
-        let one = |slot: &Slot| json!({ "name": name(slot), "type": Plain.spell(&slot.ty, Way::In), "optional": slot.optional });
+        let one = |slot: &Slot| {
+            let name = Some(slot.name).filter(|name| !name.is_empty());
+            json!({ "name": name, "type": Plain.spell(&slot.ty, Way::In), "optional": slot.optional })
+        };
         slots.iter().map(one).collect()
     };
     let all = TOPICS.iter().flat_map(|topic| topic.functions.iter().map(|binding| (topic.stage, binding)));

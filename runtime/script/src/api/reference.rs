@@ -103,6 +103,7 @@ pub fn limits() -> Vec<(&'static str, u64)> {
         ("Bytes in a line of HUD text.", world::TEXT),
         ("Emitters on one part, and props on one part.", world::ATTACHMENTS),
         ("Particles alive at once; the oldest make room.", world::PARTICLES),
+        ("Stains; the oldest make room.", world::STAINS),
     ];
     let own = crate::limits::ALL.iter().map(|&(doc, value)| (doc.trim(), value));
     own.chain(others.map(|(doc, value)| (doc, value as u64))).collect()

@@ -42,7 +42,8 @@ functions! { "The data stage", Data:
     fn "patch"(vm, kind: Kind, id: Label, fields: Fields) {
         let Node { value, origin } = written_here(vm, fields.0)?;
         let fields = if let Value::Record(fields) = value { fields } else { Vec::new() };
-        let (mut patch, mut plain): (Vec<_>, Vec<_>) = fields.into_iter().partition(|(name, _)| OPERATIONS.contains(&&**name));
+        let (mut patch, mut plain): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|(name, _)| OPERATIONS.contains(&&**name));
         match patch.iter_mut().find(|(name, _)| &**name == "set") {
             Some((_, Node { value: Value::Record(set), .. })) => set.append(&mut plain),
             Some(_) => {}

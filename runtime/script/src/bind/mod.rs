@@ -38,11 +38,13 @@ macro_rules! table {
 
         impl $crate::bind::Give for $name {
             fn ty() -> sunder_content::Type {
-                let fields = vec![$(sunder_content::FieldType {
-                    required: !<$ty as $crate::bind::Give>::OPTIONAL,
-                    ..sunder_content::FieldType::optional(stringify!($field), <$ty as $crate::bind::Give>::ty(), $field_doc.trim())
+                use sunder_content::{FieldType, RecordType, Type};
+                use $crate::bind::Give;
+                let fields = vec![$(FieldType {
+                    required: !<$ty as Give>::OPTIONAL,
+                    ..FieldType::optional(stringify!($field), <$ty as Give>::ty(), $field_doc.trim())
                 }),+];
-                sunder_content::Type::Record(sunder_content::RecordType { name: stringify!($name), doc: $doc.trim().into(), fields })
+                Type::Record(RecordType { name: stringify!($name), doc: $doc.trim().into(), fields })
             }
 
             fn give(self, vm: &$crate::vm::Vm) -> Result<mlua::Value, $crate::fault::Fault> {

@@ -97,9 +97,11 @@ pub static CLASSES: [Class; 6] = [
         /// One rigid body.
         Body by body |sim, id, body|
         /// Of its origin.
-        "position": Vec3 = body.pose().position, set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
+        "position": Vec3 = body.pose().position,
+            set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
         /// About its origin.
-        "rotation": Quat = body.pose().rotation, set(rotation: Quat) sim.set_pose(id, Pose { rotation, ..pose(sim, id) });
+        "rotation": Quat = body.pose().rotation,
+            set(rotation: Quat) sim.set_pose(id, Pose { rotation, ..pose(sim, id) });
         /// Of its centre of mass, m/s.
         "velocity": Vec3 = body.velocity(), set(velocity: Vec3) sim.set_velocity(id, velocity, motion(sim, id).1);
         /// About the world's axes, rad/s.
@@ -169,7 +171,8 @@ pub static CLASSES: [Class; 6] = [
         /// `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
         "model": Option<Name> = sim.max_health(id.into()).is_finite().then(|| model(part));
         /// As it is drawn: its look's, else its own, else its material's.
-        "color": Color = part.look().and_then(|look| look.color).or(part.kind().color).unwrap_or(part.kind().material.color);
+        "color": Color =
+            part.look().and_then(|look| look.color).or(part.kind().color).unwrap_or(part.kind().material.color);
         /// Whether it holds its body in place.
         "anchored": bool = part.anchored();
         /// Its live bonds.

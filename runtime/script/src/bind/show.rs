@@ -1,7 +1,8 @@
 //! What the window shows.
 
+use glam::Vec3;
 use sunder_content::{Node, decode};
-use sunder_sim::{CameraRig, HudStyle, LookDef, PartId, ParticlesDef, PropDef, Sky, Target};
+use sunder_sim::{CameraRig, HudStyle, LookDef, PartId, ParticlesDef, PropDef, Sky, StainDef, Target};
 
 use super::take::{Label, Text};
 use super::world::{PART, members};
@@ -45,6 +46,22 @@ functions! { "What is shown", Play:
     /// Starts or changes bursts from a part, or with nil stops them. They end with the part.
     fn "emitter"(_, part: PartId, key: Label, def: Option<ParticlesDef>) {
         Ok(write(|sim| sim.set_emitter(part, key.0, def))??)
+    }
+
+    /// Leaves a stain on the surface at a point.
+    [Skipped] fn "stain"(vm, def: StainDef) {
+        vm.charge(2 * PART)?;
+        write(|sim| sim.stain(&def))
+    }
+
+    /// Displaces the camera for one tick, in metres.
+    [Skipped] fn "shake"(_, offset: Vec3) {
+        write(|sim| sim.shake(offset))
+    }
+
+    /// Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+    [Skipped] fn "hitStop"(_, ticks: u32) {
+        write(|sim| sim.hit_stop(ticks))
     }
 
     /// How many particles there are in the bursts that are still showing.

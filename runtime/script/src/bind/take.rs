@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use mlua::{Function, Value as Lua};
-use sunder_content::{Decode, Decoder, Diagnostic, Key, Name, Node, Type, Value};
+use sunder_content::{Decode, Decoder, Diagnostic, Key, Name, Node, Type, Value, decode};
 use sunder_sim::{BodyId, Handle, Scope, ZoneId};
 
 use super::Slot;
@@ -27,13 +27,16 @@ impl<T: Decode> Take for T {
         }
         let node = vm.node(&value, name, VALUES)?;
         let mods = vm.mods.borrow();
-        let mut cx = Decoder::new(&mods, &vm.id);
-        // The fields of a `def` are named as they would be in a definition.
-        let decoded = match node.value {
-            Value::Record(_) if name == "def" => T::decode(&node, &mut cx),
-            _ => cx.within(name, |cx| T::decode(&node, cx)),
-        };
-        Ok(cx.finish(decoded)?)
+        Ok(decode(&node, &mods, &vm.id).or_else(|problems| match node.value {
+            // The fields of a `def` are named as they would be in a definition.
+            Value::Record(_) if name == "def" => Err(problems),
+            // Naming the argument allocates, so it waits until there is an error to word.
+            _ => {
+                let mut cx = Decoder::new(&mods, &vm.id);
+                let decoded = cx.within(name, |cx| T::decode(&node, cx));
+                cx.finish(decoded)
+            }
+        })?)
     }
 }
 

@@ -91,8 +91,12 @@ impl Vm {
         vm.renew()?;
         vm.lua.set_memory_limit(limits::MEMORY)?;
         let me = vm.me.clone();
-        vm.lua.set_interrupt(move |_| match me.upgrade() {
-            Some(vm) if !vm.meter.step() => Err(vm.throw("", vm.overrun())),
+        vm.lua.set_interrupt(move |lua| match me.upgrade() {
+            // mlua gives an interrupt's error no traceback of its own.
+            Some(vm) if !vm.meter.step() => Err(mlua::Error::CallbackError {
+                traceback: lua.traceback(None, 0)?.to_string_lossy(),
+                cause: vm.throw("", vm.overrun()).into(),
+            }),
             _ => Ok(VmState::Continue),
         });
         Ok(vm)

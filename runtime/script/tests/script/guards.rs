@@ -45,12 +45,20 @@ fn loops_are_stopped_while_the_mod_and_its_neighbours_go_on() {
 }
 
 #[test]
+fn a_loop_is_reported_with_its_callers() {
+    let mut game = play("local function spin() while true do end end\nsunder.on('tick', function() spin() end)");
+    game.step(1);
+    assert_has(&game.host.take_problems()[0].notes[0], &["traceback", "m/main.lua:1", "m/main.lua:2"]);
+}
+
+#[test]
 fn a_timer_that_renews_itself_and_then_loops_is_switched_off_too() {
     let mut game = play(
         "n = 0; local function again() n += 1; sunder.after(0, again); while true do end end; sunder.after(0, again)",
     );
     game.step(10);
-    assert_eq!(game.eval("n"), OVERRUNS.to_string());
+    // The first timer is the top level's, and answers only for itself.
+    assert_eq!(game.eval("n"), (1 + OVERRUNS).to_string());
 }
 
 #[test]
