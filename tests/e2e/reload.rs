@@ -144,7 +144,6 @@ fn a_saved_model_is_read_again() {
 #[test]
 fn new_folders_new_mods_and_the_users_settings_are_noticed() {
     let sandbox = reporting();
-    sandbox.write("home/settings.ron", "{}");
     let run = Watching::start(&sandbox, "");
     report(&run, "first");
     sandbox.write("mods/m/content/more/size.ron", r#"Setting(id: "size", type: "number", default: 1)"#);

@@ -31,6 +31,8 @@ struct Burst {
 
 impl Watch {
     pub fn new(search: &Search) -> Result<Watch, Diagnostic> {
+        // Only a folder that exists can be watched. If the user's cannot be made, nothing will be saved there.
+        let _ = search.user_list.as_deref().and_then(Path::parent).map(std::fs::create_dir_all);
         let mut watch = Watch { search: search.clone(), watcher: None, channel: mpsc::channel(), burst: None };
         watch.renew()?;
         Ok(watch)
