@@ -1,10 +1,14 @@
 -- Ready-made particles, for any mod: `require("base:lib/bursts")`.
 local bursts = {}
 
+-- A wider blast is drawn at this radius, m, which keeps its particles within their ranges.
+local WIDEST = 1000
+
 ---A fireball, embers and smoke.
 ---@param point vector
 ---@param radius number the blast's reach, m
 function bursts.explosion(point, radius)
+    radius = math.min(radius, WIDEST)
     sunder.particles {
         position = point, shape = "puff", count = 12, speed = 3 * radius, drag = 6, gravity = -0.2, lifetime = 0.55,
         size = 0.35 * radius, endSize = 0.6 * radius, color = "#ffc84a", endColor = "#a8400000", glow = 3,

@@ -96,6 +96,12 @@ for _, kind in ipairs { "kinetic", "pierce" } do
     end)
 end
 
+test("the widest blast still has a fireball", function()
+    sunder.blast { position = { 0, 0, 0 }, radius = 1e5, damage = 1 }
+    step()
+    assert(sunder.particleCount() > 0)
+end)
+
 test("a blast throws no shards", function()
     local part = block("spew")
     sunder.set("world", "spewLifetime", 20)

@@ -22,6 +22,14 @@ sunder.on("break", { name = "barrel" }, function(e)
     end)
 end)
 
+-- Debris can knock a barrel out of every blast's reach, so one that is dented cooks off.
+local dented = {}
+sunder.on("damage", { name = "barrel" }, function(e)
+    if dented[e.body] then return end
+    dented[e.body] = true
+    sunder.after(1.5, function() sunder.breakNow(e.body) end)
+end)
+
 local blasts = 0
 sunder.on("blast", function()
     blasts = blasts + 1

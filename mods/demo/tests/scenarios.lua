@@ -8,6 +8,17 @@ local function record(event, filter)
     return heard
 end
 
+---The mean height of the parts that are still alive.
+---@param parts sunder.Part[]
+---@return number
+local function meanHeight(parts)
+    local sum, count = 0, 0
+    for _, part in ipairs(parts) do
+        if part.alive then sum, count = sum + part.position.y, count + 1 end
+    end
+    return sum / count
+end
+
 test("demo: the ball wrecks everything, the rod snaps, and the scenario is won", function()
     scenario("demo")
     local crates, panes = record("break", { name = "crate" }), record("break", { name = "pane" })
@@ -88,11 +99,10 @@ test("demolition: the house severs and comes down", function()
     scenario("demolition")
     local house, severs = sunder.find("house"), record("sever")
     local parts = house.parts
-    local ridge = parts[#parts]
-    assert(ridge.position.y > 4.5)
+    local standing = meanHeight(parts)
     step(300)
     assert(#severs > 0 and house.static and #house.parts < #parts / 4, "the name stays with the footing")
-    assert(ridge.position.y < 3.5)
+    assert(meanHeight(parts) < 0.6 * standing)
 end)
 
 test("barrels: all 1,000 explode, and no event is lost", function()
