@@ -218,6 +218,11 @@ impl Shape {
         })
     }
 
+    /// If it is a cell of a model: the volume of all the model's cells, in m³.
+    pub fn model_volume(&self) -> Option<f32> {
+        self.0.source.as_ref().map(Source::model_volume)
+    }
+
     /// What it draws if it is a cell of a model. The first call for a model shares out all its triangles.
     pub fn model_mesh(&self) -> Option<ModelMesh> {
         Some(self.0.source.as_ref()?.mesh(self.polyhedron()))

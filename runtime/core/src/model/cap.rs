@@ -22,8 +22,10 @@ impl Segment {
     }
 }
 
-/// Convex patches of the convex `window`, wound like it, where the solid is found `lift` metres along `normal`.
-pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, lift: f64) -> Vec<Vec<DVec3>> {
+/// Convex patches of the convex `window`, wound like it, where the solid goes on along `normal`.
+///
+/// Vertices within `band` of the window lie in it, as they do when the surface is shared out.
+pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, band: f64) -> Vec<Vec<DVec3>> {
     // Turned by an odd angle, so that no edge of a square model runs along the sweep line.
     let (u, v) = normal.any_orthonormal_pair();
     let right = u * 0.96 + v * 0.28;
@@ -33,10 +35,19 @@ pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, lift
     let frame: Vec<DVec2> = window.iter().map(|&point| flatten(point)).collect();
     let hair = solid.tolerance.band * 1e-3;
 
-    let plane = Plane::through(origin + normal * lift, normal);
-    let outline = solid.near(Bounds::of(window.iter().copied()).grown(lift)).filter_map(|triangle| {
+    let plane = Plane::through(origin, normal);
+    // The solid is asked just past all that lies in the window, which leaves it open where the model's own surface is.
+    let mut lift = 0.0;
+    let mut height = |point: DVec3| match plane.height(point) {
+        height if height.abs() > band => height,
+        height => {
+            lift = height.max(lift);
+            0.0
+        }
+    };
+    let outline = solid.near(Bounds::of(window.iter().copied()).grown(band)).filter_map(|triangle| {
         let mut ends = edges(&triangle.points).filter_map(|(from, to)| {
-            let (before, after) = (plane.height(from), plane.height(to));
+            let (before, after) = (height(from), height(to));
             ((before > 0.0) != (after > 0.0)).then(|| flatten(from.lerp(to, before / (before - after))))
         });
         within(ends.next()?, ends.next()?, &frame, hair)
@@ -49,7 +60,7 @@ pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, lift
         let middle = corners.iter().sum::<DVec2>() / 4.0;
         corners.dedup_by(|a, b| a.distance(*b) <= hair);
         corners.truncate(corners.len() - usize::from(corners[0].distance(corners[corners.len() - 1]) <= hair));
-        let filled = corners.len() > 2 && solid.contains(raise(middle) + normal * lift);
+        let filled = corners.len() > 2 && solid.contains(raise(middle) + normal * (lift + 10.0 * hair));
         filled.then(|| corners.into_iter().map(raise).collect())
     };
     trapezoids(&segments, hair).into_iter().filter_map(patch).collect()

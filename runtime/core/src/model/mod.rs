@@ -84,6 +84,8 @@ pub struct ModelMesh {
     pub outer: Vec<(usize, Mesh)>,
     /// The model's cross-section on each of the cell's faces.
     pub cut: Mesh,
+    /// Whether the model has sheets or holes, so that its triangles can be seen from behind.
+    pub open: bool,
 }
 
 impl Default for Primitive {

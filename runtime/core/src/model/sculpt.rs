@@ -158,6 +158,7 @@ impl Sculpt {
         for (group, cell) in plan.cells().filter(|(_, cell)| cell.volume() > tolerance.speck() * tolerance.band) {
             members.get_mut(group as usize).into_iter().for_each(|members| members.push(cell.clone()));
         }
+        let volume = members.iter().flatten().map(Convex::volume).sum::<f64>() as f32;
         let nodes = [None].into_iter().chain(self.intact.into_iter().map(Some));
         let mut cells = Vec::new();
         for ((triangles, members), node) in self.groups.into_iter().zip(members).zip(nodes) {
@@ -165,7 +166,7 @@ impl Sculpt {
                 let name = self.model.nodes.get(node).map(|node| node.name.clone());
                 return Err(ModelError::Swallowed(name.unwrap_or_default()));
             }
-            let group = Arc::new(Group::new(self.model.clone(), self.scale, triangles, &members, tolerance));
+            let group = Arc::new(Group::new(self.model.clone(), self.scale, triangles, &members, volume, tolerance));
             for (index, mut solid) in members.iter().map(Convex::polyhedron).enumerate() {
                 // Rounded first, so that the cell stands exactly where its pose says.
                 let center = solid.matter().center();

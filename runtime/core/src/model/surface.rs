@@ -12,7 +12,7 @@ use super::polygon::{Bounds, Polygon};
 use super::solid::{Solid, Tolerance, Triangle};
 use super::{Model, ModelMesh};
 use crate::polyhedron::Plane;
-use crate::{Mesh, Polyhedron};
+use crate::{Face, Mesh, Polyhedron};
 
 /// The triangles of one intact node, or of all the rest, with the cells that they were divided into.
 pub(super) struct Group {
@@ -21,6 +21,8 @@ pub(super) struct Group {
     triangles: Vec<Triangle>,
     tolerance: Tolerance,
     cells: Vec<(Vec<Plane>, Bounds)>,
+    /// Of all the model's cells, in every group.
+    volume: f32,
     /// The solid, and the polygons of each cell. Only drawing needs them.
     shares: OnceLock<(Solid, Vec<Vec<Polygon>>)>,
 }
@@ -41,10 +43,12 @@ impl Group {
         scale: DVec3,
         triangles: Vec<Triangle>,
         cells: &[Convex],
+        volume: f32,
         tolerance: Tolerance,
     ) -> Self {
         let cell = |cell: &Convex| (cell.face_planes(tolerance.speck()), cell.bounds().grown(tolerance.band));
-        Self { model, scale, triangles, tolerance, cells: cells.iter().map(cell).collect(), shares: OnceLock::new() }
+        let cells = cells.iter().map(cell).collect();
+        Self { model, scale, triangles, tolerance, cells, volume, shares: OnceLock::new() }
     }
 
     /// Gives every bit of surface to exactly one cell: the first that holds it, or else the nearest.
@@ -102,6 +106,11 @@ impl Group {
     }
 }
 
+/// Whether a face is wide enough for its plane to be more than rounding.
+fn is_broad(face: &Face, band: f64) -> bool {
+    face.vector_area().length() > Bounds::of(face.points()).diagonal().max(band) * band / 16.0
+}
+
 /// The part of `polygon` below all `planes`. The rest of it goes to `outside`, in one piece if none is below.
 fn carve(polygon: Polygon, planes: &[Plane], band: f64, outside: &mut Vec<Polygon>) -> Option<Polygon> {
     let (before, mut inside) = (outside.len(), polygon.clone());
@@ -127,12 +136,16 @@ impl Source {
         Self { origin: self.origin + center.as_dvec3(), ..self.clone() }
     }
 
+    pub(crate) fn model_volume(&self) -> f32 {
+        self.group.volume
+    }
+
     /// What `shape` draws: its first cell's polygons within the faces opened since, and a cap on each face.
     pub(crate) fn mesh(&self, shape: &Polyhedron) -> ModelMesh {
         let (group, Tolerance { band, .. }) = (&*self.group, self.group.tolerance);
         let (solid, shares) = group.shares.get_or_init(|| group.share_out());
         let (mut opened, mut cut) = (Vec::new(), Mesh::default());
-        for face in shape.faces().filter(|face| face.vector_area().length() > group.tolerance.speck()) {
+        for face in shape.faces().filter(|face| is_broad(face, band)) {
             let normal = face.plane().normal;
             let window: Vec<DVec3> = face.points().map(|point| point + self.origin).collect();
             let holds = |plane: &Plane| {
@@ -140,19 +153,19 @@ impl Source {
             };
             let is_new = !group.cells[self.cell].0.iter().any(holds);
             opened.extend(is_new.then(|| Plane::through(window[0], normal)));
-            // Looking just past the face leaves it open where the model's own surface lies in it.
-            for patch in cross_section(solid, &window, normal, if is_new { band / 4.0 } else { 1.5 * band }) {
+            for patch in cross_section(solid, &window, normal, if is_new { band / 8.0 } else { band }) {
                 let corners = patch.into_iter().map(|point| ((point - self.origin).as_vec3(), normal.as_vec3()));
                 cut.add_polygon(corners, normal.as_vec3(), -self.origin.as_vec3());
             }
         }
 
-        let mut outer: BTreeMap<usize, Mesh> = BTreeMap::new();
+        let (mut outer, mut open) = (BTreeMap::<usize, Mesh>::new(), false);
         for polygon in &shares[self.cell] {
             let kept = opened.iter().try_fold(polygon.clone(), |polygon, &plane| polygon.split(plane, band / 8.0).0);
             let (Some(kept), triangle) = (kept, &solid.triangles[polygon.triangle as usize]) else { continue };
+            open |= triangle.sheet;
             group.draw(triangle, &kept.points, self.origin, outer.entry(triangle.primitive as usize).or_default());
         }
-        ModelMesh { model: group.model.clone(), outer: outer.into_iter().collect(), cut }
+        ModelMesh { model: group.model.clone(), outer: outer.into_iter().collect(), cut, open }
     }
 }

@@ -3,6 +3,7 @@
 mod outline;
 mod pieces;
 mod props;
+mod solids;
 mod stock;
 
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use sunder_sim::{BodyId, PartId};
 
 use crate::app::Step;
 use crate::play::Play;
-use pieces::Appearance;
+use pieces::{Appearance, Unbroken};
 use stock::Stock;
 pub use stock::upload;
 
@@ -28,7 +29,7 @@ const GROUND_WIDTH: f32 = 12.0;
 
 pub fn plugin(app: &mut App) {
     let evict = stock::evict.run_if(on_real_timer(EVICTION));
-    app.init_resource::<stock::Shelves>().add_systems(Update, (draw, props::draw, evict).chain().in_set(Step::Draw));
+    app.init_resource::<stock::Shelves>().add_systems(Update, (draw, solids::draw, props::draw, evict).chain().in_set(Step::Draw));
 }
 
 /// Whether something of this size is a floor: wide both ways, and flat.
@@ -100,8 +101,10 @@ fn draw(
             continue;
         }
         known.pose = body.pose();
+        let unbroken = changed.then(|| Unbroken::of(body, sim));
         for (id, part) in known.members.iter().filter_map(|&id| Some((id, sim.part(id)?))) {
-            let (pose, now) = (known.pose * part.pose(), changed.then(|| Appearance::of(part)));
+            let (pose, now) =
+                (known.pose * part.pose(), unbroken.as_ref().map(|body| Appearance::within(body, id, part)));
             if let Some(appearance) = now.filter(|now| parts.get(&id).is_none_or(|old| old.appearance != *now)) {
                 let pieces = appearance.pieces(catalog, &mut stock);
                 let entities =

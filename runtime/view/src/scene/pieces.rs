@@ -5,18 +5,21 @@ use std::sync::Arc;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use sunder_content::{Catalog, Color, Fixture, Material, PartKind, RenderMesh};
+use sunder_content::{Catalog, Color, Fixture, Material, PartKind, Primitive, RenderMesh};
 use sunder_core::{Pose, Shape};
-use sunder_sim::{Part, PartId, Prop, Role};
+use sunder_sim::{Body, Part, PartId, Prop, Role, Sim};
 
 use super::is_ground;
-use super::stock::Stock;
+use super::stock::{CellMeshes, Stock};
 use crate::shading::{Finish, Surface, linear};
 
 /// The number of the last crack bucket.
 const MOST_CRACKS: f32 = 7.0;
 /// How far toward white the cut faces of a recoloured part are.
 const INNER_LIGHTNESS: f32 = 0.3;
+
+/// A body that has all but this share of its model's volume has lost nothing but rounding.
+const UNBROKEN: f64 = 1e-5;
 
 /// One mesh in one material.
 #[derive(PartialEq)]
@@ -47,6 +50,37 @@ impl Piece {
     }
 }
 
+/// What a body's cells draw differently while nothing has come off it.
+pub enum Unbroken<'a> {
+    No,
+    /// A model, which hides the caps between its cells.
+    Model,
+    /// One part draws the uncut shape, with the worst cracks of any, and the others nothing.
+    Whole {
+        shape: &'a Shape,
+        by: Option<PartId>,
+        cracks: u32,
+    },
+}
+
+impl<'a> Unbroken<'a> {
+    pub fn of(body: &'a Body, sim: &Sim) -> Self {
+        let parts = || body.members().filter_map(|id| sim.part(id));
+        if let Some(shape) = body.whole() {
+            let cracks = parts().filter_map(|part| Some(part.look()?.cracks)).max().unwrap_or(0);
+            return Self::Whole { shape, by: body.members().next(), cracks };
+        }
+        let has_all = |volume: f32| {
+            parts().map(|part| f64::from(part.shape().volume())).sum::<f64>() >= f64::from(volume) * (1.0 - UNBROKEN)
+        };
+        if parts().next().and_then(|part| part.shape().model_volume()).is_some_and(has_all) {
+            Self::Model
+        } else {
+            Self::No
+        }
+    }
+}
+
 /// Everything that a part's pieces depend on.
 pub struct Appearance {
     kind: Arc<PartKind>,
@@ -56,16 +90,34 @@ pub struct Appearance {
     color: Option<Color>,
     glow: Option<f32>,
     hidden: bool,
+    capped: bool,
+    /// Where the shape stands in the part's frame.
+    seat: Pose,
 }
 
 impl PartialEq for Appearance {
     fn eq(&self, other: &Self) -> bool {
-        let rest = |own: &Self| (own.shape.id(), own.is_shard, own.cracks, own.color, own.glow, own.hidden);
+        let rest = |own: &Self| {
+            (own.shape.id(), own.is_shard, own.cracks, own.color, own.glow, own.hidden, own.capped, own.seat)
+        };
         Arc::ptr_eq(&self.kind, &other.kind) && rest(self) == rest(other)
     }
 }
 
 impl Appearance {
+    /// That of the part `id` of a body.
+    pub fn within(body: &Unbroken, id: PartId, part: &Part) -> Self {
+        let own = Self::of(part);
+        match *body {
+            Unbroken::No => own,
+            Unbroken::Model => Self { capped: false, ..own },
+            Unbroken::Whole { shape, by, cracks } if by == Some(id) => {
+                Self { shape: shape.clone(), cracks, seat: part.pose().inverse(), ..own }
+            }
+            Unbroken::Whole { .. } => Self { hidden: true, ..own },
+        }
+    }
+
     pub fn of(part: &Part) -> Self {
         let look = part.look();
         Self {
@@ -75,13 +127,15 @@ impl Appearance {
             cracks: look.map_or(0, |look| look.cracks),
             color: look.and_then(|look| look.color),
             glow: look.and_then(|look| look.glow),
-            hidden: look.is_some_and(|look| look.hidden),
+            hidden: look.is_some_and(|look| look.hidden) || part.solid().is_some(),
+            capped: true,
+            seat: Pose::IDENTITY,
         }
     }
 
     /// Where its pieces go, for a part at `pose`.
     pub fn place(&self, pose: Pose) -> Transform {
-        self.model().map_or(transform(pose, Vec3::ONE), |mesh| transform(pose * mesh.pose, mesh.scale))
+        self.model().map_or(transform(pose * self.seat, Vec3::ONE), |mesh| transform(pose * mesh.pose, mesh.scale))
     }
 
     pub fn pieces(&self, catalog: &Catalog, stock: &mut Stock) -> Vec<Piece> {
@@ -91,6 +145,9 @@ impl Appearance {
         }
         if let Some(mesh) = self.model() {
             return self.model_pieces(mesh, stock);
+        }
+        if let Some(cell) = stock.cell(&self.shape) {
+            return self.cell_pieces(&cell, stock);
         }
         let (meshes, finishes) = match &self.kind.fixture {
             Some(Fixture::Plate { profile, style, .. }) if !self.is_shard => {
@@ -119,19 +176,28 @@ impl Appearance {
 
     fn model_pieces(&self, mesh: &RenderMesh, stock: &mut Stock) -> Vec<Piece> {
         let meshes = stock.model(&mesh.model);
-        let pieces = meshes.iter().zip(&mesh.model.primitives).filter_map(|(mesh, primitive)| {
-            let color = self.color.map_or(primitive.color.into(), |color| linear(color.0));
-            let finish = Finish {
-                color,
-                emissive: Vec3::from(primitive.emissive) + color.xyz() * self.glow.unwrap_or(0.0),
-                metallic: primitive.metallic,
-                roughness: primitive.roughness,
-                cracks: self.cracks as f32 / MOST_CRACKS,
-                pattern: Finish::TEXTURED,
-            };
-            Piece::new(mesh, finish, primitive.texture.as_ref(), stock)
-        });
-        pieces.collect()
+        let own = meshes.iter().zip(&mesh.model.primitives);
+        own.filter_map(|(mesh, primitive)| self.painted(mesh, primitive, stock)).collect()
+    }
+
+    fn cell_pieces(&self, cell: &CellMeshes, stock: &mut Stock) -> Vec<Piece> {
+        // Not shaded part by part, as a plain surface is: one cut face spans several cells.
+        let inner = Finish { pattern: Finish::TEXTURED, ..self.finish(&self.kind.material, self.inner()) };
+        let cap = self.capped.then(|| Piece::new(&cell.cut, inner, None, stock)).flatten();
+        let outer = cell.outer.iter().map(|(index, mesh)| self.painted(mesh, &cell.model.primitives[*index], stock));
+        outer.flatten().chain(cap).collect()
+    }
+
+    /// Triangles in their model's material, or in the part's if the model gives them none.
+    fn painted(&self, mesh: &Option<Handle<Mesh>>, primitive: &Primitive, stock: &mut Stock) -> Option<Piece> {
+        let own = &self.kind.material;
+        let mut finish = Finish { pattern: Finish::TEXTURED, ..self.finish(own, self.outer(own)) };
+        if !primitive.plain {
+            finish.color = self.color.map_or(primitive.color.into(), |color| linear(color.0));
+            finish.emissive = Vec3::from(primitive.emissive) + finish.color.xyz() * self.glow.unwrap_or(0.0);
+            (finish.metallic, finish.roughness) = (primitive.metallic, primitive.roughness);
+        }
+        Piece::new(mesh, finish, primitive.texture.as_ref(), stock)
     }
 
     fn outer(&self, material: &Material) -> Color {

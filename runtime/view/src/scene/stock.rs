@@ -10,6 +10,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use sunder_content::Model;
+use sunder_core::model::ModelMesh;
 use sunder_core::skin::Profile;
 use sunder_core::{Form, Shape};
 
@@ -39,8 +40,18 @@ type Keep = Option<Box<dyn Send + Sync>>;
 /// One mesh for each surface, where it has triangles.
 pub type Meshes = Arc<[Option<Handle<Mesh>>]>;
 
+/// What a cell of a model is drawn with.
+#[derive(Clone)]
+pub struct CellMeshes {
+    pub model: Arc<Model>,
+    /// By the index of their primitive.
+    pub outer: Arc<[(usize, Option<Handle<Mesh>>)]>,
+    pub cut: Option<Handle<Mesh>>,
+}
+
 #[derive(Resource, Default)]
 pub struct Shelves {
+    cells: HashMap<usize, (CellMeshes, Shape)>,
     meshes: HashMap<MeshKey, (Meshes, Keep)>,
     materials: HashMap<MaterialKey, Handle<Surface>>,
     textures: HashMap<usize, (Option<Handle<Image>>, Keep)>,
@@ -52,6 +63,7 @@ pub fn evict(mut shelves: ResMut<Shelves>) {
         matches!(handle, Handle::Strong(shared) if Arc::strong_count(shared) > 1)
     }
     shelves.meshes.retain(|_, (meshes, _)| meshes.iter().flatten().any(in_use));
+    shelves.cells.retain(|_, (cell, _)| cell.outer.iter().flat_map(|own| &own.1).chain(&cell.cut).any(in_use));
     shelves.materials.retain(|_, material| in_use(material));
     shelves.textures.retain(|_, (texture, _)| texture.as_ref().is_some_and(in_use));
 }
@@ -83,6 +95,22 @@ impl Stock<'_> {
             let outlined = [surfaces.outer, surfaces.cut].map(|mesh| Outlined::polygons(&mesh, width));
             (outlined.into(), Some(Box::new(shape.clone())))
         })
+    }
+
+    /// The surfaces of a shape that is a cell of a model.
+    pub fn cell(&mut self, shape: &Shape) -> Option<CellMeshes> {
+        if let Some((known, _)) = self.shelves.cells.get(&shape.id()) {
+            return Some(known.clone());
+        }
+        let ModelMesh { model, outer, cut, open } = shape.model_mesh()?;
+        let mut add = |mesh| {
+            let Outlined { mesh, edges } = Outlined::bare(mesh);
+            (!mesh.is_empty()).then(|| self.meshes.add(upload(mesh, edges)))
+        };
+        let outer = outer.into_iter().map(|(index, mesh)| (index, add(if open { two_sided(mesh) } else { mesh })));
+        let cell = CellMeshes { model, outer: outer.collect(), cut: add(cut) };
+        self.shelves.cells.insert(shape.id(), (cell.clone(), shape.clone()));
+        Some(cell)
     }
 
     /// A plate's top, slope and side.
@@ -133,6 +161,19 @@ impl Stock<'_> {
         });
         entry.0.clone()
     }
+}
+
+/// Adds the back of every triangle.
+fn two_sided(mut mesh: sunder_core::Mesh) -> sunder_core::Mesh {
+    let (vertices, corners) = (mesh.positions.len(), mesh.indices.len());
+    mesh.positions.extend_from_within(..);
+    mesh.uvs.extend_from_within(..);
+    mesh.normals.extend_from_within(..);
+    mesh.normals[vertices..].as_flattened_mut().iter_mut().for_each(|along| *along = -*along);
+    mesh.indices.extend_from_within(..);
+    mesh.indices[corners..].reverse();
+    mesh.indices[corners..].iter_mut().for_each(|index| *index += vertices as u32);
+    mesh
 }
 
 /// The one vertex layout that every mesh has.

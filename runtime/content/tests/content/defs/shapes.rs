@@ -32,7 +32,9 @@ fn gallows() -> String {
 /// A catalog, and the folder that its models are read from when they are first spawned.
 fn with_files(files: &[(&str, impl AsRef<[u8]>)]) -> (Arc<Catalog>, Fixture) {
     let fixture = Fixture::new("//- test/content/all.ron\n[]");
-    files.iter().for_each(|(path, bytes)| fixture.write(&format!("test/{path}"), bytes.as_ref()));
+    for (path, bytes) in files {
+        fixture.write(&format!("test/{path}"), bytes.as_ref());
+    }
     (fixture.load().catalog, fixture)
 }
 
@@ -86,7 +88,7 @@ fn gltf_extras_mark_a_node_with_its_children() {
     document["nodes"] = json!([
         {"name": "flag", "extras": {"intact": true}, "children": [1]},
         {"mesh": 0},
-        {"mesh": 0, "translation": [0, 0, 1], "extras": "a note"},
+        {"mesh": 0, "translation": [0, 0, 1], "extras": {"intact": false}},
     ]);
     let (catalog, _folder) = with_files(&[("m.glb", &models::glb(&document, &models::triangle()))]);
     let body = spawn(&catalog, json!({"shape": {"mesh": "m.glb"}})).unwrap();
