@@ -26,6 +26,11 @@ impl Mass {
         Self { total, first: DVec3::ZERO, second: DMat3::from_diagonal(variance * total) }
     }
 
+    /// From ∫ dm, ∫ r dm and ∫ r rᵀ dm.
+    pub(crate) fn of_moments(total: f64, first: DVec3, second: DMat3) -> Self {
+        Self { total, first, second }
+    }
+
     /// The tetrahedron of unit density between the origin and a triangle; negative if that faces the origin.
     pub(crate) fn tetrahedron([a, b, c]: [DVec3; 3]) -> Self {
         let total = a.dot(b.cross(c)) / 6.0;

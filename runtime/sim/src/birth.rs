@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::math::Vec3;
 use sunder_content::{Assembly, BodyDef, Diagnostic, Fixture, Key, PlacedPart};
-use sunder_core::{Aabb, Mass, Pose};
+use sunder_core::{Mass, Pose};
 
 use crate::body::{Body, Debris, Heritage, Stale};
 use crate::structure::Structure;
@@ -20,6 +20,9 @@ impl Sim {
 
         let id = self.bodies.next_id();
         let mut members: Vec<_> = assembly.parts.iter().map(|part| self.parts.insert(Part::new(part, id))).collect();
+        if let Some(solid) = assembly.solid.clone() {
+            self.parts[members[0]].set_voxels(solid, assembly.mass);
+        }
         for bond in assembly.bonds.iter() {
             self.add_bond(members[bond.a as usize], members[bond.b as usize], bond);
         }
@@ -73,25 +76,25 @@ impl Sim {
         }
     }
 
-    fn check_room(&self, assembly: &Assembly) -> Result<(), Diagnostic> {
+    fn check_room(&mut self, assembly: &Assembly) -> Result<(), Diagnostic> {
         let remedy = "spread the spawns over several ticks";
         limits::check(self.spawns_this_tick + 1, limits::SPAWNS_PER_TICK, "spawns in a tick", remedy)?;
         limits::check(self.living.len() + 1, limits::BODIES, "bodies", "despawn the bodies that are done with")?;
         self.check_parts(assembly.parts.len() + assembly.fixtures.len())?;
-        self.check_crowd(assembly.pose.position)
+        assembly.solid.iter().try_for_each(|solid| self.check_voxels(true, solid.grid.chunks()))?;
+        self.make_room(assembly)
     }
 
     pub(crate) fn check_parts(&self, more: usize) -> Result<(), Diagnostic> {
         limits::check(self.parts.len() + more, limits::PARTS, "parts", "despawn the bodies that are done with")
     }
 
-    pub(crate) fn check_crowd(&self, point: Vec3) -> Result<(), Diagnostic> {
-        let crowd = self.bodies_in(Aabb::new(point, point)).len();
-        limits::check(crowd + 1, limits::CROWD, "bodies in one spot", "give each body a position of its own")
-    }
-
     /// The one place where a body is made. It is at rest, nameless and free.
     fn bear(&mut self, members: &[PartId], pose: Pose, heritage: Heritage) -> BodyId {
+        if let Some(visits) = self.parts[members[0]].change_voxels(|solid| solid.grid.take_visits()) {
+            self.cells_visited += visits;
+            self.solids.insert(members[0]);
+        }
         let structure = Structure::new(members, &mut self.parts);
         self.births += 1;
         let id = self.bodies.insert(Body {
@@ -194,6 +197,7 @@ impl Sim {
         joints.into_iter().for_each(|joint| self.end_joint(joint));
         for part in members {
             self.parts[part].alive = false;
+            self.solids.remove(&part);
             self.bonds_of(part).into_iter().for_each(|bond| self.unlink(bond));
         }
         self.touch(id, |stale| stale.shape = true);

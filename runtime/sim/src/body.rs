@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::math::{Mat3, Vec3};
 use sunder_content::{Name, Node, Overrides, PlacedPart};
 use sunder_core::marks::Mark;
+use sunder_core::solid::Grid;
 use sunder_core::{Aabb, Mass, Pose, Shape};
 
 use crate::structure::Structure;
@@ -160,6 +161,11 @@ impl Body {
         self.whole.as_ref()
     }
 
+    /// Its part, if it has just one.
+    pub(crate) fn only_part(&self) -> Option<PartId> {
+        (self.structure.totals.parts == 1).then(|| self.members().next())?
+    }
+
     /// Whether it has one pool and breaks all at once, however many cells it has.
     pub(crate) fn is_one_object(&self) -> bool {
         self.simple && !self.precut
@@ -224,6 +230,16 @@ impl Sim {
     pub fn parts_of(&self, body: BodyId) -> impl Iterator<Item = PartId> + '_ {
         let members = self.bodies.get(body).into_iter().flat_map(Body::members);
         members.filter(|&id| self.parts.get(id).is_some_and(|part| part.host.is_none()))
+    }
+
+    /// The voxels of a body that is a solid.
+    pub(crate) fn grid_of(&self, body: &Body) -> Option<&Grid> {
+        self.solid(body.only_part()?).map(|solid| &solid.grid)
+    }
+
+    /// How many chunks a body's colliders are made from.
+    pub(crate) fn collider_chunks(&self, body: &Body) -> usize {
+        self.grid_of(body).map_or(body.structure.chunks.len(), Grid::chunks)
     }
 
     /// Notes that a body has changed, for avian and for the index.

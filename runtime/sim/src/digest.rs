@@ -48,6 +48,7 @@ impl Sim {
                 digest.text(&part.kind.material.id);
                 digest.vectors(&[part.pose.position]);
                 digest.numbers(&[part.kg, part.wear, part.shape.volume(), self.max_health(member.into())]);
+                part.solid().into_iter().for_each(|solid| digest.word(solid.grid.digest()));
                 self.bonds_of(member).into_iter().for_each(|bond| digest.handle(bond));
             }
             for mark in &body.marks {

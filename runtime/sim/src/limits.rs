@@ -8,10 +8,24 @@ pub const BODIES: usize = 50_000;
 pub const SPAWNS_PER_TICK: usize = 20_000;
 /// Bodies whose bounds may share one point. Each pair of them is a contact, so the cost is their square.
 pub const CROWD: usize = 200;
+/// Contacts among bodies that are awake, beyond each body's own share. Past it the most crowded bodies expire.
+pub const CONTACTS: usize = 60_000;
+/// That share.
+pub const CONTACTS_PER_BODY: usize = 12;
 /// Parts alive at once.
 pub const PARTS: usize = 2_000_000;
 /// Cells that strikes and bores may cut into one body.
 pub const CUTS: usize = 20_000;
+/// Solids alive at once.
+pub const SOLIDS: usize = 4096;
+/// Chunks of 16³ cells in all the solids: eight of the largest.
+pub const VOXEL_CHUNKS: usize = 131_072;
+/// Islands that one change to a solid makes bodies of. The smallest of any more are crumbs.
+pub const ISLANDS: usize = 256;
+/// Cells across the sphere of one `fill`.
+pub const FILL_CELLS: usize = 256;
+/// Kelvin above ambient past which `heat` warms nothing.
+pub const HEAT: f32 = 1e5;
 /// Joints alive at once.
 pub const JOINTS: usize = 20_000;
 /// Zones alive at once.

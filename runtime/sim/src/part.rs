@@ -7,8 +7,10 @@ use smallvec::SmallVec;
 use sunder_content::{Durability, Name, PartKind, PlacedPart};
 use sunder_core::fracture::Cell;
 use sunder_core::links::Placed;
+use sunder_core::parry3d::query::{Ray, RayIntersection};
 use sunder_core::{Aabb, Mass, Pose, Shape};
 
+use crate::solid::Voxels;
 use crate::{BodyId, Look, PartId, Sim};
 
 /// What a part is to the matter it came from.
@@ -23,6 +25,7 @@ pub enum Role {
 }
 
 /// One convex piece of a body: a section, a brick, a fracture cell, or a fixture that hangs on one.
+/// A solid is a part too, though not convex.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub(crate) alive: bool,
@@ -50,6 +53,7 @@ pub struct Part {
     pub(crate) row: u32,
     pub(crate) chunk: u32,
     pub(crate) look: Option<Box<Look>>,
+    pub(crate) voxels: Option<Box<Voxels>>,
 }
 
 impl Part {
@@ -75,6 +79,7 @@ impl Part {
             row: 0,
             chunk: 0,
             look: None,
+            voxels: None,
         }
     }
 
@@ -123,7 +128,7 @@ impl Part {
         self.role
     }
 
-    /// Its shape, which for a shard is not its kind's.
+    /// Its shape, which for a shard is not its kind's, and for a solid is only a box around it.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
@@ -159,11 +164,37 @@ impl Part {
     }
 
     pub(crate) fn matter(&self) -> Mass {
-        self.shape.mass(self.kg, self.pose)
+        match &self.voxels {
+            Some(voxels) => voxels.solid.grid.mass().scaled(voxels.heft).moved(self.pose),
+            None => self.shape.mass(self.kg, self.pose),
+        }
+    }
+
+    /// Of its matter, m³.
+    pub fn volume(&self) -> f32 {
+        self.solid().map_or_else(|| self.shape.volume(), |solid| solid.grid.volume())
+    }
+
+    /// Where a ray in its body's frame first meets it; at 0 if the ray starts inside.
+    pub(crate) fn cast(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+        let pose = self.pose.into();
+        match self.solid() {
+            Some(solid) => Some(solid.grid.cast(&ray.inverse_transform_by(&pose), reach)?.transform_by(&pose)),
+            None => self.shape.collider().cast_ray_and_get_normal(&pose, ray, reach, true),
+        }
+    }
+
+    /// Its point that is nearest to `point`, when it stands at `pose`.
+    pub(crate) fn closest(&self, pose: Pose, point: Vec3) -> Vec3 {
+        let Some(solid) = self.solid() else {
+            return self.shape.collider().project_point(&pose.into(), point, true).point;
+        };
+        let local = pose.inverse_point(point);
+        solid.grid.closest(local).filter(|&at| at != local).map_or(point, |at| pose.point(at))
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        self.shape.aabb(self.pose)
+        self.solid().map_or_else(|| self.shape.aabb(self.pose), |it| it.grid.bounds().transform_by(&self.pose.into()))
     }
 
     /// The pool that the part brings to its body's health, if it has a finite one of its own.

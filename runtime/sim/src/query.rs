@@ -39,8 +39,7 @@ impl Sim {
             Target::Part(id) => id,
             Target::Body(_) => self.nearest_part(body, point, |_| true)?,
         };
-        let shape = self.parts[part].shape.collider();
-        Some((part, shape.project_point(&self.world_pose(part).into(), point, true).point))
+        Some((part, self.parts[part].closest(self.world_pose(part), point)))
     }
 
     /// The live bodies that come within `radius` of `point`, oldest first.
@@ -71,7 +70,7 @@ impl Sim {
             |node, _| node.cast_ray(&local, reach),
             |row, _| {
                 let part = Some(body.structure.at(row)).filter(|&part| accept(part)).map(|part| &self.parts[part])?;
-                part.shape.collider().cast_ray_and_get_normal(&part.pose.into(), &local, reach, true)
+                part.cast(&local, reach)
             },
         )?;
         Some(RayHit {
@@ -85,6 +84,9 @@ impl Sim {
 
     pub(crate) fn nearest_part(&self, id: BodyId, point: Vec3, accept: impl Fn(&Part) -> bool) -> Option<PartId> {
         let body = &self.bodies[id];
+        if let Some(only) = self.solid_part(id) {
+            return accept(&self.parts[only]).then_some(only);
+        }
         let local = body.pose.inverse_point(point);
         let (row, _) = body.structure.tree.find_best(
             f32::MAX,

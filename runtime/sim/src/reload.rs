@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sunder_content::Catalog;
+use sunder_content::{Catalog, Swatch};
 
 use crate::{Part, PartId, Sim};
 
@@ -23,6 +23,7 @@ impl Sim {
                 let Some(new) = new else { continue };
                 part.kg *= Part::natural_mass(new) / Part::natural_mass(old);
                 part.kind = new.clone();
+                part.change_voxels(|solid| solid.refresh(&catalog, Swatch::of(new)));
                 if !debris {
                     let before = part.own_pool();
                     part.durability = new.durability.clone();
@@ -33,12 +34,13 @@ impl Sim {
                     };
                 }
             }
+            let chunks = self.collider_chunks(&self.bodies[id]) as u32;
             let (body, parts) = (&mut self.bodies[id], &self.parts);
             let lost = body.pinned_health - body.structure.totals.pool;
             let whole = body.whole.clone();
             body.reshape(|structure| structure.recount(parts));
             body.whole = whole;
-            body.structure.spoil();
+            body.structure.stale_chunks = (0..chunks).collect();
             body.pinned_health = body.structure.totals.pool + lost;
             self.touch(id, |stale| stale.shape = true);
         }

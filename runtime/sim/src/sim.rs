@@ -59,8 +59,12 @@ pub struct Sim {
     pub(crate) named: BTreeMap<(Name, u64), BodyId>,
     pub(crate) births: u64,
     pub(crate) spawns_this_tick: usize,
+    pub(crate) overlaps_this_tick: usize,
     /// Live pieces, with the tick in which each expires.
     pub(crate) pieces: BTreeSet<(u64, BodyId)>,
+    /// Live parts that are made of voxels, and the cells that making and changing them has visited.
+    pub(crate) solids: BTreeSet<PartId>,
+    pub(crate) cells_visited: u64,
     pub(crate) collapsing: BTreeSet<BodyId>,
     /// Failures so far; with the seed, it seeds the next.
     pub(crate) failures: u64,

@@ -95,6 +95,9 @@ impl Sim {
     }
 
     fn split(&mut self, id: BodyId, cut: &Cut) -> Vec<BodyId> {
+        if let Some(part) = self.solid_part(id) {
+            return self.because(cut.cause, |sim| sim.sever_solid(part));
+        }
         let seeds: Vec<u32> = cut.seeds.iter().filter(|&&part| self.alive(part)).map(|part| part.index).collect();
         let found = self.graph.split(&seeds);
         if found.is_empty() {
@@ -158,7 +161,7 @@ impl Sim {
     }
 
     /// Gives each mark to the side whose matter is nearest to it.
-    fn share_marks(&mut self, id: BodyId, pieces: &[BodyId]) {
+    pub(crate) fn share_marks(&mut self, id: BodyId, pieces: &[BodyId]) {
         for mut mark in std::mem::take(&mut self.bodies[id].marks) {
             let at = self.bodies[id].pose.point(mark.at);
             let distance =

@@ -32,7 +32,7 @@ impl Totals {
         if part.host.is_some() {
             return;
         }
-        self.volume += weight * f64::from(part.shape.volume());
+        self.volume += weight * f64::from(part.volume());
         self.parts += sign;
         self.anchored += sign * i32::from(part.anchored);
         self.priority += weight * f64::from(part.kind.priority);
@@ -125,6 +125,12 @@ impl Structure {
         self.tree.insert(part.bounds(), part.row);
         self.stale_chunks.push(part.chunk);
         parts[id] = part;
+    }
+
+    /// Follows a change to the voxels of its one part.
+    pub fn refit(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
+        self.tree = build_tree(vec![(parts[id].row, parts[id].bounds())]);
+        self.recount(parts);
     }
 
     /// Has every collider made again.

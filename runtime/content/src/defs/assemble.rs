@@ -39,10 +39,11 @@ pub(super) struct Structure {
     fixtures: Arc<[PlacedFixture]>,
     designed: Option<Arc<[PlacedPart]>>,
     whole: Option<Shape>,
+    pub(super) solid: Option<Arc<crate::Solid>>,
 }
 
 impl Assembly {
-    fn new(body: &BodyDef, Structure { parts, bonds, fixtures, designed, whole }: Structure) -> Self {
+    fn new(body: &BodyDef, Structure { parts, bonds, fixtures, designed, whole, solid }: Structure) -> Self {
         let mut tuning = body.tuning.keys.clone();
         if let Some(toughness) = own_toughness(body) {
             tuning.set(Key::Toughness, Tuned::Number(toughness));
@@ -59,9 +60,10 @@ impl Assembly {
             restitution: body.restitution,
             user_data: body.user_data.clone(),
             tuning,
-            simple: body.shape.is_some(),
+            simple: body.parts.is_none(),
             precut: body.fracture.as_ref().is_some_and(|fracture| fracture.cells.is_some()),
             whole,
+            solid,
             designed,
             parts,
             bonds,
@@ -118,6 +120,7 @@ impl Catalog {
         let mut problems = Problems(misplaced_fields(body));
         let structure = match &body.parts {
             Some(parts) => self.compound(body, parts, bonds, &mut problems),
+            None if let Some(solid) = &body.solid => self.solid_body(body, solid, &mut problems),
             None => self.simple(body, &mut problems),
         };
         problems.finish(structure.unwrap_or_default()).map_err(|problems| placed(problems, body.origin.as_ref()))
@@ -263,13 +266,19 @@ fn own_toughness(body: &BodyDef) -> Option<f32> {
 }
 
 fn check_one_source(body: &BodyDef) -> Result<(), Vec<Diagnostic>> {
-    let sources =
-        [("shape", body.shape.is_some()), ("parts", body.parts.is_some()), ("blueprint", body.blueprint.is_some())];
+    let sources = [
+        ("shape", body.shape.is_some()),
+        ("parts", body.parts.is_some()),
+        ("solid", body.solid.is_some()),
+        ("blueprint", body.blueprint.is_some()),
+    ];
     let mut given = sources.into_iter().filter(|(_, given)| *given).map(|(name, _)| name);
     match (given.next(), given.next()) {
         (Some(_), None) => Ok(()),
         (Some(a), Some(b)) => Err(vec![body.problem(format!("a body has both `{a}` and `{b}`"), "keep one")]),
-        (None, _) => Err(vec![body.problem("a body needs one of `shape`, `parts` and `blueprint`", "add one")]),
+        (None, _) => {
+            Err(vec![body.problem("a body needs one of `shape`, `parts`, `solid` and `blueprint`", "add one")])
+        }
     }
 }
 
@@ -282,7 +291,7 @@ fn has_cells(body: &BodyDef) -> bool {
 /// Fields that would do nothing on this sort of body.
 fn misplaced_fields(body: &BodyDef) -> Vec<Diagnostic> {
     const AS_PARTS: &str = "list the shape as its one part";
-    let simple = body.shape.is_some();
+    let (simple, partless) = (body.shape.is_some(), body.parts.is_none());
     let model = matches!(body.shape, Some(BodyShape::Model(_)));
     let fracture = body.fracture.clone().unwrap_or_default();
     let fields = [
@@ -291,6 +300,7 @@ fn misplaced_fields(body: &BodyDef) -> Vec<Diagnostic> {
             "`mesh` cannot be drawn on a body that is divided into cells",
             "use the model as the `shape`, and remove `mesh`",
         ),
+        (body.solid.is_some() && body.fracture.is_some(), "a solid has no use for `fracture`", "remove it"),
         (!simple && fracture.cells.is_some(), "`fracture.cells` needs a body with a `shape`", "remove it"),
         (!simple && fracture.seed.is_some(), "`fracture.seed` needs a body with a `shape`", "remove it"),
         (
@@ -301,9 +311,9 @@ fn misplaced_fields(body: &BodyDef) -> Vec<Diagnostic> {
         (!model && fracture.intact.is_some(), "`fracture.intact` needs a body whose `shape` is a `mesh`", "remove it"),
         (!simple && body.mesh.is_some(), "`mesh` needs a body with a `shape`", "give each part its own `mesh`"),
         (!simple && body.tuning.designed.is_some(), "a list of `pieces` needs a body with a `shape`", "give a count"),
-        (simple && body.bonds.is_some(), "`bonds` needs a body with `parts`", "remove it"),
-        (simple && body.skin == Some(true), "`skin` needs a body with `parts`", AS_PARTS),
-        (simple && body.style.is_some(), "`style` needs a body with `parts`", AS_PARTS),
+        (partless && body.bonds.is_some(), "`bonds` needs a body with `parts`", "remove it"),
+        (partless && body.skin == Some(true), "`skin` needs a body with `parts`", AS_PARTS),
+        (partless && body.style.is_some(), "`style` needs a body with `parts`", AS_PARTS),
     ];
     fields.into_iter().filter(|(wrong, ..)| *wrong).map(|(_, message, help)| body.problem(message, help)).collect()
 }

@@ -36,12 +36,14 @@ pub struct Assembly {
     pub user_data: Option<Arc<Node>>,
     /// The keys that it sets for itself. A simple body's `toughness` is here, not on its part.
     pub tuning: Overrides,
-    /// Whether it came from a `shape`. Its parts are then the shape itself, or the shape's cells.
+    /// Whether it came from a `shape` or a `solid`. Its parts are then that itself, or the shape's cells.
     pub simple: bool,
     /// Whether it was cut ahead, by `fracture.cells`.
     pub precut: bool,
     /// The uncut shape of a convex body that was cut ahead, to stand in for its cells until it is damaged.
     pub whole: Option<Shape>,
+    /// The voxels of its one part, if it is a solid.
+    pub solid: Option<Arc<crate::Solid>>,
     /// The pieces that it breaks into, if its designer listed them.
     pub designed: Option<Arc<[PlacedPart]>>,
     /// In the order written.

@@ -16,7 +16,7 @@ pub const MAX_PARTS: usize = 250_000;
 const MAX_PIECES: usize = 1024;
 
 record! {
-    /// A body. It has one of `shape`, `parts` and `blueprint`; its own fields win over its blueprint's.
+    /// A body. It has one of `shape`, `parts`, `solid` and `blueprint`; its own fields win over its blueprint's.
     #[derive(Default)]
     pub struct BodyDef("a body") {
         /// The name that `find` knows it by.
@@ -25,6 +25,8 @@ record! {
         shape: Option<BodyShape>,
         /// The parts of a structure. The body's material, colour, durability and effects are their defaults.
         parts: Option<Arc<Vec<PartDef>>>,
+        /// Matter made of voxels, which can be carved.
+        solid: Option<Arc<crate::SolidDef>>,
         /// The id of a blueprint to start from.
         blueprint: Option<Located<Name>>,
         /// Of its origin, in metres.
@@ -182,7 +184,7 @@ impl BodyDef {
         }
         first_set! {
             name, shape, parts, position, rotation, velocity, spin, r#static, mass, restitution, friction, invulnerable,
-            mesh, bonds, skin, style, user_data, origin
+            solid, mesh, bonds, skin, style, user_data, origin
         }
     }
 }

@@ -229,7 +229,7 @@ impl Decode for MeshDef {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Scale(pub(super) Vec3);
+pub struct Scale(pub(super) Vec3);
 
 impl Decode for Scale {
     fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {

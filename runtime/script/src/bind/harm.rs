@@ -10,10 +10,10 @@ use crate::loan::{host, read, write};
 use crate::vm::Vm;
 
 /// Runs a verb, and charges for the bodies that it made.
-fn breaking<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
+pub(super) fn breaking<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
     let count = || read(|sim| sim.bodies().len());
     let before = count();
-    let result = write(verb)?;
+    let result = super::solid::visiting(vm, verb)?;
     vm.charge(BODY * count().saturating_sub(before))?;
     Ok(result)
 }

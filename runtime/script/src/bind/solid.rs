@@ -11,7 +11,7 @@ use crate::loan::{read, write};
 use crate::vm::Vm;
 
 /// Cells of a solid that a call visits for one step.
-const CELLS_PER_STEP: u64 = 16;
+const CELLS_PER_STEP: u64 = 8;
 
 table! {
     /// One cell of a solid.
@@ -27,7 +27,7 @@ table! {
     }
 }
 
-/// Runs a verb, and charges for the cells of solids that it visited, also if it is then refused.
+/// Runs a verb, and charges for the cells of solids that it visited.
 pub fn visiting<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
     let before = read(Sim::cells_visited);
     let result = write(verb)?;
@@ -47,6 +47,12 @@ functions! { "Solids", Play:
     [Skipped] fn "fill"(vm, body: BodyId, point: Vec3, radius: Size, material: Option<Label>) -> f32 {
         vm.charge(BODY)?;
         Ok(visiting(vm, |sim| sim.fill(body, point, radius.get(), material.map(|id| id.0)))??)
+    }
+
+    /// Warms a solid by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+    [Skipped] fn "heat"(vm, body: BodyId, point: Vec3, radius: Size, kelvin: Size) {
+        vm.charge(BODY)?;
+        Ok(visiting(vm, |sim| sim.heat(body, point, radius.get(), kelvin.get()))??)
     }
 
     /// The cell of a solid at a point, or nil if there is no matter in it.

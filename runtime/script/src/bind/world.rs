@@ -52,7 +52,7 @@ table! {
 functions! { "The world", Play:
     /// Makes a body from a `shape`, a list of `parts` or a `blueprint`.
     [Same] fn "spawn"(vm, def: BodyDef) -> BodyId {
-        let body = write(|sim| sim.spawn(&def))??;
+        let body = super::solid::visiting(vm, |sim| sim.spawn(&def))??;
         vm.charge(BODY + PART * read(|sim| members(sim, body.into())))?;
         Ok(body)
     }

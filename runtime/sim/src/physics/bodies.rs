@@ -42,7 +42,7 @@ fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
     }
     let entity = entity.id();
     let mut colliders = Colliders::default();
-    colliders.rebuild(world, sim, body, entity, (0..body.structure.chunks.len() as u32).collect());
+    colliders.rebuild(world, sim, body, entity, (0..sim.collider_chunks(body) as u32).collect());
     Twin { entity, fixed, colliders }
 }
 

@@ -1,4 +1,4 @@
-//! A body's colliders, derived from its parts.
+//! A body's colliders, derived from its parts or its voxels.
 //!
 //! Each chunk's boxes are merged, and runs of chunks are merged again into one collider each. So a whole block of
 //! ten thousand parts is one box, and losing a part redoes one chunk and one run however large the body is.
@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use avian3d::collision::collider::EnlargedAabb;
 use avian3d::prelude::*;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use sunder_core::parry3d::shape::SharedShape;
-use sunder_core::{Pose, Shape, chunks};
+use sunder_core::{Aabb, Pose, Shape, chunks};
 
 use super::wake;
 use crate::{Body, Sim};
@@ -35,6 +36,8 @@ pub(super) struct Colliders {
     /// The merged shapes of each chunk.
     shapes: Vec<Vec<(Shape, Pose)>>,
     runs: Vec<Run>,
+    /// A solid's boxes of one size share a shape. The size is in 1,024ths of a cell. It is only ever looked up.
+    boxes: HashMap<UVec3, Shape>,
 }
 
 pub(super) fn placement(body: &Body) -> (Position, Rotation) {
@@ -50,7 +53,14 @@ fn surface(sim: &Sim, body: &Body) -> (Friction, Restitution) {
     )
 }
 
-fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize) -> Vec<(Shape, Pose)> {
+fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize, boxes: &mut HashMap<UVec3, Shape>) -> Vec<(Shape, Pose)> {
+    if let Some(grid) = sim.grid_of(body) {
+        let place = |it: Aabb| {
+            let size = (it.extents() / grid.cell() * 1024.0).round().as_uvec3();
+            (boxes.entry(size).or_insert_with(|| Shape::cuboid(it.extents())).clone(), Pose::at(it.center()))
+        };
+        return grid.boxes(chunk).into_iter().map(place).collect();
+    }
     if let Some(whole) = &body.whole {
         return Vec::from_iter((chunk == 0).then(|| (whole.clone(), Pose::IDENTITY)));
     }
@@ -80,13 +90,15 @@ impl Colliders {
     pub fn rebuild(&mut self, world: &mut World, sim: &Sim, body: &Body, owner: Entity, mut stale: Vec<u32>) {
         stale.sort_unstable();
         stale.dedup();
-        let (newborn, count) = (self.runs.is_empty(), self.shapes.len().max(body.structure.chunks.len()));
+        let (newborn, count) = (self.runs.is_empty(), self.shapes.len().max(sim.collider_chunks(body)));
         if count > self.shapes.len() {
             self.runs.push(Run { chunks: self.shapes.len()..count, entity: None });
             self.shapes.resize(count, Vec::new());
         }
         stale.retain(|&chunk| (chunk as usize) < count);
-        stale.iter().for_each(|&chunk| self.shapes[chunk as usize] = chunk_shapes(sim, body, chunk as usize));
+        stale
+            .iter()
+            .for_each(|&chunk| self.shapes[chunk as usize] = chunk_shapes(sim, body, chunk as usize, &mut self.boxes));
 
         let holds_stale = |chunks: &Range<usize>| {
             let first = stale.partition_point(|&chunk| (chunk as usize) < chunks.start);

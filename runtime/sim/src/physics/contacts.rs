@@ -13,6 +13,8 @@ use crate::{BodyId, DT, Sim};
 
 /// Manifolds whose normals agree this well are one touch.
 const SAME_NORMAL: f32 = 0.95;
+/// Contacts of one body that a load is followed through, so that a heap costs no more than its size.
+const PRESSES: usize = 8;
 /// A ghost this near its old structure is not yet clear of it, m.
 const CLEARANCE: f32 = 0.02;
 /// A piece is not retired for being crushed in its first ticks, when it still overlaps what broke it.
@@ -132,7 +134,7 @@ fn passes_through(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &ContactPair) -> boo
     false
 }
 
-/// What the solver reports for each contact of a body.
+/// What the solver reports for a body's strongest contacts, each other body and direction once.
 pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<Press> {
     let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.colliders.entities());
     let mut presses = Vec::new();
@@ -147,5 +149,13 @@ pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<
             }
         }
     }
+    presses.sort_by(|a, b| a.other.cmp(&b.other).then(b.impulse.total_cmp(&a.impulse)));
+    presses.dedup_by(|next, first| {
+        let same = next.other == first.other && next.normal.dot(first.normal) > SAME_NORMAL;
+        first.impulse += if same { next.impulse } else { 0.0 };
+        same
+    });
+    presses.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
+    presses.truncate(PRESSES);
     presses
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod colliders;
 mod contacts;
+mod crowding;
 mod joints;
 mod readback;
 
@@ -96,7 +97,8 @@ pub(crate) fn push(world: &mut World) {
         let leaving: BTreeSet<_> = stale.iter().copied().filter(|&id| bodies::must_leave(sim, mirror, id)).collect();
         // avian panics on a joint whose body is gone, so joints go first and come back last.
         joints::release(world, sim, mirror, &leaving);
-        leaving.into_iter().for_each(|id| bodies::remove(world, mirror, id));
+        // avian finds a contact to remove by walking from the newest, so the newest bodies go first.
+        leaving.into_iter().rev().for_each(|id| bodies::remove(world, mirror, id));
         stale.into_iter().for_each(|id| bodies::update(world, sim, mirror, id));
         joints::attach(world, sim, mirror);
         bodies::accelerate(world, sim, mirror);

@@ -1,5 +1,8 @@
 //! Reading avian's step back into the rows.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use sunder_core::Pose;
@@ -135,7 +138,10 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
     with_rows(world, |world, sim, mirror| {
         std::mem::take(&mut mirror.carried).into_iter().for_each(|carried| set_down(world, sim, carried));
         let graph = world.resource::<ContactGraph>();
-        sim.after_solver(rules, &|id| contacts::presses(graph, mirror, id));
+        let known = RefCell::new(BTreeMap::new());
+        let presses = |id| known.borrow_mut().entry(id).or_insert_with(|| contacts::presses(graph, mirror, id)).clone();
+        sim.after_solver(rules, &presses);
+        super::crowding::enforce(graph, sim, mirror);
 
         for (&id, &(entity, bodies)) in &mirror.joints {
             // A joint that changed hands in this step was solved against its old body.

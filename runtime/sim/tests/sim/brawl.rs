@@ -14,7 +14,7 @@ fn handle(id: BodyId) -> Json {
 fn act(sim: &mut Sim, rng: &mut Rng) {
     let bodies: Vec<_> = sim.bodies().map(|(id, _)| id).skip(1).collect();
     let at = Vec3::new(rng.range(-6.0, 6.0), rng.range(0.5, 5.0), rng.range(-6.0, 6.0));
-    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 20 });
+    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 26 });
     let mut any = |count: usize| rng.u32() as usize % count.max(1);
     let [a, b] = [(); 2].map(|()| bodies.get(any(bodies.len())).copied());
     let parts: Vec<_> = a.into_iter().flat_map(|a| sim.body(a).unwrap().members().collect::<Vec<_>>()).collect();
@@ -72,11 +72,30 @@ fn act(sim: &mut Sim, rng: &mut Rng) {
             let (point, kind) = (sim.body(a).unwrap().center().to_array(), StrikeKind::ALL[any(6)].name());
             let way = at.normalize().to_array();
             let strike = json!({"kind": kind, "point": point, "from": point, "to": position, "sweep": [0, 1, 0], "normal": way, "direction": way});
-            sim.strike(a, &def(strike)).unwrap();
+            assert_eq!(sim.solid_part(a).is_some(), sim.strike(a, &def(strike)).is_err());
         }
         (19, Some(a), ..) => {
             let to = (sim.body(a).unwrap().center() * 2.0 - at).to_array();
             drop(sim.bore(a, &def(json!({"from": position, "to": to, "radius": 0.15}))));
+        }
+        (20 | 21, ..) => {
+            let solids = [
+                json!({"shape": {"box": [5, 1, 1]}, "cell": 0.25}),
+                json!({"asteroid": {"radius": 1.2, "seed": any(9)}, "cell": 0.3}),
+                json!({"shape": {"sphere": 1}, "hollow": 0.4, "cell": 0.2, "blocky": true}),
+            ];
+            let mut body =
+                json!({"solid": solids[any(3)], "position": position, "static": fixed, "minChunkVolume": 0.1});
+            if any(2) == 0 {
+                body["health"] = 400.into();
+            }
+            spawn(sim, body);
+        }
+        (22..=25, ..) => {
+            let solids: Vec<_> = sim.solids().map(|part| sim.part(part).unwrap().body()).collect();
+            let Some(&body) = solids.get(any(solids.len())) else { return };
+            let (point, radius) = (sim.body(body).unwrap().center() + at * 0.1, 0.3 * any(5) as f32);
+            if choice == 25 { sim.fill(body, point, radius, None) } else { sim.carve(body, point, radius) }.unwrap();
         }
         _ => {}
     }

@@ -10,6 +10,7 @@ use bevy::shader::{ShaderRef, load_shader_library};
 
 pub fn plugin(app: &mut App) {
     load_shader_library!(app, "common.wgsl");
+    load_shader_library!(app, "voxels.wgsl");
     embedded_asset!(app, "surface.wgsl");
     embedded_asset!(app, "backdrop.wgsl");
     embedded_asset!(app, "sprite.wgsl");
@@ -61,6 +62,8 @@ impl Finish {
     pub const TEXTURED: u32 = 2;
     /// The vertex colours.
     pub const TINTED: u32 = 3;
+    /// The vertex colours, mottled. Their opacity is a glow, and the first texture coordinate a heat.
+    pub const VOXELS: u32 = 4;
 }
 
 /// Everything solid.

@@ -3,6 +3,7 @@
 #import bevy_pbr::mesh_view_bindings::{fog, view}
 #import bevy_pbr::shadows::fetch_directional_shadow
 #import sunder::common::{Palette, dither, hash, noise, sky, tone}
+#import sunder::voxels::{incandescence, mottle}
 
 struct Finish {
     color: vec4<f32>,
@@ -16,6 +17,7 @@ struct Finish {
 const GRID = 1u;
 const TEXTURED = 2u;
 const TINTED = 3u;
+const VOXELS = 4u;
 // The width of the widest outline, which is what a floor has, m.
 const FLOOR_OUTLINE = 0.022;
 
@@ -78,10 +80,17 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
     var paint = finish.color;
     var wear = 1.0;
+    var emissive = finish.emissive;
     if finish.pattern == TEXTURED {
         paint *= textureSample(picture, picture_sampler, in.uv);
     } else if finish.pattern == TINTED {
         paint *= in.color;
+    } else if finish.pattern == VOXELS {
+        wear = 1.0 + 0.7 * mottle(in, span) * finish.roughness;
+        let hot = incandescence(in.uv.x * wear);
+        emissive = in.color.rgb * in.color.a + hot;
+        // Its own light outshines what it reflects, which would only wash the colour out.
+        paint = vec4(in.color.rgb / (1.0 + 5.0 * hot.r), 1.0);
     } else {
         // The vertex colours are the distances to four edges, in widths of the line.
         let edges = min(cover(max(in.color, vec4(0.0)), vec4(1.0), edge_span), vec4(1.0));
@@ -120,7 +129,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let specular = fresnel * (mix(ambient(mirror), scenery, gloss) + sun * highlight);
 
     let opacity = mix(paint.a, 1.0, 0.6 * grazing);
-    let color = tone(diffuse * opacity + specular + finish.emissive * wear);
+    let color = tone(diffuse * opacity + specular + emissive * wear);
     let far = saturate((length(offset) - fog.be.x) / (fog.be.y - fog.be.x));
     var haze = 1.0 - (1.0 - far) * (1.0 - far);
     if finish.pattern == GRID {

@@ -7,6 +7,7 @@ mod decoding;
 mod models;
 mod shapes;
 mod skins;
+mod solids;
 
 use std::sync::Arc;
 

@@ -1,0 +1,141 @@
+//! From a `solid` as written to its voxels.
+
+use glam::{Vec2, Vec3};
+use sunder_core::Form;
+use sunder_core::solid::{Asteroid, Heights, Layering, Recipe, SolidError, Source};
+
+use super::written::LayeringDef;
+use super::{Solid, SolidDef, Swatch, densities, number_in, vox};
+use crate::{BodyShape, Catalog, Color, Diagnostic, FileRef, Kind, Located, Name};
+
+/// Layers of one solid.
+const MAX_LAYERS: usize = 32;
+/// Cells that count as one unit toward the limit on linting.
+const CELLS_PER_WORK: usize = 8;
+
+impl SolidDef {
+    fn problem(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.origin.as_ref()).help(help)
+    }
+
+    fn check(&self) -> Result<(), Diagnostic> {
+        let sources = [self.shape.is_some(), self.asteroid.is_some(), self.heights.is_some(), self.vox.is_some()];
+        let is_shell = self.shape.is_some() || self.asteroid.is_some();
+        let proxy = matches!(&self.shape, Some(BodyShape::Model(model)) if model.0.proxy.is_some());
+        let layers = self.layers.as_ref().map_or(0, Vec::len);
+        let too_many = format!("a solid has at most {MAX_LAYERS} `layers`");
+        let rules = [
+            (
+                sources.iter().filter(|given| **given).count() != 1,
+                "a solid must have exactly one of `shape`, `asteroid`, `heights` and `vox`",
+                "write one, such as `shape` with a `box`",
+            ),
+            (self.hollow.is_some() && !is_shell, "`hollow` needs a solid with a `shape` or an `asteroid`", "remove it"),
+            (
+                self.hollow.is_some_and(|wall| wall < self.cell),
+                "the `hollow` wall of a solid is thinner than its `cell`",
+                "thicken the wall, or use a smaller cell",
+            ),
+            (self.palette.is_some() && self.vox.is_none(), "`palette` needs a solid with a `vox`", "use `layers`"),
+            (layers > 0 && self.vox.is_some(), "a solid with a `vox` cannot have `layers`", "use `palette`"),
+            (layers > MAX_LAYERS, &too_many, "join some"),
+            (proxy, "a solid's mesh has no use for a `proxy`", "remove it"),
+        ];
+        rules.into_iter().find(|rule| rule.0).map_or(Ok(()), |(_, message, help)| Err(self.problem(message, help)))
+    }
+
+    fn refusal(&self, error: SolidError) -> Diagnostic {
+        let help = match error {
+            SolidError::TooMany { fitting, .. } if self.vox.is_none() => {
+                format!("set `cell` to {fitting} or more, or build it from several solids")
+            }
+            SolidError::TooMany { .. } => "move its models closer together, or save them apart".to_owned(),
+            SolidError::Tangled => "use a larger `cell`, or a simpler model".to_owned(),
+            SolidError::Empty => "use a `cell` no larger than it is thick; a model must be closed".to_owned(),
+        };
+        self.problem(format!("a solid with a `cell` of {} {error}", self.cell), help)
+    }
+}
+
+impl Catalog {
+    /// Makes the voxels of a solid whose own material and colour are `own`.
+    pub(super) fn solid(&self, def: &SolidDef, own: Swatch) -> Result<Solid, Diagnostic> {
+        def.check()?;
+        let mut palette = vec![own];
+        let source = self.source(def, &mut palette)?;
+        let mut layers = Vec::new();
+        for layer in def.layers.iter().flatten() {
+            layers.push((number_in(&mut palette, self.swatch(&layer.material, layer.color)?)?, layer.thickness));
+        }
+        let is_box = matches!(&source, Source::Shape(shape) if matches!(shape.form(), Form::Box(_)));
+        let down = def.layering.map_or(is_box || def.heights.is_some(), |way| way == LayeringDef::Down);
+        let recipe = Recipe {
+            source,
+            cell: def.cell,
+            hollow: def.hollow,
+            layers,
+            layering: if down { Layering::Down } else { Layering::Inward },
+            blocky: def.blocky.unwrap_or(def.vox.is_some()),
+            densities: densities(&palette),
+        };
+        self.spend(recipe.cost().map_err(|error| def.refusal(error))? / CELLS_PER_WORK);
+        Ok(Solid { grid: recipe.build().map_err(|error| def.refusal(error))?, palette })
+    }
+
+    /// The swatch of the material `id`, or why there is none.
+    pub fn swatch(&self, id: &Located<Name>, color: Option<Color>) -> Result<Swatch, Diagnostic> {
+        let material = self.material(id).map_or_else(|| self.materials.find(Kind::Material, id), Ok)?;
+        Ok(Swatch { material: material.clone(), color })
+    }
+
+    fn source(&self, def: &SolidDef, palette: &mut Vec<Swatch>) -> Result<Source, Diagnostic> {
+        Ok(match def {
+            SolidDef { shape: Some(BodyShape::Convex(shape)), .. } => Source::Shape(shape.clone()),
+            SolidDef { shape: Some(BodyShape::Model(shape)), .. } => {
+                let model = self.model(&shape.0.path).map_err(|problem| problem.at(shape.0.path.origin.as_ref()))?;
+                let mut triangles = Vec::new();
+                for primitive in &model.primitives {
+                    let corner = |index: u32| Vec3::from(primitive.positions[index as usize]) * shape.0.scale.0;
+                    triangles.extend(primitive.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(corner)));
+                }
+                self.spend(triangles.len());
+                Source::Mesh(triangles)
+            }
+            SolidDef { asteroid: Some(rock), .. } => Source::Asteroid(Asteroid {
+                radii: rock.radius.0,
+                seed: rock.seed.into(),
+                roughness: rock.roughness,
+                craters: rock.craters,
+            }),
+            SolidDef { heights: Some(field), .. } => {
+                let heights = Heights::new(Vec2::new(field.width, field.length), field.rows.clone(), field.depth);
+                let help = "give at least two rows, each with the same number of heights, at least two";
+                Source::Heights(heights.ok_or_else(|| def.problem("the `rows` of `heights` are not a table", help))?)
+            }
+            SolidDef { vox: Some(file), .. } => self.vox(def, file, palette)?,
+            _ => unreachable!("`check` found a source"),
+        })
+    }
+
+    fn vox(&self, def: &SolidDef, file: &Located<FileRef>, palette: &mut Vec<Swatch>) -> Result<Source, Diagnostic> {
+        let bytes = self.mods().bytes(file).map_err(|problem| problem.at(file.origin.as_ref()))?;
+        self.spend(bytes.len() / CELLS_PER_WORK);
+        let vox::Scene { mut cells, colors } = vox::read(&bytes).map_err(|cause| {
+            let problem = Diagnostic::error(format!("cannot read the voxels in `{}`: {cause}", file.value));
+            problem.at(file.origin.as_ref()).help("save it again from MagicaVoxel")
+        })?;
+        self.spend(cells.len() / CELLS_PER_WORK);
+        let mut materials = vec![palette[0].material.clone(); 256];
+        for entry in def.palette.iter().flatten() {
+            materials[entry.index as usize - 1] = self.swatch(&entry.material, None)?.material;
+        }
+        let mut numbers = [None; 256];
+        for (_, number) in &mut cells {
+            let index = usize::from(*number);
+            let swatch = || Swatch { material: materials[index].clone(), color: colors.get(index).copied() };
+            *number = numbers[index].map_or_else(|| number_in(palette, swatch()), Ok)?;
+            numbers[index] = Some(*number);
+        }
+        Ok(Source::Cells(cells))
+    }
+}

@@ -1,0 +1,215 @@
+//! 16³ cells, packed, with their connected components.
+
+use glam::IVec3;
+
+use super::Voxel;
+
+pub(super) const SIDE: i32 = 16;
+pub(super) const CELLS: usize = 4096;
+const ROWS: usize = 256;
+
+/// One bit a cell. A row runs along X, and its index is `y + 16 z`.
+pub(super) type Mask = [u16; ROWS];
+pub(super) type Cells = [Cell; CELLS];
+
+/// A voxel as it is stored. Heat is kept apart, since few cells have any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cell {
+    pub fill: u16,
+    pub material: u8,
+    /// Whether it is still part of the surface that the solid was made with.
+    pub skin: bool,
+}
+
+impl Cell {
+    pub const EMPTY: Cell = Cell { fill: 0, material: 0, skin: false };
+
+    pub fn is_firm(self) -> bool {
+        self.fill >= Voxel::HALF
+    }
+
+    pub fn voxel(self, heat: f32) -> Voxel {
+        Voxel { fill: self.fill, material: self.material, heat }
+    }
+}
+
+/// The index in its chunk of a cell of the grid.
+pub(super) fn index_of(cell: IVec3) -> usize {
+    ((cell.x & 15) | (cell.y & 15) << 4 | (cell.z & 15) << 8) as usize
+}
+
+pub(super) fn place_of(index: usize) -> IVec3 {
+    IVec3::new(index as i32 & 15, index as i32 >> 4 & 15, index as i32 >> 8)
+}
+
+/// The positions of a row's set bits.
+pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (row != 0).then(|| row.trailing_zeros() as usize);
+        row &= row.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The lowest unbroken run of a row's set bits.
+pub(super) fn first_run(row: u16) -> u16 {
+    row & !row.wrapping_add(row & row.wrapping_neg())
+}
+
+/// Firm cells of one chunk that are joined by their faces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Component {
+    pub cells: u32,
+    /// Its corner cells, in the chunk.
+    pub low: IVec3,
+    pub high: IVec3,
+}
+
+/// Immutable, so that grids and like chunks share it.
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub firm: Mask,
+    /// The cells with matter that differ from `usual`, which are `listed` in order.
+    odd: Mask,
+    /// Odd cells before each row.
+    before: [u16; ROWS],
+    usual: Cell,
+    listed: Box<[Cell]>,
+    pub components: Box<[Component]>,
+    /// Each firm cell's component, if there are several.
+    labels: Option<Box<[u16; CELLS]>>,
+}
+
+impl Chunk {
+    /// `None` if there is no matter in it.
+    pub fn pack(cells: &Cells) -> Option<Chunk> {
+        let inner = cells.iter().find(|cell| cell.fill == Voxel::FULL && !cell.skin);
+        let usual = inner.copied().unwrap_or(Cell { fill: Voxel::FULL, ..Cell::EMPTY });
+        let (mut firm, mut odd, mut before, mut listed) = ([0; ROWS], [0; ROWS], [0; ROWS], Vec::new());
+        for (row, line) in cells.chunks_exact(16).enumerate() {
+            for (x, &cell) in line.iter().enumerate() {
+                firm[row] |= u16::from(cell.is_firm()) << x;
+                odd[row] |= u16::from((cell.fill > 0) & (cell != usual)) << x;
+            }
+            before[row] = listed.len() as u16;
+            listed.extend(bits(odd[row]).map(|x| line[x]));
+        }
+        let (components, labels) = label(&firm);
+        let any = !components.is_empty() || !listed.is_empty();
+        any.then(|| Chunk { firm, odd, before, usual, listed: listed.into(), components, labels })
+    }
+
+    pub fn unpack(&self) -> Cells {
+        let mut cells = [Cell::EMPTY; CELLS];
+        cells.chunks_exact_mut(16).enumerate().for_each(|(row, line)| self.read_row(row, 0, line));
+        cells
+    }
+
+    /// Writes a row's matter, from the cell `first` on, over empty cells.
+    pub fn read_row(&self, row: usize, first: usize, line: &mut [Cell]) {
+        let wanted = ((1u32 << line.len()) - 1) as u16;
+        match (self.firm[row] >> first) & wanted {
+            firm if firm == wanted => line.fill(self.usual),
+            firm => bits(firm).for_each(|x| line[x] = self.usual),
+        }
+        let odd = (self.odd[row] >> first) & wanted;
+        if odd != 0 {
+            let listed = &self.listed[self.rank(row, first)..];
+            bits(odd).zip(listed).for_each(|(x, &cell)| line[x] = cell);
+        }
+    }
+
+    fn rank(&self, row: usize, x: usize) -> usize {
+        usize::from(self.before[row]) + (self.odd[row] & ((1 << x) - 1)).count_ones() as usize
+    }
+
+    pub fn get(&self, index: usize) -> Cell {
+        let (row, x) = (index >> 4, index & 15);
+        if self.odd[row] >> x & 1 == 1 {
+            self.listed[self.rank(row, x)]
+        } else if self.is_firm(index) {
+            self.usual
+        } else {
+            Cell::EMPTY
+        }
+    }
+
+    pub fn is_firm(&self, index: usize) -> bool {
+        self.firm[index >> 4] >> (index & 15) & 1 == 1
+    }
+
+    /// The cells of a row that hold any matter.
+    pub fn filled(&self, row: usize) -> u16 {
+        self.firm[row] | self.odd[row]
+    }
+
+    /// The component of a firm cell.
+    pub fn label(&self, index: usize) -> u16 {
+        self.labels.as_ref().map_or(0, |labels| labels[index])
+    }
+
+    /// The corners of its firm cells.
+    pub fn extent(&self) -> Option<(IVec3, IVec3)> {
+        self.components.iter().map(|it| (it.low, it.high)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let labels = self.labels.as_deref().map_or(0, size_of_val);
+        size_of::<Chunk>() + size_of_val(&*self.listed) + size_of_val(&*self.components) + labels
+    }
+}
+
+/// The representative of a set, halving the path to it.
+pub(super) fn root(parents: &mut [u32], mut node: u32) -> u32 {
+    while parents[node as usize] != node {
+        parents[node as usize] = parents[parents[node as usize] as usize];
+        node = parents[node as usize];
+    }
+    node
+}
+
+/// Union-find over the runs of each row.
+fn label(firm: &Mask) -> (Box<[Component]>, Option<Box<[u16; CELLS]>>) {
+    let (mut runs, mut parents) = (Vec::<(usize, u16)>::with_capacity(ROWS), Vec::with_capacity(ROWS));
+    let mut starts = [0; ROWS + 1];
+    for row in 0..ROWS {
+        let mut left = firm[row];
+        while left != 0 {
+            let (run, own) = (first_run(left), runs.len() as u32);
+            left ^= run;
+            parents.push(own);
+            let earlier = [(row & 15 > 0).then(|| row - 1), row.checked_sub(16)];
+            for other in earlier.into_iter().flatten().flat_map(|row| starts[row]..starts[row + 1]) {
+                if runs[other].1 & run != 0 {
+                    let (a, b) = (root(&mut parents, own), root(&mut parents, other as u32));
+                    parents[a.max(b) as usize] = a.min(b);
+                }
+            }
+            runs.push((row, run));
+        }
+        starts[row + 1] = runs.len();
+    }
+
+    let mut components: Vec<Component> = Vec::new();
+    let mut numbers = vec![0u16; runs.len()];
+    for (nth, &(row, run)) in runs.iter().enumerate() {
+        let low = place_of(row << 4 | run.trailing_zeros() as usize);
+        let high = low.with_x(15 - run.leading_zeros() as i32);
+        let first = root(&mut parents, nth as u32) as usize;
+        if first == nth {
+            numbers[nth] = components.len() as u16;
+            components.push(Component { cells: 0, low, high });
+        }
+        numbers[nth] = numbers[first];
+        let it = &mut components[usize::from(numbers[nth])];
+        *it = Component { cells: it.cells + run.count_ones(), low: it.low.min(low), high: it.high.max(high) };
+    }
+    let labels = (components.len() > 1).then(|| {
+        let mut labels = Box::new([0; CELLS]);
+        for (&(row, run), &number) in runs.iter().zip(&numbers) {
+            bits(run).for_each(|x| labels[row << 4 | x] = number);
+        }
+        labels
+    });
+    (components.into(), labels)
+}

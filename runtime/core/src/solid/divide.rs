@@ -1,0 +1,117 @@
+//! Moving cells out of a solid into new ones.
+
+use glam::{IVec3, Vec3};
+
+use super::chunk::{Cell, SIDE, bits, index_of, place_of};
+use super::{Grid, Voxel};
+use crate::{Aabb, Rng};
+
+/// For each chunk, the piece that each leaving cell goes to, with the cell's index.
+pub(super) type Plan = Vec<(IVec3, Vec<(u32, u16)>)>;
+
+impl Grid {
+    /// Moves cells that meet `bounds` into `count` new solids in the same frame, as `choose` numbers them.
+    pub fn divide(
+        &mut self,
+        bounds: Aabb,
+        count: usize,
+        mut choose: impl FnMut(Vec3, &Voxel) -> Option<usize>,
+    ) -> Vec<Grid> {
+        let (low, high) = self.span(bounds);
+        let spans = self.slots_in(low, high).into_iter().map(|slot| (slot, (low, high)));
+        let plan = self.plan(spans, |at, cell| choose(self.center(at), &cell.voxel(self.heat_at(at))));
+        self.deal(plan, count)
+    }
+
+    /// The whole solid as `count` Voronoi pieces in the same frame, smaller toward `impact`.
+    /// There are fewer only if it has too few firm cells.
+    pub fn shatter(&self, count: usize, impact: Vec3, seed: u64) -> Vec<Grid> {
+        let sites = self.sites(count, impact, seed);
+        let (mut key, mut near) = (IVec3::MAX, Vec::new());
+        let spans = (0..self.slots.len() as u32).map(|slot| (slot, (IVec3::MIN, IVec3::MAX)));
+        let gap = |site: usize, at: IVec3| (sites[site] - at).as_i64vec3().length_squared();
+        let plan = self.plan(spans, |at, _| {
+            if at >> 4 != key {
+                // Only a site within a chunk's diagonal of the nearest can own any of its cells.
+                key = at >> 4;
+                let distance = |site: usize| (gap(site, key * SIDE + SIDE / 2) as f64).sqrt();
+                let least = (0..sites.len()).map(distance).fold(f64::MAX, f64::min);
+                near = (0..sites.len()).filter(|&site| distance(site) <= least + 28.0).collect();
+            }
+            near.iter().copied().min_by_key(|&site| gap(site, at))
+        });
+        self.clone().deal(plan, sites.len())
+    }
+
+    /// Distinct firm cells.
+    fn sites(&self, count: usize, impact: Vec3, seed: u64) -> Vec<IVec3> {
+        let (mut rng, mut total) = (Rng::new(seed), 0);
+        let mut running = Vec::new();
+        for slot in &self.slots {
+            let Some(chunk) = &slot.chunk else { continue };
+            running.push((total, slot.key, chunk));
+            total += chunk.components.iter().map(|it| u64::from(it.cells)).sum::<u64>();
+        }
+        let mut pick = || {
+            let nth = rng.u64() % total;
+            let (before, key, chunk) = running[running.partition_point(|it| it.0 <= nth) - 1];
+            let mut firm = (0..256).flat_map(|row| bits(chunk.firm[row]).map(move |x| row << 4 | x));
+            key * SIDE + place_of(firm.nth((nth - before) as usize).unwrap_or(0))
+        };
+        let mut sites = Vec::new();
+        for _ in 0..count.min(total as usize) * 8 {
+            let (a, b) = (pick(), pick());
+            let nearer = self.center(a).distance_squared(impact) < self.center(b).distance_squared(impact);
+            let site = if nearer || sites.len() % 2 == 1 { a } else { b };
+            if !sites.contains(&site) {
+                sites.push(site);
+            }
+            if sites.len() == count {
+                break;
+            }
+        }
+        sites
+    }
+
+    pub(super) fn plan(
+        &self,
+        spans: impl Iterator<Item = (u32, (IVec3, IVec3))>,
+        mut choose: impl FnMut(IVec3, Cell) -> Option<usize>,
+    ) -> Plan {
+        let chunks = spans.map(|(slot, (low, high))| {
+            let mut moves = Vec::new();
+            self.each_in(slot, low, high, |at, cell| {
+                moves.extend(choose(at, cell).map(|piece| (piece as u32, index_of(at) as u16)));
+            });
+            moves.sort_by_key(|&(piece, _)| piece);
+            (self.slots[slot as usize].key, moves)
+        });
+        chunks.filter(|(_, moves)| !moves.is_empty()).collect()
+    }
+
+    /// Carries out a plan. Cells that go to a piece past `count` are lost.
+    pub(super) fn deal(&mut self, plan: Plan, count: usize) -> Vec<Grid> {
+        let mut pieces = vec![Grid::empty(self.lattice.clone()); count];
+        for (key, moves) in plan {
+            let mut from = self.draft(key);
+            for moves in moves.chunk_by(|a, b| a.0 == b.0) {
+                let places = moves.iter().map(|&(_, index)| key * SIDE + place_of(index.into()));
+                if let Some(piece) = pieces.get_mut(moves[0].0 as usize) {
+                    let mut to = piece.draft(key);
+                    for at in places.clone() {
+                        let (cell, heat) = from.get(at);
+                        piece.write(&mut to, at, cell, heat);
+                    }
+                    piece.commit(&to);
+                }
+                places.for_each(|at| self.write(&mut from, at, Cell::EMPTY, 0.0));
+            }
+            self.commit(&from);
+        }
+        for piece in &mut pieces {
+            piece.suspects.clear();
+            piece.reshaped.clear();
+        }
+        pieces
+    }
+}

@@ -1,0 +1,365 @@
+//! The chunks of a solid, and what is known of them all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3, Vec3};
+
+use super::chunk::{Cell, Chunk, Component, SIDE, bits, index_of, place_of};
+use super::tally::Tally;
+use super::{Voxel, cells};
+use crate::{Aabb, Lookup, Mass};
+
+/// No cell lies further than this from the first, so that indices stay exact in single precision.
+pub(super) const REACH: i32 = 1 << 17;
+
+/// A chunk's place. Its index never changes, so meshes and colliders are kept by it.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub key: IVec3,
+    pub chunk: Option<Arc<Chunk>>,
+    pub revision: u64,
+}
+
+/// The warm cells of a chunk, by ascending index, in kelvin above ambient.
+pub(super) type Heat = Vec<(u16, f32)>;
+
+/// Where the cells lie, and what they weigh. A solid's pieces inherit it.
+#[derive(Clone)]
+pub(super) struct Lattice {
+    pub cell: f32,
+    /// The low corner of the cell 0, 0, 0.
+    pub origin: DVec3,
+    /// The bounds of the shape that it was made from, in cells. They may fall inside the outermost cells.
+    pub trim: (Vec3, Vec3),
+    /// The lowest layer of cells that it was made with.
+    pub floor: i32,
+    pub blocky: bool,
+    /// kg/m³ of each material.
+    pub densities: Vec<f32>,
+}
+
+/// A solid's voxels. Points and bounds are in the solid's own frame, in metres.
+#[derive(Clone)]
+pub struct Grid {
+    pub(super) lattice: Lattice,
+    pub(super) slots: Vec<Slot>,
+    pub(super) index: Lookup<IVec3, u32>,
+    pub(super) heat: BTreeMap<u32, Heat>,
+    pub(super) tally: Tally,
+    /// Firm cells, and components that reach the floor.
+    pub(super) firm: i64,
+    pub(super) grounded: i64,
+    /// For each axis, how many chunks' firm cells begin or end at each layer.
+    ends: [BTreeMap<i32, i64>; 3],
+    pub(super) revision: u64,
+    /// Chunks beside which firm cells came or went since the last search for islands.
+    pub(super) suspects: BTreeSet<u32>,
+    /// Chunks whose boxes have changed.
+    pub(super) reshaped: BTreeSet<u32>,
+    pub(super) visits: u64,
+}
+
+impl Grid {
+    pub(super) fn empty(lattice: Lattice) -> Grid {
+        Grid {
+            lattice,
+            slots: Vec::new(),
+            index: Lookup::default(),
+            heat: BTreeMap::new(),
+            tally: Tally::default(),
+            firm: 0,
+            grounded: 0,
+            ends: Default::default(),
+            revision: 0,
+            suspects: BTreeSet::new(),
+            reshaped: BTreeSet::new(),
+            visits: 0,
+        }
+    }
+
+    /// The side of a cell, m.
+    pub fn cell(&self) -> f32 {
+        self.lattice.cell
+    }
+
+    /// In m³.
+    pub fn cell_volume(&self) -> f32 {
+        self.cell() * self.cell() * self.cell()
+    }
+
+    /// Whether it is drawn as cubes.
+    pub fn is_blocky(&self) -> bool {
+        self.lattice.blocky
+    }
+
+    /// Of its matter, m³.
+    pub fn volume(&self) -> f32 {
+        self.exact_volume() as f32
+    }
+
+    /// The same, in enough digits to tell one cell's change in the largest solid.
+    pub fn exact_volume(&self) -> f64 {
+        self.volume_of(self.tally.fill as f64)
+    }
+
+    pub(super) fn volume_of(&self, fill: f64) -> f64 {
+        let side = f64::from(self.cell());
+        fill / f64::from(Voxel::FULL) * side * side * side
+    }
+
+    /// Its matter.
+    pub fn mass(&self) -> Mass {
+        self.tally.mass(self.cell().into()).shifted(self.lattice.origin)
+    }
+
+    /// Cells that are at least half full. With none, there is nothing left to see or touch.
+    pub fn firm_cells(&self) -> usize {
+        self.firm as usize
+    }
+
+    /// Around its firm cells.
+    pub fn bounds(&self) -> Aabb {
+        let (low, high) = self.extent().unwrap_or_default();
+        self.trimmed(low, high)
+    }
+
+    /// The corners of its firm cells.
+    pub(super) fn extent(&self) -> Option<(IVec3, IVec3)> {
+        let [x, y, z] = self.ends.each_ref().map(|ends| ends.keys().next().zip(ends.keys().next_back()));
+        let (x, y, z) = (x?, y?, z?);
+        Some((IVec3::new(*x.0, *y.0, *z.0), IVec3::new(*x.1, *y.1, *z.1)))
+    }
+
+    /// The box of some cells, less what the outermost cells have beyond the shape that the solid was made from.
+    pub(super) fn trimmed(&self, low: IVec3, high: IVec3) -> Aabb {
+        let (low, high, (least, most)) = (low.as_vec3(), (high + 1).as_vec3(), self.lattice.trim);
+        let low = Vec3::select(low.cmpeq(least.floor()), least, low);
+        let high = Vec3::select(high.cmpeq(most.ceil()), most, high);
+        Aabb::new(self.point(low), self.point(high))
+    }
+
+    /// A hash of every cell's place, fill, material and heat.
+    pub fn digest(&self) -> u64 {
+        let heat =
+            self.heat.values().flatten().map(|&(index, heat)| u64::from(index) << 32 | u64::from(heat.to_bits()));
+        heat.fold(self.tally.hash, |hash, word| (hash.rotate_left(5) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    /// How many chunks it has. They are numbered from 0, and an emptied one keeps its number.
+    pub fn chunks(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Rises whenever anything that is drawn changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The chunks whose meshes have changed since a [`Grid::revision`].
+    pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = usize> + '_ {
+        (0..self.slots.len()).filter(move |&slot| self.slots[slot].revision > revision)
+    }
+
+    /// The chunks whose [`Grid::boxes`] have changed since this was last called.
+    pub fn take_reshaped(&mut self) -> impl Iterator<Item = u32> + use<> {
+        std::mem::take(&mut self.reshaped).into_iter()
+    }
+
+    /// The cells that changes have visited since this was last called. A chunk that is unpacked counts whole.
+    pub fn take_visits(&mut self) -> u64 {
+        std::mem::take(&mut self.visits)
+    }
+
+    /// Whether cells could be added throughout `bounds`.
+    pub fn reaches(&self, bounds: Aabb) -> bool {
+        let (low, high) = self.span(bounds);
+        low.min_element() > -REACH && high.max_element() < REACH
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let mut chunks: Vec<_> = self.slots.iter().filter_map(|slot| slot.chunk.as_ref()).collect();
+        chunks.sort_unstable_by_key(|chunk| Arc::as_ptr(chunk));
+        chunks.dedup_by_key(|chunk| Arc::as_ptr(chunk));
+        let tables = self.slots.capacity() * size_of::<Slot>() + self.index.capacity() * size_of::<(IVec3, u32)>();
+        let heat: usize = self.heat.values().map(|heat| heat.capacity() * size_of::<(u16, f32)>()).sum();
+        tables + heat + chunks.iter().map(|chunk| chunk.bytes()).sum::<usize>()
+    }
+
+    /// Sets the kg/m³ of each material. Materials may be added; changing one weighs every cell again.
+    pub fn set_densities(&mut self, densities: Vec<f32>) {
+        assert!(densities.len() >= self.lattice.densities.len(), "cells may still be of the materials left out");
+        let same = densities.starts_with(&self.lattice.densities);
+        self.lattice.densities = densities;
+        if !same {
+            let mut tally = Tally::default();
+            for slot in 0..self.slots.len() as u32 {
+                self.each_in(slot, IVec3::MIN, IVec3::MAX, |at, cell| {
+                    tally.count(at, cell, &self.lattice.densities, 1)
+                });
+            }
+            self.tally = tally;
+        }
+    }
+
+    /// Moves its frame to the middle of its bounds, and gives that point in the old frame.
+    pub fn recenter(&mut self) -> Vec3 {
+        let center = self.bounds().center();
+        self.lattice.origin -= center.as_dvec3();
+        center
+    }
+
+    /// The voxel that holds a point.
+    pub fn at(&self, point: Vec3) -> Voxel {
+        let at = self.cell_at(point);
+        self.stored(at).voxel(self.heat_at(at))
+    }
+
+    /// The centre of the cell that holds a point.
+    pub fn center_of(&self, point: Vec3) -> Vec3 {
+        self.center(self.cell_at(point))
+    }
+
+    /// Shows each cell that has matter and meets `bounds`, with its centre.
+    pub fn visit(&self, bounds: Aabb, mut see: impl FnMut(Vec3, &Voxel)) {
+        let (low, high) = self.span(bounds);
+        for slot in self.slots_in(low, high) {
+            let heat = self.heat.get(&slot);
+            self.each_in(slot, low, high, |at, cell| see(self.center(at), &cell.voxel(heat_of(heat, at))));
+        }
+    }
+
+    /// The most cells that a visit or an edit of `bounds` looks at.
+    pub fn cells_in(&self, bounds: Aabb) -> usize {
+        let (low, high) = self.span(bounds);
+        let shared = |slot: u32| {
+            let (low, high) = self.overlap(slot, low, high);
+            (high - low + 1).element_product() as usize
+        };
+        self.slots_in(low, high).into_iter().map(shared).sum()
+    }
+
+    /// The heat of its hottest cell, in kelvin above ambient.
+    pub fn hottest(&self) -> f32 {
+        self.heat.values().flatten().fold(0.0, |most, &(_, heat)| most.max(heat))
+    }
+
+    /// From cells to metres.
+    pub(super) fn point(&self, at: Vec3) -> Vec3 {
+        (self.lattice.origin + at.as_dvec3() * f64::from(self.cell())).as_vec3()
+    }
+
+    pub(super) fn center(&self, at: IVec3) -> Vec3 {
+        self.point(at.as_vec3() + 0.5)
+    }
+
+    /// From metres to cells.
+    pub(super) fn place(&self, point: Vec3) -> DVec3 {
+        (point.as_dvec3() - self.lattice.origin) / f64::from(self.cell())
+    }
+
+    pub(super) fn cell_at(&self, point: Vec3) -> IVec3 {
+        self.place(point).floor().as_ivec3().clamp(IVec3::splat(-REACH), IVec3::splat(REACH))
+    }
+
+    /// The corners of the cells that meet `bounds`.
+    pub(super) fn span(&self, bounds: Aabb) -> (IVec3, IVec3) {
+        (self.cell_at(bounds.mins), self.cell_at(bounds.maxs))
+    }
+
+    /// The cells of a span that are in a chunk.
+    pub(super) fn overlap(&self, slot: u32, low: IVec3, high: IVec3) -> (IVec3, IVec3) {
+        let corner = self.slots[slot as usize].key * SIDE;
+        (low.max(corner), high.min(corner + (SIDE - 1)))
+    }
+
+    /// The chunks that meet a span of cells, in order. However wide the span, it costs no more than the grid.
+    pub(super) fn slots_in(&self, low: IVec3, high: IVec3) -> Vec<u32> {
+        if low.cmpgt(high).any() {
+            return Vec::new();
+        }
+        let (low, high): (IVec3, IVec3) = (low >> 4, high >> 4);
+        if (high - low + 1).as_dvec3().element_product() > self.slots.len() as f64 {
+            let inside = |key: IVec3| key.cmpge(low).all() && key.cmple(high).all();
+            return (0..self.slots.len() as u32).filter(|&slot| inside(self.slots[slot as usize].key)).collect();
+        }
+        let mut found: Vec<_> = cells(low, high).filter_map(|key| self.index.get(&key).copied()).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// The cells with matter that a chunk has in a span.
+    pub(super) fn each_in(&self, slot: u32, low: IVec3, high: IVec3, mut see: impl FnMut(IVec3, Cell)) {
+        let Slot { key, chunk: Some(chunk), .. } = &self.slots[slot as usize] else { return };
+        let (low, high) = self.overlap(slot, low, high);
+        let wanted = u16::MAX << (low.x & 15) & u16::MAX >> (15 - (high.x & 15));
+        for start in cells(low.with_x(0), high.with_x(0)).map(index_of) {
+            for x in bits(chunk.filled(start >> 4) & wanted) {
+                see(*key * SIDE + place_of(start | x), chunk.get(start | x));
+            }
+        }
+    }
+
+    pub(super) fn chunk(&self, key: IVec3) -> Option<&Chunk> {
+        self.slots[*self.index.get(&key)? as usize].chunk.as_deref()
+    }
+
+    pub(super) fn stored(&self, at: IVec3) -> Cell {
+        self.chunk(at >> 4).map_or(Cell::EMPTY, |chunk| chunk.get(index_of(at)))
+    }
+
+    pub(super) fn heat_at(&self, at: IVec3) -> f32 {
+        if self.heat.is_empty() {
+            return 0.0;
+        }
+        heat_of(self.index.get(&(at >> 4)).and_then(|slot| self.heat.get(slot)), at)
+    }
+
+    pub(super) fn slot_for(&mut self, key: IVec3) -> u32 {
+        *self.index.entry(key).or_insert_with(|| {
+            self.slots.push(Slot { key, chunk: None, revision: 0 });
+            self.slots.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn is_grounded(&self, key: IVec3, component: &Component) -> bool {
+        key.y * SIDE + component.low.y <= self.lattice.floor
+    }
+
+    /// Puts a chunk in a slot. The caller keeps the tally.
+    pub(super) fn install(&mut self, slot: u32, chunk: Option<Arc<Chunk>>) {
+        let key = self.slots[slot as usize].key;
+        let old = std::mem::replace(&mut self.slots[slot as usize].chunk, chunk.clone());
+        for (chunk, sign) in [(old, -1), (chunk, 1)] {
+            let Some((chunk, (low, high))) = chunk.and_then(|chunk| chunk.extent().map(|it| (chunk, it))) else {
+                continue;
+            };
+            for component in &chunk.components {
+                self.firm += sign * i64::from(component.cells);
+                self.grounded += sign * i64::from(self.is_grounded(key, component));
+            }
+            for (axis, ends) in self.ends.iter_mut().enumerate() {
+                for layer in [low, high].map(|corner| key[axis] * SIDE + corner[axis]) {
+                    let count = ends.entry(layer).or_default();
+                    *count += sign;
+                    if *count == 0 {
+                        ends.remove(&layer);
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn heat_of(heat: Option<&Heat>, at: IVec3) -> f32 {
+    let find = |heat: &Heat| heat.binary_search_by_key(&(index_of(at) as u16), |it| it.0).ok().map(|nth| heat[nth].1);
+    heat.and_then(find).unwrap_or(0.0)
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid").field("cell", &self.cell()).field("firm_cells", &self.firm).finish()
+    }
+}

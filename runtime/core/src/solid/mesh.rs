@@ -1,0 +1,192 @@
+//! A chunk's surface: surface nets (Gibson, 1998) where the fill crosses a half, or the faces of cubes.
+//!
+//! A face between a firm cell and one that is not belongs to the firm cell's chunk.
+
+use glam::{IVec3, Vec3};
+
+use super::chunk::{Cell, SIDE, bits, index_of, place_of};
+use super::{Grid, Voxel, cells};
+
+/// Cells beyond a chunk that its mesh depends on.
+pub(super) const MARGIN: i32 = 2;
+const WIDE: usize = (SIDE + 2 * MARGIN) as usize;
+const STRIDES: [usize; 3] = [1, WIDE, WIDE * WIDE];
+
+/// A corner of a solid's surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// In the solid's frame.
+    pub position: Vec3,
+    /// Outward, of unit length.
+    pub normal: Vec3,
+    /// An index into the solid's palette.
+    pub material: u8,
+    /// Whether a cut laid it open.
+    pub inner: bool,
+    /// Kelvin above ambient.
+    pub heat: f32,
+}
+
+/// The triangles of one chunk.
+#[derive(Clone, Debug, Default)]
+pub struct SolidMesh {
+    /// Their corners.
+    pub vertices: Vec<Vertex>,
+    /// Three for each triangle, counter-clockwise from outside.
+    pub indices: Vec<u32>,
+}
+
+/// A chunk's cells with their margin.
+struct Block<'a> {
+    grid: &'a Grid,
+    corner: IVec3,
+    cells: Vec<Cell>,
+    warm: bool,
+}
+
+fn offset(local: IVec3) -> usize {
+    let at = (local + MARGIN).as_usizevec3();
+    at.x + WIDE * (at.y + WIDE * at.z)
+}
+
+impl<'a> Block<'a> {
+    fn new(grid: &'a Grid, key: IVec3) -> Self {
+        let mut block = Block { grid, corner: key * SIDE, cells: vec![Cell::EMPTY; WIDE * WIDE * WIDE], warm: false };
+        for step in cells(IVec3::NEG_ONE, IVec3::ONE) {
+            let Some(&slot) = grid.index.get(&(key + step)) else { continue };
+            let Some(chunk) = &grid.slots[slot as usize].chunk else { continue };
+            block.warm |= grid.heat.contains_key(&slot);
+            let low = (step * SIDE).max(IVec3::splat(-MARGIN));
+            let high = (step * SIDE + SIDE - 1).min(IVec3::splat(SIDE - 1 + MARGIN));
+            for start in cells(low, high.with_x(low.x)) {
+                let line = &mut block.cells[offset(start)..][..(high.x - low.x + 1) as usize];
+                chunk.read_row(index_of(start) >> 4, index_of(start) & 15, line);
+            }
+        }
+        block
+    }
+
+    fn heat(&self, local: IVec3) -> f32 {
+        if self.warm { self.grid.heat_at(self.corner + local) } else { 0.0 }
+    }
+
+    /// The vertex among the eight cells whose lowest is `local`.
+    fn vertex(&self, local: IVec3) -> Vertex {
+        let step = |nth: usize| IVec3::new(nth as i32 & 1, nth as i32 >> 1 & 1, nth as i32 >> 2);
+        let eight: [Cell; 8] = std::array::from_fn(|nth| self.cells[offset(local + step(nth))]);
+        let (mut sum, mut count, mut outward, mut exposed) = (Vec3::ZERO, 0.0, Vec3::ZERO, 0u16);
+        for (axis, a) in (0..3).flat_map(|axis| (0..8).filter(move |a| a >> axis & 1 == 0).map(move |a| (axis, a))) {
+            let b = a | 1 << axis;
+            let (first, second) = (f32::from(eight[a].fill), f32::from(eight[b].fill));
+            outward[axis] += first - second;
+            if eight[a].is_firm() != eight[b].is_firm() {
+                // The matter of both cells, packed against the firm side, ends here. That is exact for a flat face.
+                let depth = (first + second) / f32::from(Voxel::FULL) - 0.5;
+                sum += step(a).as_vec3() + Vec3::AXES[axis] * if eight[a].is_firm() { depth } else { 1.0 - depth };
+                count += 1.0;
+                exposed |= 1 << if eight[a].is_firm() { a } else { b };
+            }
+        }
+        let (near, wide) = (outward.normalize_or(Vec3::Y), self.slope(local).normalize_or_zero());
+        let shown = bits(exposed).max_by_key(|&nth| eight[nth].skin).map_or(Cell::EMPTY, |nth| eight[nth]);
+        Vertex {
+            position: self.grid.point((self.corner + local).as_vec3() + 0.5 + sum / count),
+            // The wider slope is smoother, but it sees through a thin wall.
+            normal: if wide.dot(near) > 0.7 { wide } else { near },
+            material: shown.material,
+            inner: !shown.skin,
+            heat: bits(exposed).map(|nth| self.heat(local + step(nth))).fold(0.0, f32::max),
+        }
+    }
+
+    /// The way that the fill falls, over the 4³ cells around a vertex.
+    fn slope(&self, local: IVec3) -> Vec3 {
+        const SMOOTH: [i32; 4] = [1, 3, 3, 1];
+        const FALL: [i32; 4] = [1, 1, -1, -1];
+        let (first, mut slope) = (offset(local - 1), IVec3::ZERO);
+        for z in 0..4 {
+            for y in 0..4 {
+                let row = &self.cells[first + WIDE * (y + WIDE * z)..][..4];
+                let [a, b, c, d] = [0, 1, 2, 3].map(|x| i32::from(row[x].fill));
+                let (fall, smooth) = (a + b - c - d, a + 3 * (b + c) + d);
+                slope += IVec3::new(
+                    fall * SMOOTH[y] * SMOOTH[z],
+                    smooth * FALL[y] * SMOOTH[z],
+                    smooth * SMOOTH[y] * FALL[z],
+                );
+            }
+        }
+        slope.as_vec3()
+    }
+
+    /// A corner of a cube's face; `toward` is 0 or 1 along each axis.
+    fn cube_corner(&self, local: IVec3, toward: IVec3, normal: Vec3) -> Vertex {
+        let (cell, cube) = (self.cells[offset(local)], self.grid.trimmed(self.corner + local, self.corner + local));
+        let position = Vec3::select(toward.cmpeq(IVec3::ONE), cube.maxs, cube.mins);
+        Vertex { position, normal, material: cell.material, inner: !cell.skin, heat: self.heat(local) }
+    }
+}
+
+impl Grid {
+    /// The surface of one chunk. Those of all the chunks meet without cracks.
+    pub fn mesh(&self, chunk: usize) -> SolidMesh {
+        let (key, mut mesh) = (self.slots[chunk].key, SolidMesh::default());
+        let faces = self.faces(key);
+        if faces.is_empty() {
+            return mesh;
+        }
+        let block = Block::new(self, key);
+        let mut made = vec![u16::MAX; STRIDES[2] * WIDE];
+        mesh.indices.reserve(faces.len() * 6);
+        mesh.vertices.reserve(faces.len() * 5 / 4);
+        for (index, axis, positive) in faces {
+            let local = place_of(index.into());
+            let [normal, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(usize::from(axis) + turn) % 3]);
+            let ring = if positive { [normal, normal + u, IVec3::ONE, normal + v] } else { [IVec3::ZERO, v, u + v, u] };
+            let [a, b, c, d] = ring.map(|toward| {
+                if self.is_blocky() {
+                    mesh.vertices.push(block.cube_corner(
+                        local,
+                        toward,
+                        if positive { normal } else { -normal }.as_vec3(),
+                    ));
+                    return mesh.vertices.len() as u32 - 1;
+                }
+                let known = &mut made[offset(local + toward - 1)];
+                if *known == u16::MAX {
+                    *known = mesh.vertices.len() as u16;
+                    mesh.vertices.push(block.vertex(local + toward - 1));
+                }
+                u32::from(*known)
+            });
+            let span = |a: u32, b: u32| {
+                mesh.vertices[a as usize].position.distance_squared(mesh.vertices[b as usize].position)
+            };
+            mesh.indices.extend(if span(a, c) <= span(b, d) { [a, b, c, a, c, d] } else { [a, b, d, b, c, d] });
+        }
+        mesh
+    }
+
+    /// The bare faces of a chunk's firm cells: the cell's index, the axis, and whether it faces along it.
+    pub(super) fn faces(&self, key: IVec3) -> Vec<(u16, u8, bool)> {
+        let Some(own) = self.chunk(key) else { return Vec::new() };
+        let beside = |step: IVec3| self.chunk(key + step).map_or(&[0; 256], |chunk| &chunk.firm);
+        let [left, below, behind] = IVec3::AXES.map(|axis| beside(-axis));
+        let [right, above, ahead] = IVec3::AXES.map(beside);
+        let (firm, mut faces) = (&own.firm, Vec::new());
+        for row in (0..256).filter(|&row| firm[row] != 0) {
+            let covers = [
+                firm[row] << 1 | left[row] >> 15,
+                firm[row] >> 1 | right[row] << 15,
+                if row & 15 > 0 { firm[row - 1] } else { below[row + 15] },
+                if row & 15 < 15 { firm[row + 1] } else { above[row - 15] },
+                if row >= 16 { firm[row - 16] } else { behind[row + 240] },
+                if row < 240 { firm[row + 16] } else { ahead[row - 240] },
+            ];
+            for (side, cover) in (0..).zip(covers) {
+                faces.extend(bits(firm[row] & !cover).map(|x| ((row << 4 | x) as u16, side / 2, side % 2 == 1)));
+            }
+        }
+        faces
+    }
+}

@@ -1,0 +1,129 @@
+//! Rays, nearest points and normals.
+
+use glam::{DVec3, IVec3, Vec3};
+use parry3d::query::{Ray, RayIntersection};
+use parry3d::shape::FeatureId;
+
+use super::chunk::{SIDE, index_of};
+use super::{Grid, around, cells};
+
+impl Grid {
+    /// Where a ray first meets the surface, within `reach` lengths of its direction; at 0 if it starts inside.
+    pub fn cast(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+        let (low, high) = self.extent()?;
+        let (from, way) = (self.place(ray.origin), ray.dir.as_dvec3() / f64::from(self.cell()));
+        if !from.is_finite() || !way.is_finite() || way == DVec3::ZERO {
+            return None;
+        }
+        // The times at which it enters and leaves a box of cells, along each axis.
+        let slabs = |low: IVec3, high: IVec3| {
+            let (low, high, still) = (low.as_dvec3(), (high + 1).as_dvec3(), way.cmpeq(DVec3::ZERO));
+            let (a, b) = ((low - from) / way, (high - from) / way);
+            let never = DVec3::select(from.cmpge(low) & from.cmple(high), DVec3::NEG_INFINITY, DVec3::INFINITY);
+            (DVec3::select(still, never, a.min(b)), DVec3::select(still, DVec3::INFINITY, a.max(b)))
+        };
+        let (enter, leave) = slabs(low, high);
+        // The surface may stand up to a cell before the first firm cell.
+        let (mut time, last) = (enter.max_element().max(0.0), f64::from(reach) + 1.0 / way.length());
+        let mut axis = (time > 0.0).then(|| enter.max_position());
+        if time > leave.min_element() {
+            return None;
+        }
+        let mut at = (from + way * time).floor().as_ivec3().clamp(low, high);
+        while time <= last && at.cmpge(low).all() && at.cmple(high).all() {
+            let chunk = self.chunk(at >> 4);
+            if chunk.is_some_and(|chunk| chunk.is_firm(index_of(at))) {
+                return Some(self.surface_hit(ray, at, axis, time as f32)).filter(|hit| hit.time_of_impact <= reach);
+            }
+            // An empty chunk is crossed in one step.
+            let corner: IVec3 = (at >> 4) * SIDE;
+            let (near, far) = if chunk.is_some() { (at, at) } else { (corner, corner + (SIDE - 1)) };
+            let leave = slabs(near, far).1;
+            let next = leave.min_position();
+            (time, axis) = (leave[next].max(time), Some(next));
+            let reached = (from + way * time).floor().as_ivec3().clamp(near, far);
+            // Rounding must never send it back.
+            at = IVec3::select(way.cmpgt(DVec3::ZERO), reached.max(at), reached.min(at));
+            at[next] = if way[next] > 0.0 { far[next] + 1 } else { near[next] - 1 };
+        }
+        None
+    }
+
+    /// Moves a hit from the face of the firm cell that the ray entered, along `axis`, to the surface as it is drawn.
+    fn surface_hit(&self, ray: &Ray, at: IVec3, axis: Option<usize>, time: f32) -> RayIntersection {
+        let hit = |time, normal| RayIntersection::new(time, normal, FeatureId::Unknown);
+        let Some(axis) = axis else { return hit(0.0, -ray.dir.normalize_or_zero()) };
+        let outward = Vec3::AXES[axis] * -ray.dir[axis].signum();
+        let (normal, point) = if self.is_blocky() {
+            let cube = self.trimmed(at, at);
+            (outward, cube.center() + cube.half_extents() * outward)
+        } else {
+            let shares = [at, at + outward.as_ivec3()].map(|at| self.stored(at).voxel(0.0).share());
+            let point = self.center(at) + outward * (shares[0] + shares[1] - 0.5) * self.cell();
+            (self.normal(point).filter(|normal| normal.dot(ray.dir) < 0.0).unwrap_or(outward), point)
+        };
+        let slack = self.cell() / ray.dir.length();
+        let exact = (point - ray.origin).dot(normal) / ray.dir.dot(normal);
+        hit(exact.min(time + slack).max(time - slack).max(0.0), normal)
+    }
+
+    /// The way out of the solid at a point within a cell or so of its surface, from the slope of the fill.
+    pub fn normal(&self, point: Vec3) -> Option<Vec3> {
+        // The gradient of the cubic B-spline through the cells' fills.
+        let low = self.cell_at(point - self.cell() / 2.0);
+        let t = ((self.place(point) - 0.5).as_vec3() - low.as_vec3()).clamp(Vec3::ZERO, Vec3::ONE);
+        let s = 1.0 - t;
+        let weights = [s * s * s, 4.0 - 3.0 * t * t * (1.0 + s), 4.0 - 3.0 * s * s * (1.0 + t), t * t * t];
+        let falls = [s * s, t * (1.0 + 3.0 * s), -s * (1.0 + 3.0 * t), -t * t];
+        let mut slope = Vec3::ZERO;
+        for step in cells(IVec3::ZERO, IVec3::splat(3)) {
+            let pick = |of: &[Vec3; 4]| [0, 1, 2].map(|axis| of[step[axis] as usize][axis]);
+            let ([x, y, z], fall) = (pick(&weights), Vec3::from(pick(&falls)));
+            slope += fall * Vec3::new(y * z, z * x, x * y) * self.stored(low - 1 + step).voxel(0.0).share();
+        }
+        (slope.length() > 0.01).then(|| self.lean(self.cell_at(point), slope).unwrap_or(slope).normalize())
+    }
+
+    /// The normal from how high the matter stands in the columns around a cell. That is exact for a plane, where
+    /// a gradient is some degrees off. `None` unless each column runs from full to empty along `rough`.
+    fn lean(&self, middle: IVec3, rough: Vec3) -> Option<Vec3> {
+        let axis = rough.abs().max_position();
+        let up = IVec3::AXES[axis] * rough[axis].signum() as i32;
+        let height = |at: IVec3| {
+            let column = [-3, -2, -1, 0, 1, 2, 3].map(|step| self.stored(at + up * step).voxel(0.0).share());
+            (column[0] == 1.0 && column[6] == 0.0).then(|| column.iter().sum::<f32>())
+        };
+        let fall = |side: IVec3| Some(side.as_vec3() * (height(middle - side)? - height(middle + side)?) / 2.0);
+        Some(up.as_vec3() + fall(IVec3::AXES[(axis + 1) % 3])? + fall(IVec3::AXES[(axis + 2) % 3])?)
+    }
+
+    /// The point of the firm cells that is nearest to `point`, which is `point` itself if that is inside.
+    pub fn closest(&self, point: Vec3) -> Option<Vec3> {
+        self.extent().filter(|_| point.is_finite())?;
+        let nearest = |it: crate::Aabb| point.clamp(it.mins, it.maxs);
+        let gap = |at: Vec3| at.as_dvec3().distance(point.as_dvec3());
+        let mut radius = gap(nearest(self.bounds())) as f32 + self.cell();
+        loop {
+            let (low, high) = self.span(around(point, radius));
+            let lower_bound = |slot: u32| {
+                let key = self.slots[slot as usize].key;
+                let (low, high) = self.chunk(key)?.extent()?;
+                Some((gap(nearest(self.trimmed(key * SIDE + low, key * SIDE + high))), slot))
+            };
+            let mut chunks: Vec<_> = self.slots_in(low, high).into_iter().filter_map(lower_bound).collect();
+            chunks.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut best = (f64::INFINITY, point);
+            for (least, slot) in chunks {
+                if least >= best.0 {
+                    break;
+                }
+                let points = self.boxes(slot as usize).into_iter().map(nearest).map(|at| (gap(at), at));
+                best = points.fold(best, |best, next| if next.0 < best.0 { next } else { best });
+            }
+            if best.0 <= f64::from(radius) {
+                return Some(best.1);
+            }
+            radius = if best.0.is_finite() { best.0 as f32 * 1.001 } else { radius * 4.0 };
+        }
+    }
+}

@@ -1,0 +1,236 @@
+local v = vector.create
+
+---Spawns a granite solid with cells of 0.25 m in a world with no gravity.
+---@param solid table
+---@param fields table?
+---@return sunder.Body
+local function spawn(solid, fields)
+    sunder.set("world", "gravity", { 0, 0, 0 })
+    local def = fields or {}
+    solid.cell = solid.cell or 0.25
+    def.solid, def.material = solid, def.material or "granite"
+    return sunder.spawn(def)
+end
+
+---@param size number[]
+---@param fields table?
+---@return sunder.Body
+local function box(size, fields) return spawn({ shape = { box = size } }, fields) end
+
+---@param event string
+---@return table[]
+local function record(event)
+    local heard = {}
+    sunder.on(event, function(e) table.insert(heard, e) end)
+    return heard
+end
+
+---Fails unless the call is refused with `words` in its message.
+---@param words string
+---@param call function
+---@param ... any
+local function refused(words, call, ...)
+    local ok, message = pcall(call, ...)
+    assert(not ok and string.find(message, words, 1, true), tostring(message))
+end
+
+---@param id string
+---@return number
+local function density(id) return sunder.definition("material", id).density end
+
+test("a box has its exact volume and mass, and one part", function()
+    local slab = box { 3.1, 1.3, 2 }
+    near(slab.volume, 3.1 * 1.3 * 2, 1e-3)
+    near(slab.mass, slab.volume * density("granite"), 0.1)
+    near(slab.bounds.max, v(1.55, 0.65, 1), 1e-4)
+    assert(#slab.parts == 1)
+end)
+
+test("a carve takes a hemisphere, and the same carve again takes nothing", function()
+    local ground = box({ 12, 6, 12 }, { position = { 0, -3, 0 }, static = true })
+    near(sunder.carve(ground, { 0, 0, 0 }, 2), 2 / 3 * math.pi * 8, 0.15)
+    assert(sunder.carve(ground, { 0, 0, 0 }, 2) == 0)
+    assert(sunder.voxel(ground, { 0, -1, 0 }) == nil and sunder.voxel(ground, { 0, -3, 0 }).fill == 1)
+    near(sunder.raycast({ 0, 5, 0 }, { 0, -1, 0 }, 20).point, v(0, -2, 0), 0.03)
+    near(sunder.closest(ground, { 0, -1.5, 0 }).y, -2, 0.2)
+end)
+
+test("a given mass is shared out by volume", function()
+    local bar = box({ 8, 1, 1 }, { mass = 80 })
+    local removed = sunder.carve(bar, { 1, 0, 0 }, 1)
+    local tip = sunder.bodies()[2]
+    near(bar.mass + tip.mass, 80 - 10 * removed, 1e-3)
+    near(tip.mass, 10 * tip.volume, 1e-3)
+end)
+
+test("an island leaves with its point velocity, and can be cut again", function()
+    local bar = box({ 16, 1, 1 }, { name = "bar", velocity = { 1, 0, 0 }, spin = { 0, 0, 2 } })
+    local severs = record("sever")
+    sunder.carve(bar, { 1, 0, 0 }, 1)
+    local tip = sunder.bodies()[2]
+    assert(bar.center.x < 0 and tip.center.x > 2 and tip.origin == bar and tip.name == nil)
+    for _, body in ipairs { bar, tip } do
+        near(body.velocity, v(1, 2 * body.center.x, 0), 1e-3)
+        near(body.spin, v(0, 0, 2), 1e-5)
+    end
+    sunder.carve(tip, tip.center, 1)
+    step()
+    assert(#sunder.bodies() == 3 and #severs == 2 and severs[1].pieces[1] == tip)
+end)
+
+test("a crumb is spew, by a threshold that shrinks with the cell", function()
+    local spews = record("spew")
+    local bar = box { 8, 1, 1 }
+    local removed = sunder.carve(bar, { 2.5, 0, 0 }, 1)
+    step()
+    assert(#sunder.bodies() == 1 and #spews == 1 and spews[1].at.x > 3)
+    near(bar.volume + removed, 8, 1e-3)
+    local fine = spawn({ shape = { box = { 8, 1, 1 } }, cell = 0.125 }, { position = { 0, 5, 0 } })
+    sunder.carve(fine, { 2.5, 5, 0 }, 1)
+    assert(#sunder.bodies() == 3)
+    sunder.carve(box({ 8, 1, 1 }, { position = { 0, 10, 0 }, minChunkVolume = 0.1 }), { 2.5, 10, 0 }, 1)
+    assert(#sunder.bodies() == 5)
+end)
+
+test("a static pillar keeps its foot, and its top falls onto it", function()
+    local pillar = box({ 2, 12, 2 }, { static = true, position = { 0, 6, 0 }, invulnerable = true })
+    sunder.set("world", "gravity", { 0, -9.81, 0 })
+    sunder.carve(pillar, { 0, 4, 0 }, 1.8)
+    local top = sunder.bodies()[2]
+    local height = top.center.y
+    assert(pillar.static and not top.static and top.volume > pillar.volume)
+    step(20)
+    near(top.center.y, height - 9.81 / 18, 0.05)
+    step(30)
+    assert(top.center.y > height - 3, "the stump stops it")
+end)
+
+test("both sides of a trench through static ground stay where they are", function()
+    local ground = box({ 12, 1, 2 }, { static = true })
+    sunder.carve(ground, { 2, 0, 0 }, 1.5)
+    assert(#sunder.bodies() == 2 and sunder.bodies()[2].static)
+end)
+
+test("a sleeper falls into a hole that is carved under it", function()
+    local ground = box({ 12, 6, 12 }, { position = { 0, -3, 0 }, static = true })
+    sunder.set("world", "gravity", { 0, -9.81, 0 })
+    local crate = sunder.spawn { shape = { box = { 0.5, 0.5, 0.5 } }, position = { 0, 0.25, 0 } }
+    step(120)
+    near(crate.position.y, 0.25, 0.01)
+    sunder.carve(ground, { 0, 0, 0 }, 2)
+    step(120)
+    near(crate.position.y, -1.75, 0.1)
+end)
+
+test("fill adds matter beyond the old bounds, and it collides", function()
+    local ground = box({ 12, 2, 12 }, { position = { 0, -1, 0 }, static = true })
+    step()
+    local mass = ground.mass
+    local added = sunder.fill(ground, { 0, 0, 0 }, 3, "steel") - math.pi * (3 * 3 - 1) / 3
+    near(added, 2 / 3 * math.pi * 27, 0.4)
+    near(ground.mass - mass, (ground.volume - 288) * density("steel"), 10)
+    assert(sunder.voxel(ground, { 0, 2, 0 }).material == "steel")
+    assert(sunder.voxel(ground, { 0, -1, 0 }).material == "granite")
+    sunder.set("world", "gravity", { 0, -9.81, 0 })
+    local crate = sunder.spawn { shape = { box = { 0.5, 0.5, 0.5 } }, position = { 0, 3.26, 0 } }
+    step(60)
+    near(crate.position.y, 3.25, 0.02)
+end)
+
+test("heat falls off from its point, and leaves with an island", function()
+    local bar = box { 12, 1, 1 }
+    local middle = sunder.voxel(bar, { 4.1, 0.1, 0.1 }).center
+    sunder.heat(bar, middle, 1, 800)
+    sunder.carve(bar, { 1, 0, 0 }, 1)
+    for away, heat in pairs { [0] = 800, [0.5] = 600, [1.25] = 0 } do
+        near(sunder.voxel(sunder.bodies()[2], middle + v(away, 0, 0)).heat, heat, 0.01)
+    end
+end)
+
+test("layers go down through a box and inward through a sphere", function()
+    local layers = { { material = "sand", thickness = 0.5 }, { material = "steel", thickness = 0.5 } }
+    local ground = spawn { shape = { box = { 4, 4, 4 } }, layers = layers }
+    near(ground.mass, 8 * density("sand") + 8 * density("steel") + 48 * density("granite"), 1)
+    local ball = spawn({ shape = { sphere = 3 }, layers = layers }, { position = { 20, 0, 0 } })
+    for x, material in pairs { [22.7] = "sand", [17.7] = "steel", [21] = "granite" } do
+        assert(sunder.voxel(ball, { x, 0, 0 }).material == material)
+    end
+end)
+
+test("heights, an asteroid and a hollow shape make what they say", function()
+    local hill = spawn { heights = { width = 8, length = 8, depth = 1, rows = { { 0, 2 }, { 0, 2 } } } }
+    near(hill.volume, 128, 0.1)
+    near(sunder.raycast({ 2, 9, 0 }, { 0, -1, 0 }, 20).point.y, 1.5, 0.01)
+    local rock = spawn({ asteroid = { radius = 3, seed = 4, roughness = 0, craters = 0 } }, { position = { 20, 0, 0 } })
+    near(rock.volume, 36 * math.pi, 0.5)
+    local tank = spawn({ shape = { box = { 4, 4, 4 } }, hollow = 0.5 }, { position = { 40, 0, 0 } })
+    near(tank.volume, 37, 1e-3)
+    near(sunder.raycast({ 40, 0, 0 }, { 1, 0, 0 }, 9).point.x, 41.5, 0.01)
+end)
+
+test("a joint follows the island that holds its anchor", function()
+    local bar = box { 12, 1, 1 }
+    local post = sunder.spawn { shape = { sphere = 0.2 }, position = { 5.5, 3, 0 }, static = true }
+    local rope = sunder.joint { type = "rope", a = bar, b = post, anchorA = { 5.5, 0, 0 } }
+    sunder.carve(bar, { 2, 0, 0 }, 1)
+    local tip = sunder.bodies()[3]
+    assert(#bar.joints == 0 and tip.joints[1] == rope)
+    sunder.set("world", "gravity", { 0, -9.81, 0 })
+    step(90)
+    assert(bar.center.y < -9 and tip.center.y > -2)
+end)
+
+test("a solid shields from a blast, but not where it is bored through", function()
+    local wall = box({ 1, 12, 12 }, { static = true, invulnerable = true })
+    local crate = sunder.spawn { shape = { box = { 0.5, 0.5, 0.5 } }, position = { 2, 3, 0 }, health = 1000 }
+    sunder.blast { position = { -2, 3, 0 }, radius = 8, damage = 100 }
+    step()
+    assert(sunder.health(crate) == 1000)
+    assert(#sunder.bore(wall, { from = { -1, 3, 0 }, to = { 1, 3, 0 }, radius = 1 }) == 0)
+    near(wall.volume, 144 - math.pi, 0.05)
+    sunder.blast { position = { -2, 3, 0 }, radius = 8, damage = 100 }
+    step()
+    near(sunder.health(crate), 950, 1)
+end)
+
+test("breakNow gives solids that share its volume and momentum", function()
+    local rock = spawn({ shape = { sphere = 2 } }, { velocity = { 3, 0, 0 }, pieces = 6 })
+    local volume, mass = rock.volume, rock.mass
+    local pieces, momentum = sunder.breakNow(rock), v(0, 0, 0)
+    for _, piece in ipairs(pieces) do
+        volume, momentum = volume - piece.volume, momentum + piece.velocity * piece.mass
+    end
+    assert(#pieces == 6 and not rock.alive)
+    near(volume, 0, 1e-3)
+    near(momentum / mass, v(3, 0, 0), 1e-3)
+    assert(sunder.carve(pieces[1], pieces[1].center, 0.4) > 0)
+    step(5)
+end)
+
+test("a solid that is carved away ends, and a dead one gives nothing", function()
+    local ends, cube = record("destroyed"), box { 2, 2, 2 }
+    step()
+    near(sunder.carve(cube, { 0, 0, 0 }, 1e6), 8, 1e-4)
+    step()
+    assert(#ends == 1 and ends[1].reason == "broken" and #sunder.bodies() == 0)
+    assert(sunder.carve(cube, { 0, 0, 0 }, 1) == 0 and sunder.fill(cube, { 0, 0, 0 }, 1) == 0)
+    local other = box { 2, 2, 2 }
+    sunder.despawn(other)
+    assert(sunder.voxel(other, { 0, 0, 0 }) == nil and sunder.raycast({ 0, 5, 0 }, { 0, -1, 0 }, 9) == nil)
+end)
+
+test("what cannot be done is refused, with the remedy", function()
+    local cube = box { 2, 2, 2 }
+    refused("set `cell` to 0.25", spawn, { shape = { box = { 100, 100, 100 } }, cell = 0.001 })
+    refused("half full", spawn, { shape = { sphere = 0.01 } })
+    refused("exactly one of", spawn, { shape = { sphere = 1 }, asteroid = { radius = 1 } })
+    refused("thinner", spawn, { shape = { sphere = 2 }, hollow = 0.1 })
+    refused("not a table", spawn, { heights = { width = 4, length = 4, rows = { { 0, 1 }, { 0 } } } })
+    refused("not a solid", sunder.carve, sunder.spawn { shape = { sphere = 1 }, position = { 9, 0, 0 } }, { 0, 0, 0 }, 1)
+    refused("steel", sunder.fill, cube, { 0, 0, 0 }, 1, "stele")
+    refused("smaller spheres", sunder.fill, cube, { 0, 0, 0 }, 1000)
+    refused("too far", sunder.fill, cube, { 1e6, 0, 0 }, 1)
+    refused("`carve` or `bore`", sunder.strike, cube, { kind = "plane", point = { 0, 0, 0 }, normal = { 1, 0, 0 } })
+    refused("`fill`", sunder.weld, cube, { shape = { box = { 1, 1, 1 } }, position = { 1.5, 0, 0 } })
+    near(cube.volume, 8, 0)
+end)
