@@ -22,7 +22,7 @@ impl Segment {
     }
 }
 
-/// Convex patches of the convex `window`, wound like it, where the solid goes on along `normal`.
+/// Convex patches of the convex `window`, wound like it, where the solid passes through it.
 ///
 /// Vertices within `band` of the window lie in it, as they do when the surface is shared out.
 pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, band: f64) -> Vec<Vec<DVec3>> {
@@ -36,19 +36,22 @@ pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, band
     let hair = solid.tolerance.band * 1e-3;
 
     let plane = Plane::through(origin, normal);
-    // The solid is asked just past all that lies in the window, which leaves it open where the model's own surface is.
+    // The solid is asked just clear of all that lies in the window, on both sides: the model's own surface is no cut.
     let mut lift = 0.0;
     let mut height = |point: DVec3| match plane.height(point) {
         height if height.abs() > band => height,
         height => {
-            lift = height.max(lift);
+            lift = height.abs().max(lift);
             0.0
         }
     };
     let outline = solid.near(Bounds::of(window.iter().copied()).grown(band)).filter_map(|triangle| {
-        let mut ends = edges(&triangle.points).filter_map(|(from, to)| {
-            let (before, after) = (height(from), height(to));
-            ((before > 0.0) != (after > 0.0)).then(|| flatten(from.lerp(to, before / (before - after))))
+        let corners = triangle.points.map(|point| (point, height(point)));
+        // A triangle that only touches the window, from either side, leaves its edge there.
+        let rises = corners.iter().any(|corner| corner.1 > 0.0);
+        let is_clear = |height: f64| if rises { height > 0.0 } else { height < 0.0 };
+        let mut ends = edges(&corners).filter_map(|((from, before), (to, after))| {
+            (is_clear(before) != is_clear(after)).then(|| flatten(from.lerp(to, before / (before - after))))
         });
         within(ends.next()?, ends.next()?, &frame, hair)
     });
@@ -60,7 +63,8 @@ pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, band
         let middle = corners.iter().sum::<DVec2>() / 4.0;
         corners.dedup_by(|a, b| a.distance(*b) <= hair);
         corners.truncate(corners.len() - usize::from(corners[0].distance(corners[corners.len() - 1]) <= hair));
-        let filled = corners.len() > 2 && solid.contains(raise(middle) + normal * (lift + 10.0 * hair));
+        let is_solid = |side: f64| solid.contains(raise(middle) + normal * side * (lift + 10.0 * hair));
+        let filled = corners.len() > 2 && is_solid(1.0) && is_solid(-1.0);
         filled.then(|| corners.into_iter().map(raise).collect())
     };
     trapezoids(&segments, hair).into_iter().filter_map(patch).collect()

@@ -181,6 +181,17 @@ fn a_box_with_a_side_or_two_missing_is_still_solid() {
 }
 
 #[test]
+fn a_cut_along_a_step_caps_only_what_it_passes_through() {
+    let steps = [cuboid([2.0, 1.0, 1.0], [1.0, -0.5, 0.0]), cuboid([1.0, 2.0, 0.5], [0.5, 0.5, 0.0])].concat();
+    let sculpt = sculpt(&[steps], &[]);
+    let plan = sculpt.decompose(1);
+    let cell = &sculpt.cells(&plan).unwrap()[0];
+    for half in sunder_core::fracture::halve(&cell.shape, -cell.center, Vec3::Y).unwrap() {
+        near(mesh_area(&half.shape.mesh().cut), 0.5, 1e-4);
+    }
+}
+
+#[test]
 fn a_cavity_stays_empty() {
     let cells = divide(
         &[cuboid(Vec3::splat(2.0), Vec3::ZERO), flipped(cuboid(Vec3::splat(1.6), Vec3::ZERO), || true)].concat(),
