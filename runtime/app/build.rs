@@ -1,8 +1,8 @@
 //! Rebuilds when a shipped mod gains or loses a file, which `include_dir!` cannot notice by itself.
 
 fn main() {
-    // The same three as in built_in.rs. Other folders in mods/ are the user's.
-    for id in ["base", "demo", "ships"] {
+    // The same as in built_in.rs. Other folders in mods/ are the user's.
+    for id in ["base", "demo", "fluids", "gallery", "ships"] {
         println!("cargo::rerun-if-changed=mods/{id}");
     }
 }

@@ -37,7 +37,7 @@ fn list_names_the_mod_that_won_each_definition() {
 
     let listed = sandbox.ok("list").stdout;
     let ids: Vec<_> = listed.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(ids, ["base", "demo", "ships", "light"]);
+    assert_eq!(ids, ["base", "demo", "fluids", "gallery", "ships", "light"]);
 }
 
 fn with_tests() -> Sandbox {
@@ -59,7 +59,8 @@ fn test_counts_and_names_the_line_that_failed() {
     let last = |status, line| sandbox.exits(status, line).stdout.lines().last().unwrap().to_owned();
     assert_eq!(last(1, "test a"), "1 passed, 1 failed");
     assert_eq!(last(0, "test a --filter fall"), "1 passed, 0 failed");
-    assert_eq!(last(1, "test --disable demo --disable ships --disable base"), "2 passed, 1 failed");
+    let disabled = "--disable demo --disable gallery --disable fluids --disable ships --disable base";
+    assert_eq!(last(1, &format!("test {disabled}")), "2 passed, 1 failed");
 
     let report = sandbox.exits(1, "test a --json").logs(&["a/tests/t.lua:6", "adding"]).json();
     assert_eq!((&report["passed"], &report["failed"]), (&json!(1), &json!(1)));

@@ -39,10 +39,10 @@ fn demo_gives_one_digest_at_any_thread_count_and_another_for_another_seed() {
 fn the_shipped_mods_play_the_same_from_disk() {
     let sandbox = Sandbox::new();
     let built_in = demo(&sandbox, "--ticks 240");
-    for id in ["base", "demo", "ships"] {
+    for id in ["base", "demo", "fluids", "gallery", "ships"] {
         sandbox.copy(&repository().join("mods").join(id), &format!("mods/{id}"));
     }
-    assert_eq!(sandbox.order(""), ["base", "demo", "ships"]);
+    assert_eq!(sandbox.order(""), ["base", "demo", "fluids", "gallery", "ships"]);
     assert_eq!(demo(&sandbox, "--ticks 240"), built_in);
 }
 
@@ -56,7 +56,7 @@ fn an_example_copied_into_mods_changes_demo() {
 #[test]
 fn the_shipped_mods_are_clean_and_pass_their_tests() {
     let sandbox = Sandbox::new();
-    sandbox.ok("check").prints(&["3 mods", "0 errors, 0 warnings"]);
+    sandbox.ok("check").prints(&["5 mods", "0 errors, 0 warnings"]);
     assert!(sandbox.json("test")["passed"].as_u64() > Some(0));
 }
 
@@ -71,7 +71,7 @@ fn the_simulation_keeps_its_rules_as_lua_sees_them() {
 fn each_example_is_clean_and_passes_its_tests() {
     for name in examples() {
         let sandbox = with_examples(std::slice::from_ref(&name));
-        sandbox.ok("check").prints(&["4 mods", "0 errors, 0 warnings"]);
+        sandbox.ok("check").prints(&["6 mods", "0 errors, 0 warnings"]);
         let ran = Ran::expecting(0, sandbox.command("test --json").args(sandbox.order("")));
         assert!(ran.json()["passed"].as_u64() > Some(0), "{name} has no tests");
     }

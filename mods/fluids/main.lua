@@ -1,0 +1,29 @@
+-- This runs in every scenario and every test. Until a material with a fluid is wounded, it only listens.
+local drops = require("lib/drops")
+local feel = require("lib/feel")
+local fluids = require("lib/fluids")
+local wounds = require("lib/wounds")
+
+sunder.provide { define = fluids.define, trauma = feel.trauma }
+
+---@type sunder.Subscription?
+local ticking
+
+---Runs only while something bleeds, flies or shakes.
+---@param e sunder.TickEvent
+local function advance(e)
+    local bleeding = wounds.advance(e.tick)
+    local flying = drops.advance(e.tick)
+    local shaking = feel.advance()
+    if ticking and not (bleeding or flying or shaking) then
+        ticking:cancel()
+        ticking = nil
+    end
+end
+
+sunder.on("wound", function(e)
+    local fluid = fluids.inside(e.part.material)
+    if not fluid then return end
+    wounds.open(e, fluid)
+    ticking = ticking or sunder.on("tick", advance)
+end)
