@@ -16,7 +16,7 @@ fn main() {
     for (name, shape) in [("a box", &cube), ("a sphere", &Shape::sphere(1.0))] {
         for count in [8, 256] {
             report(&format!("shatter {name} into {count}, with colliders"), 21, || {
-                let cells = fracture::shatter(shape, count, Vec3::X, 1);
+                let cells = fracture::shatter(shape, count, Vec3::X, 1, &fracture::Pattern::default());
                 cells.iter().map(|cell| cell.shape.collider().clone()).collect::<Vec<_>>()
             });
         }

@@ -2,19 +2,25 @@
 //!
 //! Units are SI. Every function is deterministic: the same arguments give the same bits.
 
+pub mod airblast;
+pub mod bore;
 pub mod chunks;
 pub mod fracture;
 pub mod graph;
 pub mod kick;
 pub mod laws;
+pub mod ledger;
 pub mod links;
 pub mod marks;
 mod mass;
+pub mod model;
 mod polyhedron;
 mod pose;
 pub mod rng;
 mod shape;
 pub mod skin;
+pub mod solid;
+pub mod strike;
 
 pub use mass::Mass;
 pub use parry3d;
@@ -26,3 +32,8 @@ pub use shape::{Form, MAX_HULL_POINTS, Shape, ShapeError};
 
 /// For look-ups only: iterating one would make a result depend on the hasher.
 type Lookup<K, V> = std::collections::HashMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// A setting from 0 to 1, clamped. NaN is 0.
+fn dial(value: f32) -> f64 {
+    if value > 0.0 { value.min(1.0).into() } else { 0.0 }
+}

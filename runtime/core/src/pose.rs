@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{DAffine3, Mat3, Quat, Vec3};
 
 /// A rotation followed by a translation: where one frame stands in another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,6 +43,11 @@ impl Pose {
     #[inline]
     pub fn inverse(self) -> Self {
         Self::new(self.inverse_point(Vec3::ZERO), self.rotation.conjugate())
+    }
+
+    /// The same placement in double precision.
+    pub(crate) fn affine(self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation.as_dquat().normalize(), self.position.as_dvec3())
     }
 }
 

@@ -30,13 +30,18 @@ impl Nearby {
     }
 
     /// Calls `visit` once for each pair whose bounds meet, with the lower index first.
-    pub(super) fn pairs(&self, mut visit: impl FnMut(u32, u32)) {
+    pub(super) fn pairs(&self, visit: impl FnMut(u32, u32)) {
+        self.crowded_pairs(0, visit);
+    }
+
+    /// [`Nearby::pairs`], but a part is compared with up to `crowd` others, if that is more than usual.
+    pub(super) fn crowded_pairs(&self, crowd: usize, mut visit: impl FnMut(u32, u32)) {
         let sizes: Vec<f32> = self.bounds.iter().map(|bounds| bounds.extents().length_squared()).collect();
         // The smaller part finds the pair, so a slab under any number of bricks is no crowd.
         for (part, bounds) in (0..).zip(&self.bounds) {
             let size = sizes[part as usize];
             let found = self.tree.intersect_aabb(bounds).filter(|&other| sizes[other as usize] >= size);
-            for other in found.take(CROWD) {
+            for other in found.take(crowd.max(CROWD)) {
                 if (sizes[other as usize], other) > (size, part) {
                     visit(part.min(other), part.max(other));
                 }

@@ -1,23 +1,26 @@
 //! Bonds from faces that lie against each other.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::nearby::Nearby;
 use super::{Bond, OPPOSED, Placed};
+use crate::polyhedron::Plane;
 use crate::pose::aligned_size;
-use crate::{Form, Pose, Shape, Surface};
+use crate::{Face, Form, Pose, Shape, Surface};
 
 /// Added to every gap, in metres, for the rounding of positions.
 const ROUNDING: f32 = 1e-4;
 /// Faces that share less than this of the smaller one only meet at an edge.
 const LEAST_SHARE: f32 = 1e-3;
+/// The pairs that may be compared however crowded the parts are. The bounds of slanted slices all overlap.
+const COMPARISONS: usize = 1 << 20;
 
 /// Bonds every two parts with opposed flat faces that overlap and are at most `gap` metres apart.
 pub fn by_faces(parts: &[Placed], gap: f32) -> Vec<Bond> {
     let gap = gap.max(0.0);
     let mut bonds = Vec::new();
-    Nearby::new(parts, gap / 2.0 + ROUNDING).pairs(|a, b| {
+    Nearby::new(parts, gap / 2.0 + ROUNDING).crowded_pairs(COMPARISONS / parts.len().max(1), |a, b| {
         if let Some(Seam { area, center, normal }) = seam(&parts[a as usize], &parts[b as usize], gap) {
             bonds.push(Bond { a, b, area, center, normal });
         }
@@ -37,9 +40,16 @@ pub(super) fn seam(a: &Placed, b: &Placed, gap: f32) -> Option<Seam> {
     let pose = relative(a, b);
     let local = match aligned_boxes(a.shape, b.shape, pose) {
         Some((own, other)) => between_boxes(own, other, pose.position, gap + ROUNDING),
-        None => between_faces(a.shape, b.shape, pose, gap + ROUNDING),
+        None => between_faces(a.shape, b.shape, pose, (gap + rounding(a, b)).into()),
     }?;
     Some(Seam { area: local.area, center: a.pose.point(local.center), normal: a.pose.rotation * local.normal })
+}
+
+/// [`ROUNDING`], or less between parts so small that it would reach across them.
+fn rounding(a: &Placed, b: &Placed) -> f32 {
+    let size = libm::cbrtf(a.shape.volume().max(b.shape.volume()));
+    let far = a.pose.position.abs().max(b.pose.position.abs()).max_element();
+    ROUNDING.min(1e-4 * size + 8.0 * f32::EPSILON * far)
 }
 
 /// Where `b` stands in `a`'s frame. Positions are subtracted first, which keeps precision far from the origin.
@@ -67,27 +77,30 @@ fn between_boxes(own: Vec3, other: Vec3, offset: Vec3, gap: f32) -> Option<Seam>
     })
 }
 
-type Polygon = SmallVec<[Vec3; 12]>;
+type Polygon = SmallVec<[DVec3; 12]>;
 
-fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f32) -> Option<Seam> {
+/// In double precision, because the faces of fracture cells have edges too short to have a direction in single.
+fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f64) -> Option<Seam> {
     if [a, b].iter().any(|shape| matches!(shape.form(), Form::Sphere(_) | Form::Capsule { .. })) {
         return None;
     }
-    let flat = |face: &crate::Face| face.surface != Surface::Round;
-    let others: SmallVec<[_; 8]> =
-        b.polyhedron().faces().filter(flat).map(|face| (face, pose.rotation * face.normal())).collect();
+    let flat = |face: &Face| face.surface != Surface::Round;
+    let pose = pose.affine();
+    let facing = |face: Face| pose.transform_vector3(face.plane().normal);
+    let others: SmallVec<[_; 24]> = b.polyhedron().faces().filter(flat).map(|face| (face, facing(face))).collect();
     // Two convex solids touch in one plane at most, so the largest overlap is the seam.
     let mut best: Option<Seam> = None;
     for own in a.polyhedron().faces().filter(flat) {
-        let normal = own.normal();
-        for (other, _) in others.iter().filter(|(_, facing)| facing.dot(normal) < OPPOSED) {
-            let window: Polygon = own.points().map(|point| point.as_vec3()).collect();
-            let shared = clip(other.points().map(|point| pose.point(point.as_vec3())).collect(), &window, normal);
+        let plane @ Plane { normal, .. } = own.plane();
+        for (other, _) in others.iter().filter(|(_, facing)| facing.dot(normal) < OPPOSED.into()) {
+            let window: Polygon = own.points().collect();
+            let shared = clip(other.points().map(|point| pose.transform_point3(point)).collect(), &window, normal);
             let (area, center) = measure(&shared);
-            let apart = normal.dot(center - window[0]);
+            let (area, apart) = (area as f32, plane.height(center));
             let larger = best.as_ref().is_none_or(|best| area > best.area);
             if larger && apart.abs() <= gap && area > LEAST_SHARE * own.area().min(other.area()) {
-                best = Some(Seam { area, center: center - normal * (apart / 2.0), normal });
+                best =
+                    Some(Seam { area, center: (center - normal * (apart / 2.0)).as_vec3(), normal: normal.as_vec3() });
             }
         }
     }
@@ -95,7 +108,7 @@ fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f32) -> Option<Seam> {
 }
 
 /// The part of `polygon` inside a convex `window`, seen along the window's normal (Sutherland and Hodgman).
-fn clip(mut polygon: Polygon, window: &[Vec3], normal: Vec3) -> Polygon {
+fn clip(mut polygon: Polygon, window: &[DVec3], normal: DVec3) -> Polygon {
     for (start, end) in edges(window) {
         let inward = normal.cross(end - start);
         let mut kept = Polygon::new();
@@ -113,17 +126,17 @@ fn clip(mut polygon: Polygon, window: &[Vec3], normal: Vec3) -> Polygon {
     polygon
 }
 
-fn edges(polygon: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
+fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
     polygon.last().into_iter().chain(polygon).copied().zip(polygon.iter().copied())
 }
 
 /// The area and the centroid of a convex polygon.
-fn measure(polygon: &[Vec3]) -> (f32, Vec3) {
-    let (mut area, mut moment) = (0.0, Vec3::ZERO);
+fn measure(polygon: &[DVec3]) -> (f64, DVec3) {
+    let (mut area, mut moment) = (0.0, DVec3::ZERO);
     for (from, to) in edges(polygon) {
         let slice = (from - polygon[0]).cross(to - polygon[0]).length() / 2.0;
         area += slice;
         moment += (polygon[0] + from + to) * (slice / 3.0);
     }
-    (area, moment / area.max(f32::MIN_POSITIVE))
+    (area, moment / area.max(f64::MIN_POSITIVE))
 }

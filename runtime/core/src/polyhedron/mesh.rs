@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Polyhedron, Surface};
+use super::{Face, Finish, Polyhedron, Surface};
+use crate::dial;
 
 /// An indexed triangle list, wound counter-clockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,36 +35,67 @@ impl Mesh {
 
     /// Adds a convex polygon of `(position, normal)`. Its texture is projected along `facing`, from `origin`.
     pub(crate) fn add_polygon(&mut self, corners: impl Iterator<Item = (Vec3, Vec3)>, facing: Vec3, origin: Vec3) {
-        let right = Vec3::Y.cross(facing).try_normalize().unwrap_or(Vec3::X);
-        let down = right.cross(facing);
+        let axes = texture_axes(facing);
         let first = self.positions.len() as u32;
         for (position, normal) in corners {
             self.positions.push(position.into());
             self.normals.push(normal.into());
-            self.uvs.push([right, down].map(|axis| axis.dot(position - origin)));
+            self.uvs.push(axes.map(|axis| axis.dot(position - origin)));
         }
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
+
+    fn with_room(vertices: usize, triangles: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            uvs: Vec::with_capacity(vertices),
+            indices: Vec::with_capacity(3 * triangles),
+        }
+    }
+}
+
+/// Right and down, on a face that looks along `facing`.
+pub(super) fn texture_axes(facing: Vec3) -> [Vec3; 2] {
+    let right = Vec3::Y.cross(facing).try_normalize().unwrap_or(Vec3::X);
+    [right, right.cross(facing)]
 }
 
 impl Polyhedron {
-    pub(crate) fn mesh(&self) -> Surfaces {
-        let mut surfaces = Surfaces::default();
-        let origin = self.origin.as_vec3();
+    pub(crate) fn mesh(&self, finish: Finish) -> Surfaces {
+        let finish = Finish { roughness: dial(finish.roughness) as f32, rounding: dial(finish.rounding) as f32 };
+        let mut room = [(0, 0); 2];
         for face in self.faces() {
-            let normal = face.normal().normalize_or(Vec3::Y);
-            let mesh = if face.surface == Surface::Cut { &mut surfaces.cut } else { &mut surfaces.outer };
-            if face.surface == Surface::Round {
+            let (cut, corners) = (face.surface == Surface::Cut, face.corners.len());
+            let needs = if cut { finish.room_for(corners) } else { (corners, corners - 2) };
+            let (vertices, triangles) = &mut room[usize::from(cut)];
+            (*vertices, *triangles) = (*vertices + needs.0, *triangles + needs.1);
+        }
+        let [outer, cut] = room.map(|(vertices, triangles)| Mesh::with_room(vertices, triangles));
+        let mut surfaces = Surfaces { outer, cut };
+        if finish.rounding > 0.0 && room[1].0 > 0 {
+            self.draw_worn(finish, &mut surfaces);
+        } else {
+            self.faces().for_each(|face| self.draw(face, face.normal(), finish, &mut surfaces));
+        }
+        surfaces
+    }
+
+    pub(super) fn draw(&self, face: Face, normal: Vec3, finish: Finish, surfaces: &mut Surfaces) {
+        let (normal, origin) = (if normal == Vec3::ZERO { Vec3::Y } else { normal }, self.origin.as_vec3());
+        let flat = face.points().map(|point| (point.as_vec3(), normal));
+        match face.surface {
+            Surface::Cut if finish.roughness > 0.0 => surfaces.cut.add_crumpled(face, normal, origin, finish),
+            Surface::Cut => surfaces.cut.add_polygon(flat, normal, origin),
+            Surface::Flat => surfaces.outer.add_polygon(flat, normal, origin),
+            Surface::Round => {
                 // Facets that lean toward one axis share its projection, so that a texture runs on across them.
                 let axis = normal.abs().max_position();
                 let corners =
                     face.points().map(|point| (point.as_vec3(), self.round_normal(point).normalize_or(normal)));
-                mesh.add_polygon(corners, Vec3::AXES[axis] * normal[axis].signum(), origin);
-            } else {
-                mesh.add_polygon(face.points().map(|point| (point.as_vec3(), normal)), normal, origin);
+                surfaces.outer.add_polygon(corners, Vec3::AXES[axis] * normal[axis].signum(), origin);
             }
         }
-        surfaces
     }
 
     fn round_normal(&self, point: DVec3) -> Vec3 {

@@ -1,14 +1,18 @@
 //! Closed convex solids with flat faces, in double precision.
 
 mod clip;
+mod finish;
 mod hull;
 mod mesh;
 mod primitives;
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 use parry3d::shape::SharedShape;
 
-pub(crate) use clip::Clipper;
+pub(crate) use clip::{Carving, Plane};
+pub use finish::Finish;
 pub use mesh::{Mesh, Surfaces};
 
 use crate::{Aabb, Mass};
@@ -70,27 +74,46 @@ impl<'a> Face<'a> {
     }
 
     pub(crate) fn triangles(self) -> impl Iterator<Item = [DVec3; 3]> + 'a {
-        fan(self.corners, 0).map(move |triangle| triangle.map(|corner| self.vertices[corner as usize]))
+        let point = move |corner: u32| self.vertices[corner as usize];
+        self.corners[1..].windows(2).map(move |edge| [point(self.corners[0]), point(edge[0]), point(edge[1])])
     }
 
-    fn vector_area(self) -> DVec3 {
+    /// With a unit normal; a zero one if the face has no area.
+    pub(crate) fn plane(self) -> Plane {
+        Plane::through(self.vertices[self.corners[0] as usize], self.vector_area().normalize_or_zero())
+    }
+
+    pub(crate) fn centroid(self) -> DVec3 {
+        let (mut area, mut moment) = (0.0, DVec3::ZERO);
+        for [a, b, c] in self.triangles() {
+            let slice = (b - a).cross(c - a).length();
+            (area, moment) = (area + slice, moment + (a + b + c) * (slice / 3.0));
+        }
+        if area > 0.0 { moment / area } else { self.vertices[self.corners[0] as usize] }
+    }
+
+    pub(crate) fn vector_area(self) -> DVec3 {
         self.triangles().map(|[a, b, c]| (b - a).cross(c - a)).sum::<DVec3>() / 2.0
     }
 
-    /// The corner from which four in a row span the most area: parry makes a face's contacts from its first four.
-    fn widest_start(self) -> usize {
-        let span = |start: usize| {
-            let point = |step: usize| self.vertices[self.corners[(start + step) % self.corners.len()] as usize];
-            (point(2) - point(0)).cross(point(3) - point(1)).length_squared()
+    /// Triangles for parry, which takes a face's normal from its first one, and its contacts from its first four corners.
+    /// So the first is large, and starts where four corners in a row span much area.
+    fn collider_triangles(self, out: &mut Vec<[u32; 3]>) {
+        let count = self.corners.len();
+        let corner = |index: usize| self.corners[index % count];
+        let point = |index: usize| self.vertices[corner(index) as usize];
+        let best = |range: Range<usize>, score: &dyn Fn(usize) -> f64| {
+            range.map(|index| (score(index), index)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
         };
-        (0..self.corners.len()).max_by(|&a, &b| span(a).total_cmp(&span(b))).unwrap_or(0)
+        let start = best(0..count, &|at| {
+            let span = (point(at + 2) - point(at)).cross(point(at + 3) - point(at + 1));
+            span.length_squared() * point(at).distance(point(at + 1))
+        });
+        let (from, to) = (point(start), point(start + 1));
+        let tip = best(start + 2..start + count, &|at| (to - from).cross(point(at) - from).length_squared());
+        let sides = (start + 1..tip - 1).chain(tip + 1..start + count);
+        out.extend([start].into_iter().chain(sides).map(|at| [at, at + 1, tip].map(corner)));
     }
-}
-
-/// Triangulates a convex loop from one of its corners.
-fn fan(corners: &[u32], apex: usize) -> impl Iterator<Item = [u32; 3]> + '_ {
-    let wrap = move |index: usize| corners[if index < corners.len() { index } else { index - corners.len() }];
-    (2..corners.len()).map(move |step| [corners[apex], wrap(apex + step - 1), wrap(apex + step)])
 }
 
 impl Polyhedron {
@@ -113,16 +136,24 @@ impl Polyhedron {
         self.matter().kg()
     }
 
-    pub(crate) fn points(&self) -> &[DVec3] {
-        &self.vertices
-    }
-
     /// Its moments at a density of 1.
     pub(crate) fn matter(&self) -> Mass {
         // Summed about a vertex, to stay exact far from the origin.
         let apex = self.vertices.first().copied().unwrap_or_default();
         let triangles = self.faces().flat_map(Face::triangles);
         triangles.map(|triangle| Mass::tetrahedron(triangle.map(|point| point - apex))).sum::<Mass>().shifted(apex)
+    }
+
+    /// Twice its volume over its area: a slab's thickness, and a third of a cube's side.
+    pub(crate) fn thickness(&self) -> f64 {
+        let apex = self.vertices.first().copied().unwrap_or_default();
+        let (mut volume, mut area) = (0.0, 0.0);
+        for face in self.faces() {
+            let vector = face.vector_area();
+            volume += vector.dot(self.vertices[face.corners[0] as usize] - apex) / 3.0;
+            area += vector.length();
+        }
+        2.0 * volume / area.max(f64::MIN_POSITIVE)
     }
 
     pub(crate) fn shift(&mut self, by: DVec3) {
@@ -136,7 +167,8 @@ impl Polyhedron {
 
     /// Hands parry the faces as they are, which is quicker and safer than having it find the hull again.
     pub(crate) fn collider(&self) -> SharedShape {
-        let triangles: Vec<_> = self.faces().flat_map(|face| fan(face.corners, face.widest_start())).collect();
+        let mut triangles = Vec::with_capacity(2 * self.vertices.len());
+        self.faces().for_each(|face| face.collider_triangles(&mut triangles));
         SharedShape::convex_mesh(self.vertices().collect(), &triangles)
             .filter(|shape| shape.as_convex_polyhedron().is_some_and(|convex| !convex.faces().is_empty()))
             .unwrap_or_else(|| {

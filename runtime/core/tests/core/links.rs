@@ -43,7 +43,7 @@ proptest! {
 
     #[test]
     fn the_cells_of_a_break_share_their_cut_faces(count in 2usize..30, seed: u64) {
-        let cells = shatter(&Shape::cuboid(Vec3::new(1.0, 2.0, 1.5)), count, Vec3::ZERO, seed);
+        let cells = shatter(&Shape::cuboid(Vec3::new(1.0, 2.0, 1.5)), count, Vec3::ZERO, seed, &Default::default());
         let faces = cells.iter().flat_map(|cell| cell.shape.polyhedron().faces());
         let cut: f32 = faces.filter(|face| face.surface == Surface::Cut).map(|face| face.area()).sum();
         let parts: Vec<_> = cells.into_iter().map(|cell| Part::new(cell.shape, cell.center)).collect();

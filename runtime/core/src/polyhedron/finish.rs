@@ -1,0 +1,153 @@
+//! The look of broken faces: crumpled, and worn at the edges.
+
+use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
+
+use super::clip::pair_edges;
+use super::mesh::texture_axes;
+use super::{Face, Mesh, Polyhedron, Surface, Surfaces};
+
+/// At full rounding, a bevel eats this share of the piece's thickness into each face.
+const SETBACK: f64 = 0.4;
+/// And at most this share of an edge, from each end.
+const MOST_OF_EDGE: f64 = 0.35;
+/// At full roughness, the steepest that a crumpled face leans out of its plane, as rise over run.
+const SLOPE: f32 = 0.6;
+
+/// How a piece's broken faces are drawn. It never changes the solid, its mass or its collider.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Finish {
+    /// From flat cut faces at 0 to deeply crumpled ones at 1.
+    pub roughness: f32,
+    /// From sharp broken edges at 0 to worn ones at 1.
+    pub rounding: f32,
+}
+
+impl Finish {
+    /// About the vertices and the triangles that a cut face takes.
+    pub(super) fn room_for(self, corners: usize) -> (usize, usize) {
+        match (self.roughness > 0.0, self.rounding > 0.0) {
+            (false, false) => (corners, corners - 2),
+            (true, false) => (9 * corners, 3 * corners),
+            (false, true) => (5 * corners, 3 * corners),
+            (true, true) => (6 * corners + 1, 5 * corners),
+        }
+    }
+}
+
+impl Polyhedron {
+    /// Draws each face back from its broken edges, and bridges the gaps with bevels that are shaded round.
+    pub(super) fn draw_worn(&self, finish: Finish, surfaces: &mut Surfaces) {
+        let (edges, ends) = pair_edges(self);
+        let setback = SETBACK * f64::from(finish.rounding) * self.thickness();
+        let head = |edge: usize| self.vertices[edges[edge].to as usize];
+        let broken = |edge: usize| edges[edge].surface == Surface::Cut || edges[edge ^ 1].surface == Surface::Cut;
+        // From the head of a half-edge, back along it.
+        let retreat = |edge: usize| {
+            let along = head(edge ^ 1) - head(edge);
+            along * (setback * along.length_recip()).min(MOST_OF_EDGE)
+        };
+        // A corner is named by the half-edge that ends at it. It leaves a broken edge along its other one.
+        let mut before = vec![0; edges.len()];
+        let mut corner = |edge: usize| {
+            let next = edges[edge].next as usize;
+            before[next] = edge;
+            let step = |along: usize, from: usize| if broken(from) { retreat(along) } else { DVec3::ZERO };
+            head(edge) + (step(edge, next) + step(next ^ 1, edge))
+        };
+        let points: Vec<DVec3> = (0..edges.len()).map(&mut corner).collect();
+
+        let mut normals = vec![Vec3::ZERO; edges.len()];
+        for (face, span) in self.faces().zip(&self.loops) {
+            let (corners, normal) =
+                (&ends[span.start as usize..span.end as usize], face.normal().normalize_or(Vec3::Y));
+            corners.iter().for_each(|&corner| normals[corner as usize] = normal);
+            self.draw(Face { corners, surface: face.surface, vertices: &points }, normal, finish, surfaces);
+        }
+        let mut bridge = |corners: &[usize]| {
+            let facing = corners.iter().map(|&corner| normals[corner]).sum::<Vec3>().normalize_or(Vec3::Y);
+            let corners = corners.iter().map(|&corner| (points[corner].as_vec3(), normals[corner]));
+            surfaces.cut.add_polygon(corners, facing, self.origin.as_vec3());
+        };
+        for edge in (0..edges.len()).step_by(2).filter(|&edge| broken(edge)) {
+            bridge(&[edge, before[edge], edge ^ 1, before[edge ^ 1]]);
+        }
+        // Where bevels meet, a cap through the corners around their vertex.
+        let mut seen = vec![false; edges.len()];
+        let mut cap = SmallVec::<[usize; 8]>::new();
+        for mut edge in 0..edges.len() {
+            cap.clear();
+            while !std::mem::replace(&mut seen[edge], true) {
+                let next = before[edge ^ 1];
+                if points[edge] != points[next] {
+                    cap.push(edge);
+                }
+                edge = next;
+            }
+            if cap.len() >= 3 {
+                bridge(&cap);
+            }
+        }
+    }
+}
+
+impl Mesh {
+    /// Adds a face that rises and sinks inside its edges: in sharp facets, or smoothly if it is also worn.
+    ///
+    /// The relief depends only on where the face lay in the unbroken shape, whose origin is `origin`, so its twin on
+    /// the next piece gets the same.
+    pub(super) fn add_crumpled(&mut self, face: Face, normal: Vec3, origin: Vec3, finish: Finish) {
+        // The corners, then a point inside each edge, then the middle.
+        let mut points: SmallVec<[Vec3; 24]> = face.points().map(|point| point.as_vec3()).collect();
+        let count = points.len();
+        let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
+        let middle = points.iter().sum::<Vec3>() / count as f32;
+        let (mut nearest, mut farthest) = (f32::INFINITY, f32::MIN_POSITIVE);
+        for (index, &from) in points.iter().enumerate() {
+            let (along, inward) = (points[after(index)] - from, middle - from);
+            nearest = nearest.min(along.cross(inward).length_squared() / along.length_squared());
+            farthest = farthest.max(inward.length_squared());
+        }
+        let room = nearest.min(farthest).sqrt();
+        let (rise, frequency) = (SLOPE * finish.roughness * room / 2.0, farthest.sqrt().recip() * 4.0);
+        let lifted = |point: Vec3| point + normal * (rise * normal.dot(ripple((point - origin) * frequency)));
+        for index in 0..count {
+            points.push(lifted((points[index] + points[after(index)]) / 4.0 + middle / 2.0));
+        }
+        points.push(lifted(middle));
+        let facets = (0..count).flat_map(|index| {
+            let (next, inner, next_inner) = (after(index), count + index, count + after(index));
+            [[index, next, inner], [inner, next, next_inner], [inner, next_inner, 2 * count]]
+        });
+        let vector_area = |[a, b, c]: [usize; 3]| (points[b] - points[a]).cross(points[c] - points[a]);
+
+        let (first, axes) = (self.positions.len() as u32, texture_axes(normal));
+        if finish.rounding > 0.0 {
+            let mut normals = SmallVec::<[Vec3; 24]>::from_elem(Vec3::ZERO, points.len());
+            facets.for_each(|facet| {
+                let area = vector_area(facet);
+                facet.iter().for_each(|&point| normals[point] += area);
+                self.indices.extend(facet.map(|point| first + point as u32));
+            });
+            self.positions.extend(points.iter().map(Vec3::to_array));
+            // The rim keeps the face's normal, which its bevels start from.
+            self.normals.extend(std::iter::repeat_n(normal.to_array(), count));
+            self.normals.extend(normals[count..].iter().map(|sum| sum.normalize_or(normal).to_array()));
+        } else {
+            facets.for_each(|facet| {
+                self.positions.extend(facet.map(|point| points[point].to_array()));
+                self.normals.extend([vector_area(facet).normalize_or(normal).to_array(); 3]);
+            });
+            self.indices.extend(first..self.positions.len() as u32);
+        }
+        let project = |&point: &[f32; 3]| axes.map(|axis| axis.dot(Vec3::from(point) - origin));
+        self.uvs.extend(self.positions[first as usize..].iter().map(project));
+    }
+}
+
+/// A continuous field of skewed zigzags, from -1 to 1 along each axis.
+fn ripple(point: Vec3) -> Vec3 {
+    const WAVES: [Vec3; 3] = [Vec3::new(0.83, 1.31, 0.57), Vec3::new(-1.19, 0.61, 0.97), Vec3::new(0.71, -0.89, 1.37)];
+    let zigzag = |phase: f32| 4.0 * ((phase - phase as i32 as f32).abs().min(1.0) - 0.5).abs() - 1.0;
+    Vec3::from(WAVES.map(|wave| zigzag(wave.dot(point))))
+}
