@@ -51,6 +51,8 @@ impl Sim {
             self.named.insert((name.clone(), body.serial), id);
         }
         body.whole = assembly.whole.clone().filter(|_| assembly.fixtures.is_empty());
+        body.framed = assembly.precut;
+ body.footing = assembly.anchored_sides.iter().map(|&side| (side, body.bounds().project_on_axis(side).1)).collect();
         if assembly.precut {
             self.loosen_cells(id);
         }
@@ -116,6 +118,8 @@ impl Sim {
             structure,
             simple: false,
             precut: false,
+ framed: false,
+ footing: Vec::new(),
             whole: None,
             cuts: 0,
             designed: None,
@@ -234,6 +238,8 @@ impl Sim {
 
     pub(crate) fn take_from(&mut self, body: BodyId, members: &[PartId]) {
         let parts = &self.parts;
+        // Designed pieces add up to the whole, which it no longer is.
+        self.bodies[body].designed.take_if(|_| members.iter().any(|&id| parts[id].host.is_none()));
         self.bodies[body].reshape(|structure| members.iter().for_each(|&id| structure.remove(id, parts)));
         self.touch(body, |stale| stale.shape = true);
     }

@@ -63,6 +63,10 @@ pub struct Body {
     pub(crate) simple: bool,
     /// A simple body whose cells each hold a share of its pool, and come off one by one.
     pub(crate) precut: bool,
+    /// It was spawned pre-cut, so that its anchored cells are a frame which hits do not break.
+    pub(crate) framed: bool,
+    /// The planes that hold it still, each as an outward normal and a distance in its own frame.
+    pub(crate) footing: Vec<(Vec3, f32)>,
     pub(crate) whole: Option<Shape>,
     /// Cells that strikes and bores have made in it.
     pub(crate) cuts: usize,

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 use smallvec::SmallVec;
-use sunder_content::{Diagnostic, PartDef};
+use sunder_content::{Diagnostic, Durability, Key, PartDef};
 use sunder_core::links;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
 
@@ -38,20 +38,57 @@ impl Sim {
     /// Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
     pub fn weld(&mut self, id: BodyId, def: &PartDef) -> Result<PartId, Vec<Diagnostic>> {
         self.require(id).and_then(|()| self.check_parts(1)).map_err(|problem| vec![problem])?;
+        self.refuse_solid(id, "weld", "use `fill`, or a fixed joint").map_err(|problem| vec![problem])?;
         let part = Part::new(&self.catalog.assemble_part(def)?, id);
-        let bonds = self.seams(id, &part).map_err(|problem| vec![problem])?;
+        let bonds = self.check_lanes(id, &part).and_then(|()| self.seams(id, &part)).map_err(|problem| vec![problem])?;
+        let room = part.bounds();
         let new = self.parts.insert(part);
         self.loosen_cells(id);
+        if self.bodies[id].simple {
+            self.fix_toughness(id);
+        }
+        let buried = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
+            let fixture = &self.parts[other];
+            fixture.host.is_some() && room.contains_local_point(fixture.bounds().center())
+        });
+        for fixture in buried.collect::<Vec<_>>() {
+            if self.alive(fixture) {
+                self.end_part(fixture, "despawned");
+            }
+        }
         bonds.iter().for_each(|(other, bond)| self.add_bond(*other, new, bond));
         let (body, parts) = (&mut self.bodies[id], &mut self.parts);
         body.reshape(|structure| structure.add(new, bonds[0].0, parts));
-        (body.simple, body.precut) = (false, false);
+        (body.simple, body.precut, body.framed) = (false, false, false);
         if body.is_static() {
             (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
         }
         self.touch(id, |stale| stale.shape = true);
         self.raise(events::Weld { body: id, part: new });
         Ok(new)
+    }
+
+    /// Makes the scope's toughness the parts' own, so that it counts toward the health of a structure.
+    fn fix_toughness(&mut self, id: BodyId) {
+        let toughness = Durability::Toughness(self.tuned(id, Key::Toughness));
+        for part in self.parts_of(id).collect::<Vec<_>>() {
+            self.parts[part].durability.get_or_insert_with(|| toughness.clone());
+        }
+        self.bodies[id].structure.recount(&self.parts);
+    }
+
+    /// Refuses a new part that would stand in an exit's lane, or whose own lanes are not clear.
+    fn check_lanes(&self, id: BodyId, new: &Part) -> Result<(), Diagnostic> {
+        if self.bodies[id].structure.totals.with_exits == 0 && new.kind.exits.is_empty() {
+            return Ok(());
+        }
+        let parts = std::iter::once(new).chain(self.parts_of(id).map(|part| &self.parts[part]));
+        let exits = |part: &Part| if part.offcut { 0 } else { part.kind.exits.len() };
+        let placed: Vec<_> = parts.map(|part| links::Placed { exits: &part.kind.exits[..exits(part)], ..part.placed() }).collect();
+        if links::blocked_exits(&placed).iter().any(|blocked| blocked.part == 0 || blocked.by == 0) {
+            return Err(Diagnostic::error("the new part would block the lane of an exit").help("place it clear of muzzles and nozzles"));
+        }
+        Ok(())
     }
 
     /// The parts of a body that a new part would bond to, with each bond. Never empty.

@@ -16,7 +16,7 @@ impl Sim {
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Diagnostic> {
         self.require(id)?;
         if pose.position != self.bodies[id].pose.position {
-            self.check_crowd(pose.position)?;
+            self.check_spot(pose.position)?;
         }
         self.bodies[id].pose = pose;
         self.touch(id, |stale| stale.pose = true);

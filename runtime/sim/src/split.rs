@@ -67,6 +67,7 @@ impl Sim {
 
     /// Splits every structure that was cut, starts the collapses that are due, and gives the new bodies.
     pub(crate) fn settle(&mut self) -> Vec<BodyId> {
+        self.close_accounts();
         let mut all = Vec::new();
         while let Some((id, cut)) = self.cuts.pop_first() {
             let pieces = if self.alive(id) { self.split(id, &cut) } else { Vec::new() };
@@ -106,16 +107,19 @@ impl Sim {
         let islands = self.leaving(id, found);
         let from = cut.wounds.iter().map(|wound| wound.at).sum::<Vec3>() / cut.wounds.len() as f32;
         let from = if cut.wounds.is_empty() { self.bodies[id].center() } else { from };
-        let (mut pieces, whole) = (Vec::new(), self.bodies[id].mass());
+        let (mut pieces, mut surplus, whole) = (Vec::new(), Vec::new(), self.bodies[id].mass());
         for island in islands {
             self.take_from(id, &island);
             let piece = self.bear_from(id, &island);
-            let Body { simple, precut, debris, .. } = self.bodies[id];
-            (self.bodies[piece].simple, self.bodies[piece].precut) = (simple, precut);
+            let Body { simple, precut, framed, debris, .. } = self.bodies[id];
+            let row = &mut self.bodies[piece];
+ (row.simple, row.precut, row.framed) = (simple, precut, framed);
             // A chip is debris, which also lets it slip out of the hole that it would wedge in.
             let chip = simple && self.bodies[piece].mass() < CHIP * whole && !self.bodies[piece].is_static();
             if (chip || debris.is_some()) && self.has_room_for(1) {
                 self.make_debris(piece, id, chip);
+            } else if chip || debris.is_some() {
+                surplus.push(piece);
             }
             if self.collapsing.contains(&id) {
                 self.collapsing.insert(piece);
@@ -126,6 +130,8 @@ impl Sim {
         self.share_marks(id, &pieces);
         let speed = self.tuned(id, Key::SeverKick);
         self.kick_apart(&[&pieces[..], &[id]].concat(), from, speed);
+        surplus.into_iter().for_each(|piece| self.end_body(piece, "expired"));
+        pieces.retain(|&piece| self.alive(piece));
         pieces
     }
 

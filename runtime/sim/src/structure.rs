@@ -17,6 +17,7 @@ pub(crate) struct Totals {
     pub volume: f64,
     pub parts: i32,
     pub anchored: i32,
+    pub with_exits: i32,
     /// Parts with a pool of their own, the sum of those pools, and what they have lost.
     pub pooled: i32,
     pub pool: f64,
@@ -35,7 +36,8 @@ impl Totals {
         self.volume += weight * f64::from(part.volume());
         self.parts += sign;
         self.anchored += sign * i32::from(part.anchored);
-        self.priority += weight * f64::from(part.kind.priority);
+        self.priority += if part.offcut { 0.0 } else { weight * f64::from(part.kind.priority) };
+ self.with_exits += sign * i32::from(!part.kind.exits.is_empty());
         if let Some(pool) = part.own_pool() {
             self.pooled += sign;
             self.pool += weight * f64::from(pool);

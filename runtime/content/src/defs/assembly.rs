@@ -40,6 +40,8 @@ pub struct Assembly {
     pub simple: bool,
     /// Whether it was cut ahead, by `fracture.cells`.
     pub precut: bool,
+    /// The outward normals of the sides in `fracture.anchor`.
+    pub anchored_sides: Vec<Vec3>,
     /// The uncut shape of a convex body that was cut ahead, to stand in for its cells until it is damaged.
     pub whole: Option<Shape>,
     /// The voxels of its one part, if it is a solid.

@@ -112,7 +112,9 @@ impl Catalog {
             return self.effect(DEFAULT_EFFECT).map(|effect| effect.id.clone()).into_iter().collect();
         };
         let mut seen = HashSet::new();
-        let once = written.iter().filter(|id| seen.insert(&id.value));
+        // Removing an effect switches it off wherever it is listed.
+        let kept = written.iter().filter(|id| self.definitions().removed_by(Kind::Effect, &id.value).is_none());
+        let once = kept.filter(|id| seen.insert(&id.value));
         once.filter_map(|id| problems.keep(self.effects.find(Kind::Effect, id)))
             .map(|effect| effect.id.clone())
             .collect()

@@ -4,10 +4,14 @@ use bevy::math::Vec3;
 use sunder_content::{Diagnostic, record};
 use sunder_core::bore::{self, Bore};
 use sunder_core::laws;
+use sunder_core::parry3d::query::Ray;
 
 use crate::damage::cut_up;
 use crate::split::Wound;
 use crate::{BodyId, Sim};
+
+/// Of the wound where a channel goes in, beside 1 where it comes out.
+const ENTRY_SEVERITY: f32 = 0.5;
 
 record! {
     /// A channel to bore. What was in it leaves as ejecta.
@@ -49,6 +53,9 @@ impl Sim {
         if !self.alive(id) {
             return Ok(Vec::new());
         }
+        if let Some(part) = self.solid_part(id) {
+            return Ok(self.bore_solid(part, def));
+        }
         let (pose, seed) = (self.bodies[id].pose, def.seed.unwrap_or_else(|| self.next_seed()));
         let BoreDef { radius, sides, raggedness, flare, .. } = *def;
         let (from, to) = (pose.inverse_point(def.from), pose.inverse_point(def.to));
@@ -59,6 +66,14 @@ impl Sim {
             .filter_map(|part| Some((part, bore::drill(&self.parts[part].shape, self.parts[part].pose, &channel)?)));
         let (fixtures, drilled): (Vec<_>, Vec<_>) = drilled.partition(|(part, _)| self.parts[*part].host.is_some());
         self.check_cuts(id, drilled.iter().map(|(_, drilled)| drilled.kept.len()).sum())?;
+
+        // Where the axis enters and leaves the matter, each with the way it opens and its severity.
+        let mouth = |start: Vec3, inward: Vec3, severity: f32| {
+            let reach = def.from.distance(def.to);
+            let hit = self.cast_on(id, &Ray::new(start, inward), reach, |part| self.parts[part].host.is_none())?;
+            (hit.distance > 0.0).then_some((hit.point, -inward, severity))
+        };
+        let mut mouths: Vec<_> = [mouth(def.from, way, ENTRY_SEVERITY), mouth(def.to, -way, 1.0)].into_iter().flatten().collect();
 
         let mut loose = Vec::new();
         for (fixture, _) in fixtures {
@@ -85,20 +100,17 @@ impl Sim {
             self.subdivide(id, kept);
         }
         gone.into_iter().for_each(|part| self.end_part(part, "broken"));
-        // The walls of a channel are one wound, which opens toward its exit.
         let area: f32 = walls.iter().map(|wall| wall.area).sum();
         if area > 0.0 && self.alive(id) {
-            let at = pose.point(walls.iter().map(|wall| wall.center * (wall.area / area)).sum());
-            let wound = self.part_at(id.into(), at).map(|part| Wound {
-                part,
-                twin: None,
-                at,
-                normal: way,
-                area,
-                severity: 1.0,
-                kind: "bore",
-            });
-            self.cut_of(id).wounds.extend(wound);
+            if mouths.is_empty() {
+                mouths.push((pose.point(walls.iter().map(|wall| wall.center * (wall.area / area)).sum()), way, 1.0));
+            }
+            let area = area / mouths.len() as f32;
+            for (at, normal, severity) in mouths {
+                let part = self.part_at(id.into(), at);
+                let wound = part.map(|part| Wound { part, twin: None, at, normal, area, severity, kind: "bore" });
+                self.cut_of(id).wounds.extend(wound);
+            }
         }
         pieces.extend(loose.into_iter().chain(self.settle()));
         Ok(pieces)

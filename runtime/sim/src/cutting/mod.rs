@@ -5,6 +5,7 @@ mod strike;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bevy::math::Vec3;
 use sunder_content::Diagnostic;
 use sunder_core::fracture::Cell;
 use sunder_core::links::{self, Bond};
@@ -124,23 +125,31 @@ impl Sim {
         let whole = self.parts[id].clone();
         let held = self.anchors_on(id);
         let largest = (0..cells.len()).max_by(|&a, &b| cells[a].share.total_cmp(&cells[b].share)).unwrap_or(0);
-        let keeper = Part {
-            riders: whole.riders.clone(),
-            name: whole.name.clone(),
-            look: whole.look.clone(),
-            ..whole.cell(cells.remove(largest))
+        let footing = &self.bodies[whole.body].footing;
+        let cell = |cell: Cell| {
+            let part = whole.cell(cell);
+            let stands = |&(side, reach): &(Vec3, f32)| part.bounds().project_on_axis(side).1 > reach - TOUCHING;
+            Part { anchored: part.anchored && (footing.is_empty() || footing.iter().any(stands)), ..part }
         };
+        let (name, look, offcut) = (whole.name.clone(), whole.look.clone(), whole.offcut);
+        let keeper = Part { name, look, offcut, ..cell(cells.remove(largest)) };
         let mut family = vec![id];
-        family.extend(cells.into_iter().map(|cell| self.parts.insert(whole.cell(cell))));
+        family.extend(cells.into_iter().map(|one| self.parts.insert(cell(one))));
         let (body, parts) = (&mut self.bodies[whole.body], &mut self.parts);
         body.cuts += family.len();
         body.precut |= body.simple;
+        body.designed = None;
         body.reshape(|structure| {
             structure.replace(id, keeper, parts);
             family[1..].iter().for_each(|&cell| structure.add(cell, id, parts));
         });
         self.touch(whole.body, |stale| stale.shape = true);
         self.move_anchors(held, &family);
+        for &rider in &whole.riders {
+            let host = self.nearest_of(&family, rider);
+            self.parts[rider].host = Some(host);
+            self.parts[host].riders.push(rider);
+        }
         family
     }
 }

@@ -7,7 +7,7 @@ use sunder_core::fracture::{self, Cell};
 use sunder_core::strike::{Region, Seam};
 
 use crate::damage::steady;
-use crate::{BodyId, BondId, PartId, Sim};
+use crate::{BodyId, BondId, Part, PartId, Sim};
 
 choice! {
     /// The shape of a strike.
@@ -140,13 +140,12 @@ impl Sim {
     /// Parts the bonds that a strike reaches, and gives the bodies that came off.
     /// A body from a `shape` that was not cut ahead is first cut into cells around the blow.
     pub fn strike(&mut self, id: BodyId, def: &StrikeDef) -> Result<Vec<BodyId>, Diagnostic> {
+        self.refuse_solid(id, "strike", "use `carve` or `bore`")?;
         let Some(body) = self.bodies.get(id).filter(|body| body.alive) else { return Ok(Vec::new()) };
         let (reach, focus) = def.reach(body.pose)?;
         let cut = match &reach {
             Reach::Plane { point, normal } => self.halves(id, *point, *normal),
-            Reach::Region(region) if body.is_one_object() && !self.parts_in(body, region.bounds()).is_empty() => {
-                self.cells_around(id, focus, def.seed)
-            }
+            Reach::Region(region) if body.simple && !body.framed => self.cells_around(id, region, focus, def.seed),
             Reach::Region(_) => Vec::new(),
         };
         self.check_cuts(id, cut.iter().map(|(_, cells)| cells.len()).sum())?;
@@ -175,14 +174,17 @@ impl Sim {
         self.parts_of(id).filter_map(halve).collect()
     }
 
-    fn cells_around(&mut self, id: BodyId, focus: Vec3, seed: Option<u32>) -> Vec<(PartId, Vec<Cell>)> {
+    /// Cuts the parts that a region reaches, unless they are already as small as a strike needs.
+    fn cells_around(&mut self, id: BodyId, region: &Region, focus: Vec3, seed: Option<u32>) -> Vec<(PartId, Vec<Cell>)> {
         let seed = seed.unwrap_or_else(|| self.next_seed());
-        let mut cut: Vec<_> =
-            self.parts_of(id).filter(|&part| !self.parts[part].intact).map(|part| (part, Vec::new())).collect();
+        let cell = self.bodies[id].volume() / self.tuned(id, Key::StrikeCells);
+        let coarse = |part: &Part| part.host.is_none() && !part.intact && part.shape.volume() > 1.5 * cell;
+        let reached = self.parts_in(&self.bodies[id], region.bounds()).into_iter();
+        let mut cut: Vec<_> = reached.filter(|&part| coarse(&self.parts[part])).map(|part| (part, Vec::new())).collect();
         let Some(&(first, _)) = cut.first() else { return cut };
         let shapes: Vec<_> =
             cut.iter().map(|(part, _)| (self.parts[*part].shape.clone(), self.parts[*part].pose)).collect();
-        let count = self.tuned(id, Key::StrikeCells) as usize + shapes.len() - 1;
+        let count = shapes.iter().map(|(shape, _)| (shape.volume() / cell).round() as usize).sum();
         for leaf in fracture::bake(&shapes, count, Some(steady(focus)), seed.into(), &self.parts[first].kind.pattern) {
             cut[leaf.part as usize].1.push(leaf.cell);
         }

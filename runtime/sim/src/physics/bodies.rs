@@ -38,7 +38,10 @@ fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
     // avian takes a collider's scale from its transform, which stays the identity.
     let mut entity = world.spawn((Transform::IDENTITY, placement(body), kind, mass(body)));
     if !fixed {
-        entity.insert(Moving { id, asleep: false });
+        // A small body may sleep at a faster spin, since its surface still hardly moves.
+        let still = SleepThreshold::default();
+        let angular = still.angular.max(still.linear / body.bounds().half_extents().length());
+        entity.insert((Moving { id, asleep: false }, SleepThreshold { angular, ..still }));
     }
     let entity = entity.id();
     let mut colliders = Colliders::default();

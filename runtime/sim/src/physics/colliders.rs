@@ -18,6 +18,8 @@ use crate::{Body, Sim};
 /// A run with more chunks than this, or more merged shapes, is halved.
 const RUN_CHUNKS: usize = 96;
 const RUN_SHAPES: usize = 256;
+/// By how much the collider of a piece lies inside it, m.
+const INSET: f32 = 0.001;
 /// What avian adds around a collider's bounds, m.
 const BOUNDS_MARGIN: f32 = 0.05;
 
@@ -70,12 +72,19 @@ fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize, boxes: &mut HashMap<UVec3,
     chunks::merge(&parts.map(|part| (part.shape.clone(), part.pose)).collect::<Vec<_>>())
 }
 
-fn collider(shapes: &[(Shape, Pose)]) -> Option<Collider> {
+/// Hulls that touch exactly, as fresh pieces do, get false overlaps and fly apart, so a piece's are made smaller.
+fn solid_of(shape: &Shape, inset: bool) -> SharedShape {
+    let hull = shape.collider().as_convex_polyhedron().filter(|_| inset);
+    let scale = (1.0 - 2.0 * INSET / shape.size()).max(Vec3::splat(0.9));
+    hull.and_then(|hull| hull.clone().scaled(scale)).map_or_else(|| shape.collider().clone(), SharedShape::new)
+}
+
+fn collider(shapes: &[(Shape, Pose)], inset: bool) -> Option<Collider> {
     let shape = match shapes {
         [] => return None,
-        [(shape, pose)] if *pose == Pose::IDENTITY => shape.collider().clone(),
+        [(shape, pose)] if *pose == Pose::IDENTITY => solid_of(shape, inset),
         _ => SharedShape::compound(
-            shapes.iter().map(|(shape, pose)| ((*pose).into(), shape.collider().clone())).collect(),
+            shapes.iter().map(|(shape, pose)| ((*pose).into(), solid_of(shape, inset))).collect(),
         ),
     };
     Some(shape.into())
@@ -115,7 +124,8 @@ impl Colliders {
                 self.runs.push(Run { chunks: middle..range.end, entity: None });
                 continue;
             }
-            let shape = if let [only] = shapes { collider(only) } else { collider(&chunks::merge(&shapes.concat())) };
+            let inset = body.parent.is_some();
+ let shape = if let [only] = shapes { collider(only, inset) } else { collider(&chunks::merge(&shapes.concat()), inset) };
             let entity = &mut self.runs[run].entity;
             *entity = match (*entity, shape) {
                 (Some(entity), Some(shape)) => {

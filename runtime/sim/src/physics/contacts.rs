@@ -17,6 +17,8 @@ const SAME_NORMAL: f32 = 0.95;
 const PRESSES: usize = 8;
 /// A ghost this near its old structure is not yet clear of it, m.
 const CLEARANCE: f32 = 0.02;
+/// A face holds a piece up if the cosine between it and the level is above this.
+const UPHOLDING: f32 = 0.05;
 /// A piece is not retired for being crushed in its first ticks, when it still overlaps what broke it.
 const NEWBORN_TICKS: u64 = 20;
 
@@ -63,8 +65,8 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
         if pair.manifolds.is_empty() {
             continue;
         }
-        if has_exceptions && owners(mirror, pair).is_some_and(|bodies| passes_through(sim, bodies, pair)) {
-            withhold(pair);
+        if let Some(bodies) = has_exceptions.then(|| owners(mirror, pair)).flatten() {
+            make_exceptions(sim, bodies, pair);
         }
         for (nth, manifold) in pair.manifolds.iter().enumerate() {
             let spots = manifold.points.iter().map(|point| Spot {
@@ -105,33 +107,40 @@ fn merge(mut found: Vec<Found>) -> Vec<Found> {
     merged
 }
 
-/// Whether two bodies must not push each other: they are joined, or one is debris that is still leaving the other,
-/// or debris that the other has just crushed.
-fn passes_through(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &ContactPair) -> bool {
+/// Withholds the contacts of two bodies that must not push each other: they are joined, or one is debris that is
+/// still leaving the other, or debris that the other has just crushed.
+fn make_exceptions(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &mut ContactPair) {
     let fewer = if sim.bodies[a].joints.len() <= sim.bodies[b].joints.len() { a } else { b };
     let mut joints = sim.bodies[fewer].joints.iter().map(|&id| &sim.joints[id]);
     if joints.any(|joint| !joint.collide && [[a, b], [b, a]].contains(&sim.joined(joint))) {
-        return true;
+        return withhold(pair);
     }
-    let depth = || pair.find_deepest_contact().map_or(f32::MIN, |point| point.penetration);
-    for (id, other) in [(a, b), (b, a)] {
+    let depth = |pair: &ContactPair| pair.find_deepest_contact().map_or(f32::MIN, |point| point.penetration);
+    for (id, other, toward_other) in [(a, b, 1.0), (b, a, -1.0)] {
         let (piece, other) = (&sim.bodies[id], &sim.bodies[other]);
         let Some(debris) = piece.debris.filter(|_| piece.alive) else { continue };
         if debris.ghost.is_some() && !other.is_debris() && other.origin() == piece.origin() {
-            if depth() > -CLEARANCE {
+            // What is static cannot be shoved, so it still holds the piece up.
+            let down = if other.is_static() { sim.gravity_on(piece).normalize_or_zero() } else { Vec3::ZERO };
+            if depth(pair) > -CLEARANCE {
                 sim.bodies[id].debris = Some(Debris { ghost: Some(sim.tick), ..debris });
             }
-            return true;
+            for manifold in &mut pair.manifolds {
+                let shallow = manifold.points.iter().all(|point| point.penetration < CLEARANCE);
+                if !(shallow && manifold.normal.dot(down) * toward_other > UPHOLDING) {
+                    manifold.points.clear();
+                }
+            }
+            return;
         }
         // The solver cannot hold such a weight on so light a body: it would sink in and jitter.
         let outweighed = !other.is_static() && other.mass() > piece.mass() * sim.constant(Key::CrushRatio);
         let retirable = || sim.tick > piece.born + NEWBORN_TICKS && piece.born < sim.shared_queue().behind();
-        if outweighed && depth() > CLEARANCE.max(piece.bounds().extents().min_element() / 4.0) && retirable() {
+        if outweighed && depth(pair) > CLEARANCE.max(piece.bounds().extents().min_element() / 4.0) && retirable() {
             sim.end_body(id, "expired");
-            return true;
+            return withhold(pair);
         }
     }
-    false
 }
 
 /// What the solver reports for a body's strongest contacts, each other body and direction once.

@@ -32,6 +32,18 @@ fn assert_kept(before: (f64, DVec3, DVec3), after: (f64, DVec3, DVec3)) {
     assert!(after.2.distance(before.2) < 1e-2 * before.0, "angular momentum {before:?} {after:?}");
 }
 
+#[test]
+fn the_digest_sees_which_cell_of_a_solid_is_gone() {
+    let digest = |x: f32| {
+        let mut world = world(json!({}));
+        let body = spawn(world.sim_mut(), json!({"solid": {"shape": {"box": [4, 4, 4]}, "cell": 0.5}, "static": true}));
+        world.sim_mut().carve(body, Vec3::X * x, 0.5).unwrap();
+        world.sim().digest()
+    };
+    assert_eq!(digest(1.0), digest(1.0));
+    assert_ne!(digest(1.0), digest(-1.0));
+}
+
 fn flood_fill(mut left: BTreeSet<usize>, joined: impl Fn(usize, usize) -> bool) -> BTreeSet<BTreeSet<usize>> {
     let mut islands = BTreeSet::new();
     while let Some(first) = left.pop_first() {

@@ -176,3 +176,44 @@ test("bodies heaped on one spot are refused", function()
 	end)
 	assert(not ok and string.find(why, "one spot"))
 end)
+
+test("a heap that costs the square of its size is thinned out", function()
+	kit.weightless()
+	local bystander = kit.crate { position = { 0, 90, 0 } }
+	for i = 1, 500 do
+		kit.crate { shape = { box = { 60, 0.01, 0.01 } }, position = { 100 * i, 0, 0 } }
+	end
+	for i, rod in ipairs(sunder.bodies()) do
+		if rod ~= bystander then rod.position, rod.rotation = { 0, i / 50, 0 }, { yaw = i, roll = 0.5 } end
+	end
+	step(2)
+	assert(bystander.alive and #sunder.bodies() < 450)
+end)
+
+test("matter does not break without end", function()
+	local body = kit.crate { pieces = 8 }
+	for _ = 1, 100 do
+		body = sunder.breakNow(body)[1]
+		if not body then return end
+		assert(body.volume > 0 and body.mass > 0)
+	end
+	error("it went on breaking")
+end)
+
+test("a heap of shards falls asleep, and a sleeper reads as still", function()
+	kit.floor()
+	local shards = sunder.breakNow(sunder.spawn { shape = { box = { 2, 2, 0.02 } }, material = "glass", position = { 0, 1.2, 0 }, pieces = 40 })
+	step(900)
+	local places = {}
+	for i, shard in ipairs(shards) do places[i] = shard.center end
+	step(60)
+	for i, shard in ipairs(shards) do assert(not shard.alive or shard.center == places[i], "still awake after 15 s") end
+	for _, shard in ipairs(shards) do assert(not shard.alive or shard.velocity == vector.zero, "a sleeper has a velocity") end
+end)
+
+test("pieces that nothing pushes stay where they are", function()
+	kit.weightless()
+	local pieces = sunder.breakNow(kit.crate { shape = { box = { 1.1, 1.2, 0.25 } }, pieces = 20, burst = 0 })
+	step(30)
+	for _, piece in ipairs(pieces) do near(piece.velocity, { 0, 0, 0 }, 0.02) end
+end)

@@ -89,9 +89,11 @@ test("a bore removes the volume of its prism, in as many pieces as asked", funct
 	local body = wall { fracture = {} }
 	local ejecta = sunder.bore(body, { from = { 0, 0, -1 }, to = { 0, 0, 1 }, radius = 0.3, sides = 32, raggedness = 0, pieces = 5 })
 	step()
-	assert(#ejecta == 5 and #wounds == 1 and wounds[1].kind == "bore")
+	assert(#ejecta == 5 and #wounds == 2 and wounds[1].kind == "bore")
 	near(kit.sum(ejecta, "volume"), math.pi * 0.09 * 0.4, 0.002)
-	near(wounds[1].area, 2 * math.pi * 0.3 * 0.4, 0.01)
+	near(wounds[1].area + wounds[2].area, 2 * math.pi * 0.3 * 0.4, 0.01)
+	near(wounds[1].at, { 0, 0, -0.2 }, 1e-4)
+	near(wounds[2].normal, { 0, 0, 1 }, 1e-4)
 	near(kit.sum(ejecta, "volume") + body.volume, 4.8, 1e-4)
 end)
 
@@ -107,4 +109,55 @@ test("a piercing round can leave a channel", function()
 	sunder.fire { position = { 1, 1, -3 }, velocity = { 0, 0, 100 }, kind = "pierce", damage = 1, bore = 0.05 }
 	step(30)
 	assert(sunder.raycast({ 1, 1, -1 }, { 0, 0, 1 }, 2) == nil and sunder.raycast({ 1.2, 1, -1 }, { 0, 0, 1 }, 2).body == body)
+end)
+
+test("a bore does not multiply a section's priority", function()
+	kit.weightless()
+	local body = sunder.spawn { parts = { kit.cube(0, 0, { priority = 1 }), kit.cube(1, 0), kit.cube(2, 0, { priority = 2 }) } }
+	local parts = body.parts
+	sunder.bore(body, { from = { 0, 0, -3 }, to = { 0, 0, 3 }, radius = 0.1 })
+	sunder.despawn(parts[2])
+	assert(parts[3].body == body)
+end)
+
+test("a force under its strength takes nothing off a pre-cut body", function()
+	local body = kit.crate { strength = 1000, fracture = { cells = 40 }, static = true }
+	sunder.damage(body, 900, { 0.5, 0, 0 })
+	assert(#sunder.bodies() == 1)
+end)
+
+test("a thin bore does not halve a part's strength", function()
+	kit.weightless()
+	local body = sunder.spawn { parts = { kit.cube(0, 0), kit.cube(1, 0) }, strength = 1000 }
+	sunder.bore(body, { from = { 1, 0, -3 }, to = { 1, 0, 3 }, radius = 0.02 })
+	for _, part in ipairs(body.parts) do assert(sunder.health(part) > 900) end
+end)
+
+test("the top of a pillar that is anchored by its foot can be cut off", function()
+	local body = kit.crate { fracture = { anchor = { "-y" } } }
+	local off = sunder.strike(body, { kind = "plane", point = { 0, 0, 0 }, normal = { 0.5, 1, 0 } })
+	assert(#off == 1 and not off[1].static and body.static)
+end)
+
+test("a strike chips the top of a block that is anchored by its foot", function()
+	local body = kit.crate { fracture = { anchor = { "-y" } } }
+	assert(#sunder.strike(body, { kind = "blast", point = { 0.5, 0.5, 0.5 }, radius = 0.8 }) > 0)
+end)
+
+test("designed pieces do not bring back what was cut off", function()
+	kit.weightless()
+	local half = { box = { 0.5, 1, 1 } }
+	local body = kit.crate { pieces = { { shape = half, position = { -0.25, 0, 0 } }, { shape = half, position = { 0.25, 0, 0 } } } }
+	sunder.strike(body, { kind = "plane", point = { 0, 0.05, 0 }, normal = { 0, 1, 0 } })
+	sunder.breakNow(body)
+	near(kit.sum(sunder.bodies(), "volume"), 1, 0.01)
+end)
+
+test("chips past maxPieces are not left for ever", function()
+	kit.weightless()
+	sunder.set("world", "maxPieces", 5)
+	local body = kit.crate { fracture = { cells = 200 }, debrisLifetime = 0.1 }
+	sunder.strike(body, { kind = "blast", point = { 0, 0, 0 }, radius = 5 })
+	step(30)
+	assert(#sunder.bodies() <= 6, #sunder.bodies() .. " bodies")
 end)

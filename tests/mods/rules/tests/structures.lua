@@ -171,3 +171,31 @@ test("a lone part is worn down to nothing, and does not collapse", function()
 	step(5)
 	assert(body.alive)
 end)
+
+test("a weld is refused in the lane of an exit", function()
+	local body = sunder.spawn { parts = { kit.cube(0, 0, { exits = { "+x" } }) } }
+	assert(not pcall(sunder.weld, body, kit.cube(1, 0)))
+end)
+
+test("the chips of a pre-cut floor do not fall through it", function()
+	local floor = sunder.spawn { shape = { box = { 8, 1, 8 } }, material = "concrete", toughness = 1e4, fracture = { cells = 200, anchor = { "-y" } } }
+	sunder.damage(floor, 200, { 0, 0.5, 0 })
+	step(200)
+	for _, body in ipairs(sunder.bodies()) do assert(body.center.y > -1) end
+end)
+
+test("a destroyed part does not sink through the deck that it stood on", function()
+	local parts = { kit.cube(2, 1, { health = 1 }) }
+	for x = 0, 4 do table.insert(parts, kit.cube(x, 0, { anchored = true })) end
+	local deck = sunder.spawn { parts = parts, detachKickMin = 0, detachKickMax = 0, detachSpinMin = 0, detachSpinMax = 0 }
+	local piece = sunder.breakNow(deck.parts[1])[1]
+	step(120)
+	near(piece.center.y, 1, 0.1)
+end)
+
+test("a weld adds to the health of a body from a shape", function()
+	local body = kit.crate { toughness = 100 }
+	sunder.weld(body, kit.cube(1, 0, { toughness = 50 }))
+	near(sunder.health(body), 150, 0.01)
+	near(body.maxHealth, 150, 0.01)
+end)
