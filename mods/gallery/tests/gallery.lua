@@ -132,6 +132,14 @@ test("each hit takes more of the pane, and its anchored cells stay in the frame"
     assert(covers(pane, 0.999, 0) and covers(pane, 0, 0.749) and not covers(pane, 0, 0))
 end)
 
+test("shards fall out of the pane", function()
+    local pane = play(300)["Anchored pane"]
+    ---@param shard sunder.Body
+    ---@return number
+    local function hanging(shard) return shard.center.y > pane.at.y - 0.5 and 1 or 0 end
+    assert(mean(pane.pieces, hanging) < 0.25)
+end)
+
 test("each strike takes off what it reaches, and the foot stands", function()
     local seen = play(100)
     for label, gone in pairs {
