@@ -1,0 +1,285 @@
+//! Two bodies pressed into each other along a normal, as a bundle of columns.
+//!
+//! In each column the two front layers meet and the weaker gives way. The work of all columns slows the approach,
+//! until its energy is spent or nothing is left in the way.
+
+use glam::IVec2;
+
+use super::Matter;
+use crate::Lookup;
+
+/// Columns in one contact. Matter beyond them takes no load.
+const MAX_COLUMNS: usize = 4096;
+/// Steps of one approach, after which the rest is refused.
+const MAX_STEPS: usize = 512;
+/// Layers that one column can pass in one step.
+const MAX_LAYERS: usize = 64;
+
+/// A stretch of one body along a column. Depths are from the plane of contact into that body, m.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer {
+    /// Where it starts.
+    pub start: f32,
+    /// Where it ends.
+    pub end: f32,
+    /// `None` does not yield.
+    pub matter: Option<Matter>,
+    /// The index of the [`Stock`] that it belongs to.
+    pub stock: usize,
+}
+
+/// Something that takes work as one: a part, or a solid.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stock {
+    /// The work that breaks all of it, J; infinite for a solid, which goes a little at a time.
+    pub endures: f32,
+    /// Of all of it, m³.
+    pub volume: f32,
+    /// The work that it took, J.
+    pub work: f32,
+    /// The volume that was pushed aside, m³.
+    pub swept: f32,
+    /// The deepest that one column went into it, m.
+    pub depth: f32,
+    /// Whether a column went right through a layer of it.
+    pub holed: bool,
+    /// Whether it broke.
+    pub broken: bool,
+}
+
+impl Stock {
+    fn is_spent(&self) -> bool {
+        self.work >= self.endures
+    }
+}
+
+/// What the two bodies are made of.
+pub trait Probe {
+    /// The front layer of each body in a column, if both are in it. A new stock is appended to `stocks`.
+    fn fronts(&mut self, at: IVec2, stocks: &mut Vec<Stock>) -> Option<[Layer; 2]>;
+
+    /// The layer of one body that comes after `last`.
+    fn next(&mut self, at: IVec2, side: usize, last: &Layer, stocks: &mut Vec<Stock>) -> Option<Layer>;
+}
+
+/// A collision along its normal.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    /// The reduced mass, kg.
+    pub mass: f32,
+    /// The most that can be absorbed, J.
+    pub energy: f32,
+    /// The side of a column, m.
+    pub pitch: f32,
+    /// Free flight past this approach is left to a later collision, m.
+    pub horizon: f32,
+    /// The volume that each body may lose, m³. One stock may always break.
+    pub allowance: [f32; 2],
+}
+
+/// A column in which the bodies met.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    /// Its place, in pitches.
+    pub at: IVec2,
+    /// The depth at which each body's surface was.
+    pub from: [f32; 2],
+    /// The depth that it has been pushed back to.
+    pub to: [f32; 2],
+}
+
+/// What came of an approach. The stocks' work, `refused` and `left` sum to its energy.
+#[derive(Clone, Debug, Default)]
+pub struct Pressed {
+    /// In the order that the probe made them.
+    pub stocks: Vec<Stock>,
+    /// Where they met.
+    pub columns: Vec<Column>,
+    /// How far apart they were, m.
+    pub gap: f32,
+    /// How far they went into each other, m.
+    pub depth: f32,
+    /// The most strain that the matter which yielded could have sprung back from.
+    pub elastic_strain: f32,
+    /// Energy that stopped against something that could not yield, J.
+    pub refused: f32,
+    /// Which bodies had lost all that they may.
+    pub exhausted: [bool; 2],
+    /// Energy that is still motion, because nothing more was in the way, J.
+    pub left: f32,
+}
+
+struct Front {
+    column: Column,
+    /// `None` once one body has no more in this column.
+    layers: Option<[Layer; 2]>,
+    /// Where each body's matter now begins, and where its present stock did.
+    face: [f32; 2],
+    entered: [f32; 2],
+    met: bool,
+}
+
+struct Press<'a, P> {
+    probe: &'a mut P,
+    approach: Approach,
+    fronts: Vec<Front>,
+    seen: Lookup<IVec2, ()>,
+    lost: [f32; 2],
+    energy: f64,
+    blocked: bool,
+    out: Pressed,
+}
+
+/// The share of the closing speed at which the first side is eaten into, and the stress between the two.
+/// It balances Y + ½ρu² on both sides (Alekseevskii and Tate): slowly, only the weaker yields.
+fn balance([(ya, ra), (yb, rb)]: [(f32, f32); 2], speed: f32) -> (f32, f32) {
+    let (qa, qb) = (0.5 * ra * speed * speed, 0.5 * rb * speed * speed);
+    if ya + qa < yb {
+        return (1.0, ya + qa);
+    } else if yb + qb < ya {
+        return (0.0, yb + qb);
+    }
+    let (a, c) = (f64::from(qa) - f64::from(qb), f64::from(yb) - f64::from(ya) + f64::from(qb));
+    let share = c / (f64::from(qb) + (f64::from(qb) * f64::from(qb) + a * c).max(0.0).sqrt());
+    let share = if share.is_finite() { share.clamp(0.0, 1.0) as f32 } else { 0.5 };
+    (share, ya + qa * share * share)
+}
+
+impl<P: Probe> Press<'_, P> {
+    fn open(&mut self, at: IVec2) {
+        if self.fronts.len() < MAX_COLUMNS
+            && self.seen.insert(at, ()).is_none()
+            && let Some(layers) = self.probe.fronts(at, &mut self.out.stocks)
+        {
+            let face = layers.map(|layer| layer.start);
+            let column = Column { at, from: face, to: face };
+            self.fronts.push(Front { column, layers: Some(layers), face, entered: face, met: false });
+        }
+    }
+
+    /// The approach at which the next column closes.
+    fn nearest(&self) -> f32 {
+        let live = self.fronts.iter().filter(|front| front.layers.is_some());
+        live.map(|front| front.face[0] + front.face[1]).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Moves a column's side on to its next layer, if its present one is used up.
+    fn renew(&mut self, index: usize, side: usize) {
+        let front = &mut self.fronts[index];
+        let Some(layers) = &mut front.layers else { return };
+        let (last, stocks) = (layers[side], &mut self.out.stocks);
+        let through = front.face[side] >= last.end - 1e-5 * (last.end - last.start);
+        if !through && !stocks[last.stock].broken {
+            return;
+        }
+        stocks[last.stock].holed |= through;
+        let Some(next) = self.probe.next(front.column.at, side, &last, stocks) else { return front.layers = None };
+        (layers[side], front.face[side]) = (next, next.start);
+        if next.stock != last.stock {
+            front.entered[side] = next.start;
+        }
+    }
+
+    /// Closes one column up to the approach `to`.
+    fn close(&mut self, index: usize, to: f32, speed: f32) {
+        let area = self.approach.pitch * self.approach.pitch;
+        for _ in 0..MAX_LAYERS {
+            self.renew(index, 0);
+            self.renew(index, 1);
+            let front = &mut self.fronts[index];
+            let overlap = to - front.face[0] - front.face[1];
+            let Some(layers) = front.layers.filter(|_| overlap > 1e-6 * self.approach.pitch) else { return };
+            if layers.iter().any(|layer| self.out.stocks[layer.stock].broken) {
+                continue;
+            }
+            front.met = true;
+            let sides = [0, 1].map(|side| {
+                let stock = &self.out.stocks[layers[side].stock];
+                let full = stock.endures.is_infinite() && self.lost[side] >= self.approach.allowance[side];
+                let refuses = layers[side].matter.is_some() && (full || stock.is_spent());
+                self.out.exhausted[side] |= refuses;
+                let matter = layers[side].matter.filter(|_| !refuses);
+                let depth = front.face[side] - front.column.from[side];
+                matter.map_or((f32::INFINITY, 0.0), |matter| (matter.resistance(depth), matter.density))
+            });
+            if sides.iter().all(|side| side.0.is_infinite()) {
+                return self.blocked = true;
+            }
+            let (share, stress) = balance(sides, speed);
+            let (shares, force) = ([share, 1.0 - share], stress * area);
+            let yielding = || (0..2).filter(|&side| shares[side] > 0.0);
+            let affordable = self.energy / f64::from(force);
+            let step = yielding().fold(overlap.min(affordable as f32), |step, side| {
+                step.min((layers[side].end - front.face[side]) / shares[side])
+            });
+            for side in yielding() {
+                let (stock, moved) = (&mut self.out.stocks[layers[side].stock], step * shares[side]);
+                let work = (force * moved).min(stock.endures - stock.work).min(self.energy as f32);
+                front.face[side] += moved;
+                front.column.to[side] = front.face[side];
+                self.energy -= f64::from(work);
+                stock.work = if work >= stock.endures - stock.work { stock.endures } else { stock.work + work };
+                stock.swept += area * moved;
+                stock.depth = stock.depth.max(front.face[side] - front.entered[side]);
+                let strain = layers[side].matter.map_or(0.0, |matter| matter.elastic_strain);
+                self.out.elastic_strain = self.out.elastic_strain.max(strain);
+                let lost = &mut self.lost[side];
+                if stock.endures.is_infinite() {
+                    *lost += area * moved;
+                } else if stock.is_spent() && (*lost == 0.0 || *lost + stock.volume <= self.approach.allowance[side]) {
+                    stock.broken = true;
+                    *lost += stock.volume;
+                }
+            }
+            if step >= overlap || self.is_over() {
+                return;
+            }
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.blocked || self.energy <= 1e-6 * f64::from(self.approach.energy)
+    }
+}
+
+/// Presses two bodies together, starting from the columns `seeds`. `None` if they do not meet within the horizon.
+pub fn press(probe: &mut impl Probe, approach: Approach, seeds: impl IntoIterator<Item = IVec2>) -> Option<Pressed> {
+    let (fronts, seen, lost, out) = Default::default();
+    let mut press = Press { probe, approach, fronts, seen, lost, energy: approach.energy.into(), blocked: false, out };
+    seeds.into_iter().for_each(|at| press.open(at));
+    let gap = Some(press.nearest()).filter(|&gap| gap <= approach.horizon)?;
+    let (mut reached, mut step, mut free) = (gap, approach.pitch / 2048.0, false);
+    for _ in 0..MAX_STEPS {
+        let (before, mut index) = (press.energy, 0);
+        let speed = (2.0 * before as f32 / approach.mass).sqrt();
+        reached += step;
+        while index < press.fronts.len() && !press.is_over() {
+            let known = press.fronts[index].met;
+            press.close(index, reached, speed);
+            if press.fronts[index].met && !known {
+                let at = press.fronts[index].column.at;
+                [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().for_each(|way| press.open(at + way));
+            }
+            index += 1;
+        }
+        let next = press.nearest();
+        free = !press.is_over() && next > (reached + approach.pitch).max(approach.horizon);
+        if free || press.is_over() {
+            break;
+        }
+        // Steps grow while they are cheap, and shrink so that the last is shared by all columns.
+        let lasts = step * (press.energy / (before - press.energy)) as f32;
+        step = (2.0 * step).min(approach.pitch.max((reached - gap) / 32.0)).min((lasts / 3.0).max(step / 2.0));
+        reached = reached.max(next);
+    }
+    let rest = press.energy.max(0.0) as f32;
+    let stuck = !free && press.energy > 1e-6 * f64::from(approach.energy);
+    Some(Pressed {
+        columns: press.fronts.iter().filter(|front| front.met).map(|front| front.column).collect(),
+        gap,
+        depth: reached - gap,
+        refused: if stuck { rest } else { 0.0 },
+        left: if free { rest } else { 0.0 },
+        ..press.out
+    })
+}
