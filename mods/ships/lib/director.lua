@@ -1,4 +1,5 @@
 -- A camera for a fight with no player: it looks over one ship's shoulder at its nearest enemy.
+-- Placing a camera undoes the viewer's orbit, so a key swaps that for a chase which is placed once.
 
 local geometry = require("lib/geometry")
 local roster = require("lib/roster")
@@ -19,18 +20,46 @@ local function flagship(side)
     return nil
 end
 
+---@param free boolean
+local function showHint(free)
+    local hint = free and "Drag to orbit   V director's camera" or "V free camera"
+    sunder.hud("camera", hint, { anchor = "bottom", color = "#8895a5", size = 16 })
+end
+
 ---@param side string
 function director.follow(side)
+    local free, chased = false, nil
     local position, target
-    sunder.on("tick", function()
-        local ship = flagship(side)
-        local enemy = ship and roster.enemies(ship)[1]
-        if not (ship and enemy) then return end
+
+    sunder.bind("freeCamera", "v")
+    showHint(free)
+    sunder.on("action", { action = "freeCamera", pressed = true }, function()
+        free, chased, position, target = not free, nil, nil, nil
+        showHint(free)
+    end)
+
+    ---@param ship Ship
+    local function chase(ship)
+        if ship == chased or not ship.body.alive then return end
+        chased = ship
+        sunder.camera { follow = ship.body, position = vector.create(BESIDE, ABOVE, BEHIND) * 1.5 }
+    end
+
+    ---@param ship Ship
+    local function direct(ship)
+        local enemy = roster.enemies(ship)[1]
+        if not enemy then return end
         local toward = geometry.direction(enemy.center - ship.center)
         local place = ship.center - toward * BEHIND + geometry.UP * ABOVE + vector.cross(toward, geometry.UP) * BESIDE
         local focus = vector.lerp(ship.center, enemy.center, 0.4)
         position, target = vector.lerp(position or place, place, EASE), vector.lerp(target or focus, focus, EASE)
         sunder.camera { position = position, target = target }
+    end
+
+    sunder.on("tick", function()
+        local ship = flagship(side)
+        if not ship then return end
+        if free then chase(ship) else direct(ship) end
     end)
 end
 

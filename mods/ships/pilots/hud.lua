@@ -53,41 +53,44 @@ local function bearing(ship, offset)
 end
 
 ---@param ship Ship
-local function showTarget(ship)
-    local target = ship.orders.target and roster.get(ship.orders.target)
+---@param target? Ship
+local function showTarget(ship, target)
     local text = "NO TARGET"
     if target and target.body.alive then
         local offset, health = target.body.center - ship.body.center, status.of(target).health
-        text = ("TARGET %s\n%s %d%%\n%d m\n%s"):format(
-            target.name or "unknown", bar(health), health * 100, vector.magnitude(offset), bearing(ship, offset))
+        text = ("TARGET %s\n%s %d%%\n%d m\n%s\n%s"):format(
+            target.name or "unknown", bar(health), health * 100, vector.magnitude(offset), bearing(ship, offset),
+            ship.orders.target and "LOCKED" or "TURN TO LOCK")
     end
     sunder.hud("target", text, { anchor = "topRight", color = HOSTILE, size = 18 })
 end
 
 ---@param ship Ship
 ---@param help string
----@return {show: fun(), close: fun()} instruments
+---@return {show: fun(target: Ship?), close: fun()} instruments
 function hud.open(ship, help)
     sunder.hud("keys", help, { anchor = "bottom", color = FAINT, size = 16 })
     local marks = 0
 
     ---@param enemies Ship[]
-    local function mark(enemies)
+    ---@param target? Ship
+    local function mark(enemies, target)
         for index, enemy in ipairs(enemies) do
             local center, locked = enemy.body.center, enemy.body == ship.orders.target
             local text = (locked and "[ %d m ]" or "%d m"):format(vector.magnitude(center - ship.center))
             local above = center + ship.frame.y * LABEL_HEIGHT
-            sunder.hud("enemy" .. index, text, { at = above, color = locked and HOSTILE or FAINT, size = 15 })
+            sunder.hud("enemy" .. index, text, { at = above, color = enemy == target and HOSTILE or FAINT, size = 15 })
         end
         for index = #enemies + 1, marks do sunder.hud("enemy" .. index, nil) end
         marks = #enemies
     end
 
-    local function show()
-        mark(roster.enemies(ship))
+    ---@param target? Ship
+    local function show(target)
+        mark(roster.enemies(ship), target)
         if sunder.tick() % REFRESH ~= 1 then return end
         showShip(ship)
-        showTarget(ship)
+        showTarget(ship, target)
     end
 
     local function close()

@@ -1,6 +1,7 @@
 -- A pilot that takes its orders from the keyboard, with a chase camera and a HUD.
 
 local flight = require("lib/flight")
+local geometry = require("lib/geometry")
 local hud = require("pilots/hud")
 local roster = require("lib/roster")
 
@@ -21,6 +22,8 @@ local KEYS = {
 
 local HELP = "W thrust   S brake   arrows pitch and yaw   Q E roll   Space guns   F torpedo   C round   Tab target"
 
+-- Weapons lock on to the target only while it is within this angle of the nose, rad.
+local LOCK_CONE = math.rad(20)
 -- With no lock, the guns converge this far ahead.
 local BORESIGHT = vector.create(0, 0, -120)
 
@@ -29,6 +32,13 @@ local BORESIGHT = vector.create(0, 0, -120)
 ---@return number
 local function axis(plus, minus)
     return (sunder.pressed(plus) and 1 or 0) - (sunder.pressed(minus) and 1 or 0)
+end
+
+---@param ship Ship
+---@param target Ship
+---@return boolean
+local function isAhead(ship, target)
+    return vector.dot(-ship.frame.z, geometry.direction(target.body.center - ship.center)) > math.cos(LOCK_CONE)
 end
 
 ---@param ship Ship
@@ -63,18 +73,19 @@ return function(ship)
         end
         if not target or target.neutralized then target = roster.enemies(ship)[1] end
         local pitch, yaw = axis("pitchUp", "pitchDown"), axis("yawLeft", "yawRight")
+        local locked = target and isAhead(ship, target)
         ship.orders = {
             throttle = sunder.pressed("thrust") and 1 or 0,
             turn = vector.create(pitch, yaw, axis("rollLeft", "rollRight")),
-            target = target and target.body,
-            point = not target and sunder.toWorld(body, BORESIGHT) or nil,
+            target = locked and target.body or nil,
+            point = not locked and sunder.toWorld(body, BORESIGHT) or nil,
             guns = sunder.pressed("guns"),
             defend = true,
             torpedoes = sunder.pressed("torpedo"),
             round = round,
         }
         if sunder.pressed("brake") then flight.match(ship, vector.zero) end
-        instruments.show()
+        instruments.show(target)
     end
 
     return { tick = tick, stop = instruments.close }

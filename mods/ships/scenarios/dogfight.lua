@@ -10,11 +10,15 @@ local player = sunder.spawn {
     userData = { side = "navy", pilot = "player" },
 }
 
--- The cutters come first. The corvette holds back, so that they do not all arrive together.
+-- It is one against three, so the player takes a third of the damage.
+sunder.on("beforeDamage", { body = player }, function(hit) hit.amount = hit.amount / 3 end)
+
+-- The cutters come first. The corvette holds back, so that they do not all arrive together. None starts under the
+-- player's guns.
 local RAIDERS = {
-    { name = "Gnat", blueprint = "cutter", position = { -50, 15, -210 }, delay = 4 },
-    { name = "Tick", blueprint = "cutter", position = { 90, -10, -260 }, delay = 14 },
-    { name = "Jackal", blueprint = "corvette", position = { 10, 40, -320 }, delay = 28 },
+    { name = "Gnat", blueprint = "cutter", position = { -130, 15, -170 }, delay = 4 },
+    { name = "Tick", blueprint = "cutter", position = { 160, -10, -230 }, delay = 14 },
+    { name = "Jackal", blueprint = "corvette", position = { 10, 90, -320 }, delay = 28 },
 }
 
 for _, raider in ipairs(RAIDERS) do

@@ -1,5 +1,7 @@
 -- Four ships against four, flown by the AI until one side has none left in the fight.
 
+local roster = require("lib/roster")
+
 sunder.sky("space")
 
 -- Each side's line of battle, as it sees it: to the right, up, and astern.
@@ -16,6 +18,8 @@ local SIDES = {
 }
 
 local HALF_GAP = vector.create(0, 0, 100)
+-- Seconds. It is within the scenario's `ticks`.
+local TIME_LIMIT = 100
 
 local left = {}
 for _, side in ipairs(SIDES) do
@@ -40,12 +44,29 @@ local function showScore()
 end
 showScore()
 
-sunder.on("ships:defeated", function(e)
-    if not left[e.side] or left.navy == 0 or left.raiders == 0 then return end
-    left[e.side] = left[e.side] - 1
-    showScore()
-    if left[e.side] > 0 then return end
-    local winner = e.side == "navy" and "raiders" or "navy"
+local decided = false
+
+---@param winner string
+local function decide(winner)
+    if decided then return end
+    decided = true
     sunder.emit("victory", { side = winner, survivors = left[winner] })
     sunder.finish("won", ("Victory to the %s"):format(winner))
+end
+
+sunder.on("ships:defeated", function(e)
+    if decided or not left[e.side] then return end
+    left[e.side] = left[e.side] - 1
+    showScore()
+    if left[e.side] == 0 then decide(e.side == "navy" and "raiders" or "navy") end
+end)
+
+-- Two cripples can drift apart for ever, so at the last the side with more health still in the fight wins.
+sunder.after(TIME_LIMIT, function()
+    local health = { navy = 0, raiders = 0 }
+    for _, ship in ipairs(roster.ships) do
+        local side = ship.side or ""
+        if health[side] and not ship.neutralized then health[side] = health[side] + sunder.health(ship.body) end
+    end
+    decide(health.navy >= health.raiders and "navy" or "raiders")
 end)

@@ -25,8 +25,11 @@ test("the AI waits out its delay, then attacks the hostile ship and not the near
     local enemy = cutter({ side = "blue" }, { 0, 10, -80 })
     step(50)
     assert(ships.status(ship).target == nil)
-    step(150)
-    assert(ships.status(ship).target == enemy and ships.status(enemy).health < 1)
+    local hits = testing.listen("roundHit")
+    step(30)
+    assert(ships.status(ship).target == enemy)
+    step(120)
+    assert(hits[1].body == enemy)
 end)
 
 test("the AI does not chase past its leash", function()
@@ -65,4 +68,16 @@ test("each of the player's keys does what the HUD says", function()
         hold(action, 15)
         near(vector.normalize(sunder.unrotate(ship.rotation, ship.spin)), axis, 0.1)
     end
+end)
+
+test("the player's guns hit only a target that is near the nose", function()
+    testing.launch { blueprint = "corvette", userData = { pilot = "player", side = "blue" } }
+    local enemy = cutter({ side = "red" }, { 60, 0, -60 })
+    local hits = testing.listen("roundHit")
+    sunder.press("guns")
+    step(90)
+    assert(#hits == 0)
+    enemy.position = { 15, 0, -60 }
+    step(90)
+    assert(#hits > 0)
 end)

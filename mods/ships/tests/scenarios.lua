@@ -1,4 +1,5 @@
 local testing = require("tests/lib/testing")
+local ships = sunder.use("ships")
 
 ---@param id string
 ---@return fun(): table? play Steps until the scenario ends or its `ticks` run out, and gives its `finish` event.
@@ -13,13 +14,10 @@ local function stage(id)
     end
 end
 
-test("a player who holds the trigger defeats the first raider", function()
-    local defeats = testing.listen("ships:defeated")
+test("no raider starts under the player's guns", function()
     stage("dogfight")
-    step()
-    sunder.press("guns")
-    while not defeats[1] do step(30) end
-    assert(defeats[1].side == "raiders")
+    step(2)
+    assert(ships.status(sunder.find("Resolute")).target == nil)
 end)
 
 test("the dogfight is won with the last raider", function()
@@ -38,10 +36,22 @@ test("the dogfight is lost with the player's controllers", function()
     assert(assert(play()).outcome == "lost")
 end)
 
-test("the fleet action ends with one side's four ships defeated", function()
-    local defeats, victories = testing.listen("ships:defeated"), testing.listen("ships:victory")
-    assert(stage("fleet")())
-    local losses = 0
-    for _, defeat in ipairs(defeats) do losses = losses + (defeat.side ~= victories[1].side and 1 or 0) end
-    assert(#victories == 1 and losses == 4)
+test("the fleet action is won by the side that has ships left", function()
+    local victories, play = testing.listen("ships:victory"), stage("fleet")
+    step()
+    for _, name in ipairs { "Swift", "Carrion", "Jackal", "Hyena", "Gnat" } do
+        sunder.breakNow(assert(sunder.find(name)))
+    end
+    assert(play() and #victories == 1 and victories[1].side == "navy" and victories[1].survivors == 3)
+end)
+
+test("a fleet action that stalls goes to the side with more health in the fight", function()
+    local victories, play = testing.listen("ships:victory"), stage("fleet")
+    step()
+    for _, name in ipairs { "Bulwark", "Resolute", "Vigilant", "Carrion", "Hyena", "Gnat" } do
+        sunder.breakNow(assert(sunder.find(name)))
+    end
+    -- A cutter and a corvette are left, too far apart to meet.
+    sunder.find("Swift").position = { 0, 0, 5000 }
+    assert(play() and #victories == 1 and victories[1].side == "raiders")
 end)
