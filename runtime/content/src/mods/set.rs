@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Mod;
-use super::store::{has_extension, is_clutter};
+use super::store::{composed, has_extension, is_clutter};
 use crate::limits::MAX_FILE_BYTES;
 use crate::{Diagnostic, Name, Origin, SourceFile, suggest};
 
@@ -84,6 +84,7 @@ impl ModSet {
         }
         let owner = self.loaded(id)?;
         let path = path.split('/').filter(|step| !matches!(*step, "" | ".")).collect::<Vec<_>>().join("/");
+        let path = composed(&path);
         self.find(owner, &path).ok_or_else(|| match owner.store.refusal(id, &path) {
             Some(problem) => problem.at(None),
             None => Diagnostic::error(format!("the mod `{id}` has no file `{path}`")).hint(self.advice(owner, &path)),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, DirEntry};
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::archive::Archive;
@@ -28,6 +29,11 @@ pub fn is_clutter(name: &str) -> bool {
 
 pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, end)| extensions.iter().any(|known| known.eq_ignore_ascii_case(end)))
+}
+
+/// One spelling of each accent (NFC). macOS stores "é" as two characters, and editors type it as one.
+pub(super) fn composed(path: &str) -> Name {
+    if path.is_ascii() { path.into() } else { path.nfc().collect::<String>().into() }
 }
 
 pub(super) enum Source {
@@ -108,13 +114,17 @@ impl Store {
     /// Lists a file unless it is clutter. So is a zip, which would be an earlier `pack` of this same mod.
     pub fn add(&mut self, path: &str, source: Source) {
         if !path.split('/').any(is_clutter) && !has_extension(path, &["zip"]) {
-            self.files.insert(path.into(), source);
+            let listed = composed(path);
+            // Of two files that differ only so, the composed one wins, whichever the disk lists first.
+            if &*listed == path || !self.files.contains_key(&listed) {
+                self.files.insert(listed, source);
+            }
         }
     }
 
     pub fn refuse(&mut self, path: &str, reason: &str) {
         if !path.split('/').any(is_clutter) {
-            self.refused.insert(path.into(), reason.into());
+            self.refused.insert(composed(path), reason.into());
         }
     }
 
