@@ -2,6 +2,7 @@
 
 use sunder_content::{Diagnostic, Origin};
 
+use crate::hints::hint;
 use crate::limits::{LINE_BYTES, MEMORY};
 use crate::vm::{PRELUDE, Vm};
 
@@ -111,7 +112,10 @@ impl Vm {
             }
             other => other.downcast_ref().cloned().unwrap_or_else(|| Diagnostic::error(other.to_string())),
         };
-        let frames: Vec<_> = trace.lines().filter_map(|line| Some((self.place(line.trim())?.0, line.trim()))).collect();
+        let mut frames: Vec<_> =
+            trace.lines().filter_map(|line| Some((self.place(line.trim())?.0, line.trim()))).collect();
+        // A recursion would crowd out the line that began it.
+        frames.dedup_by_key(|(_, line)| *line);
         problem.origin = problem.origin.or(frames.first().map(|(origin, _)| origin.clone()));
         problem.help = problem.help.take().or_else(|| hint(&problem));
         if !frames.is_empty() {
@@ -124,6 +128,10 @@ impl Vm {
     fn parse(&self, text: &str) -> Diagnostic {
         let text = without_prelude(text);
         match self.place(text) {
+            // An address tells nothing, and differs between runs.
+            None if text.starts_with("table: 0x") => {
+                Diagnostic::error("a table was thrown").help("give `error` a string, or the table a `__tostring`")
+            }
             Some((origin, message)) => Diagnostic::error(clip(message)).at(Some(&origin)),
             None => Diagnostic::error(clip(text)),
         }
@@ -141,27 +149,4 @@ impl Vm {
 fn without_prelude(text: &str) -> &str {
     let rest = text.strip_prefix(PRELUDE).and_then(|rest| rest.strip_prefix(':')?.split_once(": "));
     rest.map_or(text, |(_, message)| message)
-}
-
-/// A remedy for Luau's own errors, from the message and the line that threw it.
-fn hint(problem: &Diagnostic) -> Option<String> {
-    const ABSENT: [(&[&str], &str); 6] = [
-        (&["os."], "there is no clock; `sunder.time()` gives the seconds simulated"),
-        (&["io."], "scripts cannot use files; keep state in `sunder.storage`"),
-        (&["loadstring(", "load(", "dofile(", "loadfile(", "package."], "code comes only from `require`"),
-        (&["math.tointeger", "math.type", "math.maxinteger"], "Luau has one type of number, and no integer functions"),
-        (&["getfenv(", "setfenv(", "collectgarbage(", "gcinfo(", "newproxy("], "the sandbox leaves that function out"),
-        (&["step(", "near(", "test("], "`test`, `step` and `near` exist only in the files under tests/"),
-    ];
-    let message = &problem.message;
-    if message.contains("arithmetic") && message.contains("table") && message.contains("vector") {
-        return Some("`{x, y, z}` is a table; for arithmetic, use `vector.create(x, y, z)`".into());
-    }
-    let origin = problem.origin.as_ref().filter(|_| message.contains("attempt to") && message.contains("nil"))?;
-    let line = origin.file.text.lines().nth(origin.line.checked_sub(1)? as usize)?;
-    let starts_word = |at: usize| !line[..at].ends_with(|c: char| c.is_alphanumeric() || "._:".contains(c));
-    let is_called = message.contains("call");
-    let used =
-        |name: &&str| is_called != name.ends_with('.') && line.match_indices(name).any(|(at, _)| starts_word(at));
-    ABSENT.iter().find(|(names, _)| names.iter().any(used)).map(|(_, help)| (*help).into())
 }

@@ -7,6 +7,7 @@ mod api;
 mod bind;
 mod data;
 mod fault;
+mod hints;
 mod host;
 pub mod limits;
 mod loan;

@@ -180,7 +180,7 @@ impl Session for Play {
         let name = output::plain(&path.file_name().unwrap_or_default().to_string_lossy());
         match result {
             Ok(()) => {
-                self.problems.clear();
+                self.problems.retain(|problem| self.world.host.still_stands(problem));
                 self.refused = 0;
                 output::log(format_args!("reloaded at tick {}: {name} changed", self.sim().tick()));
             }

@@ -13,8 +13,8 @@ const QUIET: Duration = Duration::from_millis(100);
 /// The longest that a stream of writes can put a reload off.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// What the runtime can read. Reacting to any file would let a log in a mod's folder cause reloads without end.
-const EXTENSIONS: [&str; 13] =
-    ["ron", "lua", "luau", "zip", "gltf", "glb", "bin", "obj", "mtl", "png", "jpg", "jpeg", "ktx2"];
+const EXTENSIONS: [&str; 14] =
+    ["ron", "lua", "luau", "zip", "gltf", "glb", "bin", "obj", "mtl", "vox", "png", "jpg", "jpeg", "ktx2"];
 
 pub struct Watch {
     search: Search,

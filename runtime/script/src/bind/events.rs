@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use mlua::Value as Lua;
-use sunder_content::{Decoder, Name, Node, Type, Value, choice, suggest};
+use sunder_content::{Decoder, Diagnostic, Name, Node, Type, Value, choice, suggest};
 use sunder_sim::{EventSchema, Outcome, TICKS_PER_SECOND, event_schemas};
 
 use super::Take;
@@ -27,7 +27,8 @@ choice! {
 /// The schema of one of the runtime's events, or `None` for a mod's.
 fn schema(vm: &Vm, event: &str) -> Result<Option<&'static EventSchema>, Fault> {
     static SCHEMAS: LazyLock<Vec<EventSchema>> = LazyLock::new(event_schemas);
-    if event.contains(':') {
+    if let Some((emitter, _)) = event.split_once(':') {
+        warn_if_misspelt(vm, event, emitter);
         return Ok(None);
     }
     SCHEMAS.iter().find(|schema| schema.name == event).map(Some).ok_or_else(|| {
@@ -37,9 +38,29 @@ fn schema(vm: &Vm, event: &str) -> Result<Option<&'static EventSchema>, Fault> {
     })
 }
 
+/// Any mod may be listened to, loaded or not, so only an id that is nearly a loaded one is in doubt.
+fn warn_if_misspelt(vm: &Vm, event: &str, emitter: &str) {
+    let mods = vm.mods.borrow();
+    let mut named =
+        mods.get(&vm.id).into_iter().flat_map(|own| own.manifest.optional.iter().chain(&own.manifest.after));
+    if mods.get(emitter).is_some() || !host(|host| host.is_at_top_level()) || named.any(|other| &*other.id == emitter) {
+        return;
+    }
+    if let Some(help) = suggest(emitter, mods.mods().iter().map(|own| &own.id)) {
+        let warning = Diagnostic::warning(format!("`{event}` will not be heard: there is no mod `{emitter}`"));
+        host(|host| host.warn(warning.at(vm.caller().as_ref()).help(help)));
+    }
+}
+
 fn filter_of(vm: &Vm, schema: Option<&EventSchema>, filter: &Lua) -> Result<Filter, Fault> {
     if filter.is_nil() {
         return Ok(Filter::default());
+    }
+    if filter.is_function() {
+        return Err(Fault::new(
+            "`filter` is a function",
+            "give a table of fields that must be equal, or test in the handler",
+        ));
     }
     let (node, mods) = (vm.node(filter, "filter", FILTER_VALUES)?, vm.mods.borrow());
     let mut cx = Decoder::new(&mods, &vm.id);

@@ -18,6 +18,9 @@ pub struct Class {
     pub properties: &'static [Property],
 }
 
+/// Begins the remedy for a name that is like no property.
+const LISTING: &str = "it has ";
+
 type Setter = fn(&Vm, Handle, Lua) -> Result<(), Fault>;
 
 pub struct Property {
@@ -74,8 +77,8 @@ fn property(vm: &Vm, handle: Handle, name: &str) -> Result<&'static Property, Fa
     }
     let names: Vec<_> = ["alive"].into_iter().chain(properties.iter().map(|property| property.name)).collect();
     let help = match name {
-        "health" => "call `sunder.health` with it".into(),
-        _ => suggest(name, &names).unwrap_or_else(|| format!("it has {}", names.join(", "))),
+        _ if super::is_function(name) => format!("call `sunder.{name}` with it"),
+        _ => suggest(name, &names).unwrap_or_else(|| format!("{LISTING}{}", names.join(", "))),
     };
     vm.charge(500)?;
     Err(Fault::new(format!("a {} has no property `{name}`", handle.kind()), help))
@@ -100,7 +103,13 @@ fn get(vm: &Vm, handle: Handle, name: &str) -> Result<Lua, Fault> {
 }
 
 fn set(vm: &Vm, handle: Handle, name: &str, value: Lua) -> Result<(), Fault> {
-    let setter = if name == "alive" { None } else { property(vm, handle, name)?.set };
+    let own_data = |fault| match fault {
+        Fault::Refused(problem) if problem.help.as_ref().is_some_and(|help| help.starts_with(LISTING)) => {
+            problem.help("keep your own data in a table, with the handle as its key").into()
+        }
+        other => other,
+    };
+    let setter = if name == "alive" { None } else { property(vm, handle, name).map_err(own_data)?.set };
     let Some(setter) = setter else {
         let help = "a body's position, rotation, velocity and spin can be, and a joint's motor";
         return Err(Fault::new(format!("a {}'s `{name}` cannot be assigned", handle.kind()), help));

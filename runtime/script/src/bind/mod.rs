@@ -34,6 +34,7 @@ macro_rules! functions {
 /// Declares a table that Lua is given.
 macro_rules! table {
     (#[doc = $doc:literal] struct $name:ident { $(#[doc = $field_doc:literal] $field:ident: $ty:ty,)+ }) => {
+        #[allow(non_snake_case, reason = "the fields are spelled as Lua sees them")]
         struct $name { $($field: $ty,)+ }
 
         impl $crate::bind::Give for $name {
@@ -57,6 +58,7 @@ macro_rules! table {
     };
 }
 
+mod cutting;
 mod data;
 mod definitions;
 mod events;
@@ -66,6 +68,7 @@ mod harm;
 mod interface;
 mod properties;
 mod show;
+mod solid;
 mod space;
 mod take;
 mod tests;
@@ -135,9 +138,11 @@ pub struct Topic {
 }
 
 /// In the order of the reference page.
-pub static TOPICS: [&Topic; 9] = [
+pub static TOPICS: [&Topic; 11] = [
     &world::TOPIC,
     &harm::TOPIC,
+    &cutting::TOPIC,
+    &solid::TOPIC,
     &events::TOPIC,
     &show::TOPIC,
     &space::TOPIC,
@@ -146,6 +151,15 @@ pub static TOPICS: [&Topic; 9] = [
     &data::TOPIC,
     &tests::TOPIC,
 ];
+
+/// Whether `sunder` has a function of this name, in any stage.
+pub fn is_function(name: &str) -> bool {
+    TOPICS
+        .iter()
+        .filter(|topic| topic.stage != Stage::Test)
+        .flat_map(|topic| topic.functions)
+        .any(|own| own.name == name)
+}
 
 /// The fields of `sunder` that are not functions, each with its meaning.
 pub fn fields() -> [(Slot, &'static str); 4] {

@@ -7,8 +7,9 @@ use sunder_sim::{BodyId, Handle, Scope, ZoneId};
 
 use super::Slot;
 use crate::fault::Fault;
+use crate::host::SubscriptionId;
 use crate::limits::{MESSAGE_VALUES, NAME_BYTES, VALUES};
-use crate::vm::Vm;
+use crate::vm::{Vm, bits_of};
 
 /// What a function can take.
 pub trait Take: Sized {
@@ -24,6 +25,9 @@ impl<T: Decode> Take for T {
     fn take(vm: &Vm, value: Lua, name: &'static str) -> Result<Self, Fault> {
         if value.is_nil() {
             return T::absent().ok_or_else(|| missing(name));
+        }
+        if bits_of(&value).and_then(SubscriptionId::from_bits).is_some() {
+            return Err(Fault::new(format!("`{name}` is a subscription"), "end one with `subscription:cancel()`"));
         }
         let node = vm.node(&value, name, VALUES)?;
         let mods = vm.mods.borrow();

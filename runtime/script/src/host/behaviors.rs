@@ -152,7 +152,7 @@ impl Host {
     fn set_up(&self, part: PartId, old: Option<&Instance>) {
         let Some((script, params, body)) = self.behavior_of(part) else { return };
         let heard = old.map(|old| old.heard.take()).unwrap_or_default();
-        let (callbacks, ledger) = self.pass(old.map(|old| &old.ledger), || {
+        let (callbacks, ledger) = self.pass(None, old.map(|old| &old.ledger), || {
             let start = |vm: &Vm, function: &mlua::Function| {
                 self.callbacks(vm, function.call((part.give(vm)?, vm.value(&params.value)?))?)
             };

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::MultiValue;
-use sunder_content::{FileRef, Name, Node, Type, Value};
+use sunder_content::{FileRef, Name, Node, SourceFile, Type, Value};
 
 use super::Host;
+use super::calls::{Call, Calls};
 use super::subscriptions::{Subscription, SubscriptionId};
 use crate::bind::{Binding, Rerun};
 use crate::fault::Fault;
@@ -16,14 +18,12 @@ use crate::vm::{Vm, bits_of};
 /// Readings that one top level remembers. Later ones only ever show the world as it is.
 const MAX_READINGS: usize = 10_000;
 
-/// A function, the `name` in its argument, and how many such calls came before.
-type Call = (&'static str, Option<Name>, u32);
-
 /// A property of a handle, or `find` with a name.
 type Reading = (&'static str, u64, Option<Name>);
 
 #[derive(Default)]
 pub struct Ledger {
+    calls: Vec<Call>,
     results: BTreeMap<Call, Node>,
     readings: BTreeMap<Reading, Node>,
     timers: BTreeMap<Call, Rc<Subscription>>,
@@ -39,40 +39,41 @@ pub struct Pass {
     /// It starts from what the run before remembered.
     pub ledger: Ledger,
     is_rerun: bool,
-    counts: BTreeMap<(&'static str, Option<Name>), u32>,
-}
-
-impl Pass {
-    fn next(&self, verb: &'static str, name: Option<Name>) -> Call {
-        (verb, name.clone(), self.counts.get(&(verb, name)).copied().unwrap_or(0))
-    }
-
-    fn count(&mut self, verb: &'static str, name: Option<Name>) -> Call {
-        let call = self.next(verb, name.clone());
-        self.counts.insert((verb, name), call.2 + 1);
-        call
-    }
+    calls: Calls,
 }
 
 impl Host {
     /// Runs a top level, as a second run if there was one `before`.
-    pub(super) fn pass<R>(&self, before: Option<&Ledger>, run: impl FnOnce() -> R) -> (R, Ledger) {
+    pub(super) fn pass<R>(
+        &self,
+        file: Option<Arc<SourceFile>>,
+        before: Option<&Ledger>,
+        run: impl FnOnce() -> R,
+    ) -> (R, Ledger) {
         let ledger = before.map_or_else(Ledger::default, |old| Ledger {
             results: old.results.clone(),
             readings: old.readings.clone(),
             timers: old.timers.clone(),
             ..Ledger::default()
         });
-        self.passes.borrow_mut().push(Pass { ledger, is_rerun: before.is_some(), counts: BTreeMap::new() });
+        let calls = Calls::new(file, before.map_or(&[], |old| &old.calls));
+        self.passes.borrow_mut().push(Pass { ledger, is_rerun: before.is_some(), calls });
         let result = run();
-        (result, self.passes.borrow_mut().pop().map(|pass| pass.ledger).unwrap_or_default())
+        (
+            result,
+            self.passes
+                .borrow_mut()
+                .pop()
+                .map(|pass| Ledger { calls: pass.calls.made, ..pass.ledger })
+                .unwrap_or_default(),
+        )
     }
 
     /// Runs a file's top level.
-    pub(crate) fn top_level<R>(&self, vm: &Vm, file: &FileRef, run: impl FnOnce() -> R) -> R {
+    pub(crate) fn top_level<R>(&self, vm: &Vm, file: &FileRef, source: Arc<SourceFile>, run: impl FnOnce() -> R) -> R {
         let key = (vm.id.clone(), file.clone());
         let before = self.ledgers.borrow().get(&key).cloned();
-        let (result, ledger) = self.pass(before.as_deref(), run);
+        let (result, ledger) = self.pass(Some(source), before.as_deref(), run);
         // A reload waits until every file has run.
         if let Some(before) = before.filter(|_| !self.reloading.get()) {
             self.cancel_all(&before.subscriptions);
@@ -99,6 +100,21 @@ impl Host {
         self.in_pass(|pass| pass.is_rerun && !bits.is_some_and(|bits| pass.ledger.fresh.contains(&bits))) == Some(true)
     }
 
+    /// The call that a top level is making, if one is running. An edited call takes over what the old one made.
+    pub(super) fn next_call(&self, vm: &Vm, verb: &'static str, name: Option<Name>) -> Option<Call> {
+        self.in_pass(|Pass { ledger, calls, .. }| {
+            let (call, old) = calls.next(vm, verb, name);
+            // A line that was taken out and is back has its own.
+            if let Some(old) = old.filter(|_| !ledger.results.contains_key(&call) && !ledger.timers.contains_key(&call))
+            {
+                let (result, timer) = (ledger.results.remove(&old), ledger.timers.remove(&old));
+                ledger.results.extend(result.map(|result| (call.clone(), result)));
+                ledger.timers.extend(timer.map(|timer| (call.clone(), timer)));
+            }
+            call
+        })
+    }
+
     /// Calls a binding that changes the world, unless its rule for a second run says otherwise.
     pub(crate) fn call_once(&self, vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Fault> {
         if !self.is_at_top_level() {
@@ -107,7 +123,7 @@ impl Host {
         let def = args.iter().find_map(mlua::Value::as_table);
         let name = def.and_then(|def| def.raw_get::<Option<String>>("name").ok()?).map(Name::from);
         let skipped = binding.rerun == Rerun::Skipped && self.has_history(args.front().and_then(bits_of));
-        let call = self.in_pass(|pass| pass.count(binding.name, name)).unwrap_or_default();
+        let Some(call) = self.next_call(vm, binding.name, name) else { return (binding.run)(vm, args) };
         let earlier = self.in_pass(|pass| pass.ledger.results.get(&call).cloned()).flatten();
         let earlier = earlier.filter(|_| skipped || binding.rerun == Rerun::Same).map(|node| node.value);
         if skipped || earlier.is_some() {
@@ -147,11 +163,11 @@ impl Host {
     }
 
     /// When the timer that is being made is due, given that a new one would be due at `fresh`. `None` if it has fired.
-    pub(super) fn due_again(&self, verb: &'static str, fresh: f64) -> Option<f64> {
+    pub(super) fn due_again(&self, call: &Call, fresh: f64) -> Option<f64> {
         let mut passes = self.passes.borrow_mut();
         let Some(pass) = passes.last_mut() else { return Some(fresh) };
-        let Some(old) = pass.ledger.timers.get(&pass.next(verb, None)) else { return Some(fresh) };
-        match (old.live.get(), verb) {
+        let Some(old) = pass.ledger.timers.get(call) else { return Some(fresh) };
+        match (old.live.get(), call.verb) {
             (true, "every") => old.due().map(|due| due.min(fresh)),
             (false, "every") => Some(fresh),
             (true, _) => old.due(),
@@ -168,10 +184,7 @@ impl Host {
         }
     }
 
-    pub(super) fn note_timer(&self, verb: &'static str, timer: &Rc<Subscription>) {
-        self.in_pass(|pass| {
-            let call = pass.count(verb, None);
-            pass.ledger.timers.insert(call, timer.clone());
-        });
+    pub(super) fn note_timer(&self, call: Call, timer: &Rc<Subscription>) {
+        self.in_pass(|pass| pass.ledger.timers.insert(call, timer.clone()));
     }
 }

@@ -1,6 +1,7 @@
 //! The mods of one running world.
 
 mod behaviors;
+mod calls;
 mod console;
 mod dispatch;
 mod entries;
@@ -28,6 +29,9 @@ use crate::loan;
 use crate::testing::Trial;
 use crate::vm::{Period, Vm};
 
+/// Problems that may be waiting before warnings are dropped.
+const MAX_WARNINGS: usize = 100;
+
 /// Runs every mod's scripts for one world. Give it to the simulation as its [`Rules`](sunder_sim::Rules).
 #[derive(Default)]
 pub struct Host {
@@ -46,6 +50,8 @@ pub struct Host {
     passes: RefCell<Vec<ledger::Pass>>,
     console: RefCell<console::Console>,
     problems: RefCell<Vec<Diagnostic>>,
+    /// The errors of handlers that no reload can have mended, each with the mod that ran it.
+    standing: RefCell<Vec<(Name, Diagnostic)>>,
     profiling: Cell<bool>,
     period: Cell<Period>,
     /// The tick that `period` is for, if it is for one.
@@ -70,6 +76,19 @@ impl Host {
     /// The errors and warnings that have come up since the last call.
     pub fn take_problems(&self) -> Vec<Diagnostic> {
         self.problems.take()
+    }
+
+    /// Whether `problem` is a handler's error that no reload since can have mended.
+    pub fn still_stands(&self, problem: &Diagnostic) -> bool {
+        self.standing.borrow().iter().any(|(_, standing)| standing == problem)
+    }
+
+    /// Adds a warning to the problems.
+    pub(crate) fn warn(&self, warning: Diagnostic) {
+        let mut problems = self.problems.borrow_mut();
+        if problems.len() < MAX_WARNINGS && !problems.contains(&warning) {
+            problems.push(warning);
+        }
     }
 
     /// A hash of every mod's `sunder.storage`.

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Function, Value};
-use sunder_content::{Catalog, Diagnostic, FileRef, Name, Settings};
+use sunder_content::{Catalog, Diagnostic, FileRef, Kind, Name, Settings};
 use sunder_sim::{Handle, Sim};
 
 use super::Host;
 use super::entries::{self, Entry};
 use super::ledger::Ledger;
 use crate::fault::Fault;
-use crate::vm::{Version, Vm};
+use crate::vm::{Version, Vm, Watch};
 use crate::{loan, syntax};
 
 type Ledgers = BTreeMap<(Name, FileRef), Rc<Ledger>>;
@@ -51,6 +51,7 @@ impl Host {
         self.reloading.set(true);
         let (shelved, problems) = loan::lend(self, sim, || self.run_again(&changed, entries));
         if problems.is_empty() {
+            self.pardon_the_mended(&changed, (&old_catalog, &old_settings), (sim.catalog(), settings));
             loan::lend(self, sim, || self.commit(&changed, &old_ledgers));
         } else {
             self.roll_back(sim, shelved, old_ledgers);
@@ -128,10 +129,27 @@ impl Host {
         new.map(|(_, ledger)| ledger.clone()).collect()
     }
 
+    /// A handler's error may come from its own mod, from one that it calls, or from any definition or setting.
+    fn pardon_the_mended(&self, changed: &BTreeSet<Name>, old: (&Catalog, &Settings), new: (&Catalog, &Settings)) {
+        let differs = |kind| {
+            let state = |(catalog, settings): (&Catalog, _)| {
+                Watch::Definitions(kind, None).state(settings, catalog.definitions())
+            };
+            state(old) != state(new)
+        };
+        let is_new_data = !self.standing.borrow().is_empty()
+            && (!old.1.iter().eq(new.1.iter()) || Kind::ALL.into_iter().any(differs));
+        for vm in self.all_vms() {
+            let own = new.0.mods().get(&vm.id);
+            if is_new_data || own.is_none_or(|own| changed.iter().any(|id| own.sees(id))) {
+                self.pardon(&vm);
+            }
+        }
+    }
+
     fn commit(&self, changed: &BTreeSet<Name>, old: &Ledgers) {
         old.iter().filter(|((id, _), _)| changed.contains(id)).for_each(|(_, old)| self.cancel_all(&old.subscriptions));
         self.ledgers_since(old).iter().for_each(|new| self.cancel_all(&new.replaced));
-        changed.iter().for_each(|id| self.pardon(&self.vm(id)));
         let has_left = |vm: &Vm| vm.mods.borrow().get(&vm.id).is_none();
         let orphans: Vec<_> = self
             .subscriptions

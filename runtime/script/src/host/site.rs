@@ -38,6 +38,8 @@ pub struct Site {
     origin: RefCell<Option<Origin>>,
     /// Shared by the functions that handlers pass on, so that a timer cannot shed its failures by renewing itself.
     conduct: Rc<Conduct>,
+    /// Those of its functions that are switched off.
+    off: RefCell<Vec<Rc<Conduct>>>,
     warned: Cell<bool>,
     /// The places whose errors have been reported.
     reported: RefCell<BTreeSet<String>>,
@@ -55,6 +57,11 @@ struct Conduct {
 }
 
 impl Conduct {
+    fn forgive(&self) {
+        self.failures.set(0);
+        self.overruns.set(0);
+    }
+
     fn is_off(&self) -> bool {
         self.failures.get() >= FAILURES || self.overruns.get() >= OVERRUNS
     }
@@ -118,11 +125,12 @@ impl Host {
         Callable { vm: vm.shared(), function, site, conduct }
     }
 
-    /// Gives a reloaded mod's handlers a fresh start.
+    /// Gives a mod's handlers a fresh start.
     pub(super) fn pardon(&self, vm: &Vm) {
+        self.standing.borrow_mut().retain(|(runner, _)| *runner != vm.id);
         for (_, site) in self.sites.borrow().iter().filter(|((owner, _), _)| *owner == vm.id) {
-            site.conduct.failures.set(0);
-            site.conduct.overruns.set(0);
+            site.conduct.forgive();
+            site.off.take().iter().for_each(|conduct| conduct.forgive());
             site.warned.set(false);
             site.reported.take();
         }
@@ -155,6 +163,9 @@ impl Host {
             conduct.overruns.set(conduct.overruns.get() + 1);
             conduct.resting.set(period);
         }
+        if conduct.is_off() {
+            site.off.borrow_mut().push(conduct.clone());
+        }
         if conduct.is_off() && !site.warned.replace(true) {
             let message = format!("this `{}` handler of `{}` keeps failing, and is switched off", site.role, vm.id);
             let warning = Diagnostic::warning(message).at(site.origin.borrow().as_ref());
@@ -169,7 +180,9 @@ impl Host {
         // Where a loop is cut short is chance, so every overrun is one problem.
         let place = problem.origin.as_ref().filter(|_| !overran).map(Origin::to_string).unwrap_or_default();
         if site.reported.borrow_mut().insert(place) {
-            self.problems.borrow_mut().push(problem.note(format!("in a `{}` handler of `{}`", site.role, vm.id)));
+            let problem = problem.note(format!("in a `{}` handler of `{}`", site.role, vm.id));
+            self.standing.borrow_mut().push((vm.id.clone(), problem.clone()));
+            self.problems.borrow_mut().push(problem);
         }
     }
 }

@@ -138,10 +138,13 @@ impl Host {
         let wait = (seconds * f64::from(TICKS_PER_SECOND)).max(1.0);
         let verb = if repeats { "every" } else { "after" };
         let fresh = loan::read(|sim| sim.tick()) as f64 + wait;
-        let due = self.due_again(verb, fresh);
+        let call = self.next_call(vm, verb, None);
+        let due = call.as_ref().map_or(Some(fresh), |call| self.due_again(call, fresh));
         let trigger = Trigger::Timer { due: Cell::new(due.unwrap_or(fresh)), period: repeats.then_some(wait) };
         let timer = self.subscribe(self.callable(vm, verb, task), trigger)?;
-        self.note_timer(verb, &timer);
+        if let Some(call) = call {
+            self.note_timer(call, &timer);
+        }
         if due.is_none() {
             self.cancel(timer.id);
         }

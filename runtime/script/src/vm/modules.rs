@@ -84,7 +84,7 @@ impl Vm {
 
         self.version.borrow_mut().loading.push(file.clone());
         let run = || chunk.call::<Value>(());
-        let result = loan::any_host(|host| host.top_level(self, file, run)).unwrap_or_else(run);
+        let result = loan::any_host(|host| host.top_level(self, file, source, run)).unwrap_or_else(run);
         let mut version = self.version.borrow_mut();
         version.loading.pop();
         Ok(version.modules.entry(file.clone()).or_insert(result?).clone())

@@ -41,3 +41,16 @@ fn the_luals_stubs_are_lua_that_compiles() {
     let (_, stubs) = api_files().into_iter().find(|(path, _)| path.ends_with(".lua")).unwrap();
     assert_eq!(sunder_script::check(&crate::fixture::Mods::new(&[("m/stubs.lua", &stubs)]).load().mods), []);
 }
+
+#[test]
+fn the_luau_definitions_are_luau_that_compiles() {
+    let (_, text) = api_files().into_iter().find(|(path, _)| path.ends_with(".d.luau")).unwrap();
+    // The compiler takes no `declare`, so each becomes the code that has the same types.
+    let as_code = |line: &str| match line.strip_prefix("declare ") {
+        Some(rest) if rest.starts_with("function") => format!("{rest} end\n"),
+        Some(rest) => format!("local {rest}\n"),
+        None => format!("{line}\n"),
+    };
+    let code: String = text.lines().map(as_code).collect();
+    assert_eq!(sunder_script::check(&crate::fixture::Mods::new(&[("m/types.luau", &code)]).load().mods), []);
+}

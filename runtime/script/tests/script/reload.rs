@@ -143,3 +143,48 @@ fn a_fix_switches_a_handler_on_again() {
     game.step(2);
     assert_eq!(game.eval("sunder.storage.n"), "2");
 }
+
+#[test]
+fn a_line_that_is_added_or_edited_leaves_the_others_their_own_bodies_and_timers() {
+    let script = "local function ball(r) return sunder.spawn { shape = { sphere = r }, static = true } end
+        --new
+        for i = 1, 2 do
+            ball(i)
+        end
+        a = sunder.spawn {
+            shape = { box = { 1, 1, 1 } }, static = true,
+        }
+        b = ball(3)
+        sunder.after(1 / 60, function() sunder.storage.old = (sunder.storage.old or 0) + 1 end)";
+    let mut game = scene(script);
+    game.eval("before = { a, b }");
+    game.step(2);
+    let new = "c = sunder.spawn {
+            shape = { box = { 2, 2, 2 } }, static = true,
+        }
+        sunder.after(1 / 60, function() sunder.storage.new = true end)";
+    let added = script.replace("--new", new).replace("1, 2 do", "1, 3 do");
+    let edited = added.replace("ball(3)", "ball(4)").replace("or 0) + 1", "or 0) + 10");
+    let without = edited.replace("b = ball(4)", "b = sunder.bodies()[4]");
+    let wrapped = format!("local function build()\n  {}\nend\nbuild()", edited.replace('\n', "\n  "));
+    for text in [&added, &edited, &without, &edited, &wrapped] {
+        game.save("m/scene.lua", text).unwrap();
+        game.step(2);
+        assert_eq!(game.eval("a == before[1], b == before[2], c.volume, #sunder.bodies()"), "true\ttrue\t8\t6");
+        assert_eq!(game.eval("sunder.storage.old, sunder.storage.new"), "1\ttrue");
+    }
+}
+
+#[test]
+fn an_error_stands_until_a_reload_may_have_mended_it() {
+    let spawner = "sunder.on('tick', function() sunder.spawn { blueprint = 'ball' } end)";
+    let mut game = Mods::new(&[("a/main.lua", spawner), ("m/main.lua", "")]).play();
+    game.step(20);
+    let error = game.host.take_problems().remove(0);
+    game.save("m/main.lua", "-- other").unwrap();
+    assert!(game.host.still_stands(&error));
+    game.save("m/content/ball.ron", r#"Blueprint(id: "ball", shape: (sphere: 1))"#).unwrap();
+    assert!(!game.host.still_stands(&error));
+    game.step(1);
+    assert_eq!(game.eval("#sunder.bodies()"), "1");
+}
