@@ -20,7 +20,7 @@ fn main() -> AppExit {
 }
 
 fn spawn_crate(mut sim: ResMut<Sim>) -> Result {
-    let body = BodyDef { blueprint: Some(sunder::content::Name::from("crate").into()), ..default() };
+    let body = BodyDef { blueprint: Some(sunder::Name::from("crate").into()), ..default() };
     sim.spawn(&body).map_err(|mut problems| problems.swap_remove(0))?;
     Ok(())
 }
@@ -28,7 +28,7 @@ fn spawn_crate(mut sim: ResMut<Sim>) -> Result {
 /// The hit goes through every mod's `beforeDamage` hooks, as one from Lua would.
 fn hit_crate(mut sim: ResMut<Sim>, scripts: NonSend<Scripts>) {
     if let Some(body) = sim.find("crate") {
-        let absorbed = sim.damage(&**scripts, body.into(), 50.0, None);
+        let absorbed = sim.damage(scripts.rules(), body.into(), 50.0, None);
         println!("tick {}: the crate absorbs {absorbed} N·s", sim.tick());
     }
 }

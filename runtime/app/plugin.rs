@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use sunder_content::{Catalog, Diagnostic, Loaded, Scenario, Settings, suggest};
 use sunder_script::Host;
-use sunder_sim::{Sim, SimPlugin};
+use sunder_sim::{Rules, Sim, SimPlugin};
 
-/// Adds [`SimPlugin`], and starts every mod's scripts in `PreStartup`. Their errors go to Bevy's log.
+/// Adds the simulation, and starts every mod's scripts in `PreStartup`. Their errors go to Bevy's log.
 pub struct SunderPlugin {
     catalog: Arc<Catalog>,
     settings: Arc<Settings>,
@@ -16,14 +16,13 @@ pub struct SunderPlugin {
     seed: u64,
 }
 
-/// The running scripts, as a non-send resource. Verbs that ask hooks take it as their [`Rules`](sunder_sim::Rules).
+/// The running scripts, as a non-send resource.
 pub struct Scripts(Rc<Host>);
 
-impl std::ops::Deref for Scripts {
-    type Target = Host;
-
-    fn deref(&self) -> &Host {
-        &self.0
+impl Scripts {
+    /// The mods' hooks and damage models, for the verbs that ask them, such as [`Sim::damage`].
+    pub fn rules(&self) -> &dyn Rules {
+        &*self.0
     }
 }
 
@@ -56,7 +55,7 @@ impl Plugin for SunderPlugin {
         };
         app.add_plugins(SimPlugin { catalog: self.catalog.clone(), seed: self.seed })
             .add_systems(PreStartup, start)
-            .add_systems(Last, |scripts: NonSend<Scripts>| log(scripts.take_problems()));
+            .add_systems(Last, |scripts: NonSend<Scripts>| log(scripts.0.take_problems()));
     }
 }
 
@@ -66,7 +65,8 @@ fn log(problems: Vec<Diagnostic>) {
     }
 }
 
-/// The scenario `id`, or an error that suggests the nearest.
+/// The scenario `id`, or an error that suggests the nearest. It is public only for the `sunder` command.
+#[doc(hidden)]
 pub fn find_scenario<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a Arc<Scenario>, Diagnostic> {
     catalog.scenario(id).ok_or_else(|| {
         let nearest = suggest(id, catalog.scenarios().map(|scenario| &scenario.id));

@@ -115,3 +115,24 @@ fn a_mod_may_be_a_link_but_no_link_leads_out_of_it() {
     symlink("../private.lua", sandbox.path("elsewhere/main.lua")).unwrap();
     sandbox.exits(1, "run m --headless").logs(&["main.lua", "leads out of the mod"]);
 }
+
+#[test]
+fn an_accent_is_found_whether_or_not_it_is_composed() {
+    const FORMS: [&str; 2] = ["caf\u{e9}", "cafe\u{301}"];
+    for (stored, written) in [(FORMS[0], FORMS[1]), (FORMS[1], FORMS[0])] {
+        let sandbox = Sandbox::playing(&format!("print(require('{written}/{written}'))"));
+        sandbox.write(&format!("mods/m/{stored}/{stored}.lua"), "return 'found'");
+        sandbox.ok("pack m");
+        for mods in ["mods", "m-1.0.0.zip"] {
+            assert_eq!(sandbox.ok(&format!("run m --headless --mods {mods}")).stderr, "[m] found\n");
+        }
+    }
+}
+
+#[test]
+fn inside_a_mods_folder_that_mod_is_loaded() {
+    let sandbox = Sandbox::playing("if");
+    let ran = crate::sandbox::Ran::expecting(1, sandbox.command("check").current_dir(sandbox.path("mods/m")));
+    ran.logs(&["m/play.lua:1"]);
+    sandbox.exits(2, "test mods/m/").logs(&["give the mod's id, `m`"]);
+}

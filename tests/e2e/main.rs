@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod embedding;
 mod files;
 mod limits;
 mod merging;

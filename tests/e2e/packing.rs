@@ -6,6 +6,11 @@ use serde_json::{Value as Json, json};
 
 use crate::sandbox::{Ran, Sandbox};
 
+/// Leaves out the user's folder, in which any load may keep a cache.
+fn entries(sandbox: &Sandbox, folder: &str) -> usize {
+    sandbox.path(folder).read_dir().unwrap().filter(|entry| entry.as_ref().unwrap().file_name() != "home").count()
+}
+
 #[test]
 fn a_new_mod_checks_passes_plays_and_packs() {
     let sandbox = Sandbox::new();
@@ -47,7 +52,7 @@ fn new_overwrites_nothing_and_stays_in_mods() {
     for name in ["mine", "base", "range", "../up", "/tmp", ".", "", "???", &"a".repeat(128)] {
         Ran::expecting(2, sandbox.command("new").arg(name));
     }
-    let count = |folder| sandbox.path(folder).read_dir().unwrap().count();
+    let count = |folder| entries(&sandbox, folder);
     assert_eq!([count(""), count("mods"), count("mods/mine")], [1, 1, 1]);
 }
 
@@ -78,18 +83,18 @@ fn a_mod_that_fails_check_is_not_packed_and_the_old_zip_stays() {
     sandbox.write("mods/m/unused.lua", "end");
     sandbox.exits(1, "pack m").logs(&["m/unused.lua:1", "not packed"]);
     assert_eq!(sandbox.read("m-1.0.0.zip"), old);
-    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 2);
+    assert_eq!(entries(&sandbox, ""), 2);
 }
 
 #[test]
 fn a_mod_is_checked_with_its_dependencies_alone() {
     let sandbox = Sandbox::new();
-    let uses_cork = [("content/a.ron", r#"Section(id: "bung", shape: (sphere: 1), material: "cork")"#)];
+    let uses_pith = [("content/a.ron", r#"Section(id: "bung", shape: (sphere: 1), material: "pith")"#)];
     sandbox.add_mod("broken", "", &[("content/a.ron", "((")]);
-    sandbox.add_mod("corks", "", &[("content/a.ron", r#"Material(id: "cork", density: 240)"#)]);
-    sandbox.add_mod("m", "", &uses_cork);
-    sandbox.exits(1, "pack m").logs(&["`cork`"]);
-    sandbox.add_mod("m", r#"depends: ["corks"]"#, &uses_cork);
+    sandbox.add_mod("piths", "", &[("content/a.ron", r#"Material(id: "pith", density: 240)"#)]);
+    sandbox.add_mod("m", "", &uses_pith);
+    sandbox.exits(1, "pack m").logs(&["`pith`"]);
+    sandbox.add_mod("m", r#"depends: ["piths"]"#, &uses_pith);
     sandbox.ok("pack m");
     sandbox.exits(1, "pack m --out missing/m.zip").logs(&["cannot write `missing/m.zip`"]);
 }

@@ -1,6 +1,6 @@
 //! From the command line and the user's folder to loaded mods.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 use sunder_content::{Diagnostic, Loaded, Mod, ModSet, Search, suggest};
@@ -30,6 +30,8 @@ impl Sources {
         let in_user_folder = |name| user_folder().map(|folder| folder.join(name));
         let mut paths = self.paths.clone();
         if paths.is_empty() {
+            // Inside a mod's own folder, that mod is surely meant.
+            paths.extend(Path::new("mod.ron").is_file().then(|| ".".into()));
             paths.extend([Some(MODS.into()), in_user_folder(MODS)].into_iter().flatten().filter(|path| path.is_dir()));
         }
         Search {
@@ -70,6 +72,10 @@ pub fn missing_mod(mods: &ModSet, id: &str) -> Diagnostic {
     if mods.disabled().iter().any(|off| &*off.id == id) {
         return Diagnostic::error(format!("the mod `{id}` is disabled"))
             .help(format!("run `sunder mods enable {id}`, or leave out `--disable {id}`"));
+    }
+    let folder = Path::new(id).file_name().and_then(|name| mods.get(name.to_str()?));
+    if let Some(meant) = folder {
+        return Diagnostic::error(format!("`{id}` is a path")).help(format!("give the mod's id, `{}`", meant.id));
     }
     let nearest = suggest(id, mods.mods().iter().chain(mods.disabled()).map(|known| &known.id));
     Diagnostic::error(format!("there is no mod `{id}`"))
