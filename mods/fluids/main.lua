@@ -21,9 +21,13 @@ local function advance(e)
     end
 end
 
-sunder.on("wound", function(e)
-    local fluid = fluids.inside(e.part.material)
+---@param e sunder.WoundEvent
+local function open(e)
+    local fluid = fluids.inside(e.material)
     if not fluid then return end
     wounds.open(e, fluid)
     ticking = ticking or sunder.on("tick", advance)
-end)
+end
+
+-- With a filter, the wounds of dry materials never reach Lua.
+for _, material in ipairs(fluids.wetMaterials()) do sunder.on("wound", { material = material }, open) end

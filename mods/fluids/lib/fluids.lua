@@ -130,6 +130,15 @@ end
 ---@return fluids.Fluid?
 function fluids.get(id) return byId[id] end
 
+---The ids of the materials that have a fluid, in order.
+---@return string[]
+function fluids.wetMaterials()
+    local ids = {}
+    for id in pairs(byMaterial) do table.insert(ids, id) end
+    table.sort(ids)
+    return ids
+end
+
 ---The fluid in a material. One that nobody has defined throws once, and the material is dry from then on.
 ---@param material string?
 ---@return fluids.Fluid?

@@ -33,7 +33,7 @@ return {
     end),
     slab("Pull", function(at)
         -- A pull spares the bonds that lie along it, so it needs a low threshold to free anything.
-        return { kind = "pull", point = at + v(0, 0.8, 0), radius = 1.1, threshold = 0.3, direction = v(0, 1, 0) }
+        return { kind = "pull", point = at + v(0, 0.8, 0), radius = 1.1, direction = v(0, 1, 0) }
     end),
     slab("Plane", function(at)
         return { kind = "plane", point = at + v(0, 0.15, 0), normal = v(-0.5, 1, 0.3), direction = v(0.2, 1, -0.4) }

@@ -37,7 +37,7 @@ return {
     {
         name = "pull",
         use = function(e)
-            sunder.strike(e.body, { kind = "pull", point = e.point, radius = 1, threshold = 0.3, direction = UP })
+            sunder.strike(e.body, { kind = "pull", point = e.point, radius = 1, direction = UP })
         end,
     },
     {

@@ -62,6 +62,8 @@ local function covers(seen, x, y)
 end
 
 test("each exhibit comes apart, and keeps its volume", function()
+    -- No sliver may be retired for being lain on.
+    sunder.set("world", "crushRatio", math.huge)
     local count = 0
     for label, seen in pairs(play(200)) do
         if label ~= "ground" then

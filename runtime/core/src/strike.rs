@@ -98,7 +98,9 @@ impl Region {
                 sharp(nearest(from, to), width) * (1.0 - 0.4 * across * across)
             }
             Self::Pull { point, direction, radius } => {
-                broad(nearest(point, point), radius) * bond.normal.dot(direction.normalize_or_zero()).abs()
+                // A face along the pull is sheared, which tries it less; were it spared, it would hold every cell in.
+                let facing = bond.normal.dot(direction.normalize_or_zero()).abs();
+                broad(nearest(point, point), radius) * (0.6 + 0.4 * facing)
             }
             Self::Blade { from, to, width } => {
                 // Four triangles about the middle follow a twisting swing, whichever way it twists.

@@ -40,7 +40,8 @@ impl Sim {
         self.require(id).and_then(|()| self.check_parts(1)).map_err(|problem| vec![problem])?;
         self.refuse_solid(id, "weld", "use `fill`, or a fixed joint").map_err(|problem| vec![problem])?;
         let part = Part::new(&self.catalog.assemble_part(def)?, id);
-        let bonds = self.check_lanes(id, &part).and_then(|()| self.seams(id, &part)).map_err(|problem| vec![problem])?;
+        let bonds =
+            self.check_lanes(id, &part).and_then(|()| self.seams(id, &part)).map_err(|problem| vec![problem])?;
         let room = part.bounds();
         let new = self.parts.insert(part);
         self.loosen_cells(id);
@@ -84,9 +85,11 @@ impl Sim {
         }
         let parts = std::iter::once(new).chain(self.parts_of(id).map(|part| &self.parts[part]));
         let exits = |part: &Part| if part.offcut { 0 } else { part.kind.exits.len() };
-        let placed: Vec<_> = parts.map(|part| links::Placed { exits: &part.kind.exits[..exits(part)], ..part.placed() }).collect();
+        let placed: Vec<_> =
+            parts.map(|part| links::Placed { exits: &part.kind.exits[..exits(part)], ..part.placed() }).collect();
         if links::blocked_exits(&placed).iter().any(|blocked| blocked.part == 0 || blocked.by == 0) {
-            return Err(Diagnostic::error("the new part would block the lane of an exit").help("place it clear of muzzles and nozzles"));
+            return Err(Diagnostic::error("the new part would block the lane of an exit")
+                .help("place it clear of muzzles and nozzles"));
         }
         Ok(())
     }

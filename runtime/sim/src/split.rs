@@ -91,7 +91,8 @@ impl Sim {
     fn tell_wound(&mut self, Wound { part, twin, at, normal, area, severity, kind }: Wound) {
         let Some(body) = self.body_of(part.into()) else { return };
         if area > 0.0 && twin.and_then(|twin| self.body_of(twin.into())) != Some(body) {
-            self.raise(events::Wound { body, part, at, normal, area, severity, kind });
+            let material = self.parts[part].kind.material.id.clone();
+            self.raise(events::Wound { body, part, material, at, normal, area, severity, kind });
         }
     }
 
@@ -113,11 +114,12 @@ impl Sim {
             let piece = self.bear_from(id, &island);
             let Body { simple, precut, framed, debris, .. } = self.bodies[id];
             let row = &mut self.bodies[piece];
- (row.simple, row.precut, row.framed) = (simple, precut, framed);
+            (row.simple, row.precut, row.framed) = (simple, precut, framed);
             // A chip is debris, which also lets it slip out of the hole that it would wedge in.
             let chip = simple && self.bodies[piece].mass() < CHIP * whole && !self.bodies[piece].is_static();
             if (chip || debris.is_some()) && self.has_room_for(1) {
                 self.make_debris(piece, id, chip);
+                self.dislodge(piece, id);
             } else if chip || debris.is_some() {
                 surplus.push(piece);
             }
@@ -189,6 +191,17 @@ impl Sim {
         let spin = if free { kick::balance(&masses, &mut pushes) } else { Vec3::ZERO };
         for (&id, push) in bodies.iter().zip(pushes) {
             self.accelerate(id, push, spin);
+        }
+    }
+
+    /// Pushes a chip of a static object toward the object's nearest side, or it would stay seated in its hole.
+    pub(crate) fn dislodge(&mut self, chip: BodyId, parent: BodyId) {
+        let body = &self.bodies[parent];
+        if body.simple && body.is_static() {
+            let offset = body.pose.inverse_point(self.bodies[chip].center()) - body.bounds().center();
+            let axis = (body.bounds().half_extents() - offset.abs()).min_position();
+            let way = body.pose.rotation * Vec3::AXES[axis] * offset[axis].signum();
+            self.accelerate(chip, way * self.tuned(parent, Key::Burst), Vec3::ZERO);
         }
     }
 

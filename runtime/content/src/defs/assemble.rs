@@ -62,7 +62,12 @@ impl Assembly {
             tuning,
             simple: body.parts.is_none(),
             precut: body.fracture.as_ref().is_some_and(|fracture| fracture.cells.is_some()),
-            anchored_sides: body.fracture.iter().flat_map(|own| own.anchor.iter().flatten()).map(|side| side.normal()).collect(),
+            anchored_sides: body
+                .fracture
+                .iter()
+                .flat_map(|own| own.anchor.iter().flatten())
+                .map(|side| side.normal())
+                .collect(),
             whole,
             solid,
             designed,

@@ -115,7 +115,8 @@ impl Catalog {
         for role in [&written.top, &written.slope, &written.side].into_iter().flatten() {
             problems.keep(self.materials.find(Kind::Material, role));
         }
-        let listed = written.scatter.iter().filter(|id| self.definitions().removed_by(Kind::Scatter, &id.value).is_none());
+        let listed =
+            written.scatter.iter().filter(|id| self.definitions().removed_by(Kind::Scatter, &id.value).is_none());
         let rules = listed.filter_map(|id| problems.keep(self.scatters.find(Kind::Scatter, id)));
         let rules = rules.cloned().collect();
         let style = Arc::new(written.complete(self));

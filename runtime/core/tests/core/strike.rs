@@ -65,7 +65,7 @@ fn each_blow_has_its_character() {
 
     let pull = Region::Pull { point, direction: Vec3::Y * 9.0, radius };
     assert!(pull.severity(&far) > 0.6);
-    assert_eq!(pull.severity(&seam(point, Vec3::X)), 0.0);
+    assert!(pull.severity(&seam(far.center, Vec3::X)) < 0.5 && pull.severity(&seam(point, Vec3::X)) > 0.5);
 
     let slash = Region::Slash { from: Vec3::NEG_X, to: Vec3::X, width: 0.2 };
     near(slash.severity(&far), 1.0, 1e-3);

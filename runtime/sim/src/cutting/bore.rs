@@ -73,7 +73,11 @@ impl Sim {
             let hit = self.cast_on(id, &Ray::new(start, inward), reach, |part| self.parts[part].host.is_none())?;
             (hit.distance > 0.0).then_some((hit.point, -inward, severity))
         };
-        let mut mouths: Vec<_> = [mouth(def.from, way, ENTRY_SEVERITY), mouth(def.to, -way, 1.0)].into_iter().flatten().collect();
+        let mut mouths: Vec<_> =
+            [mouth(def.from, way, ENTRY_SEVERITY), mouth(def.to, -way, 1.0)].into_iter().flatten().collect();
+
+        // The plug of a blind hole comes back out of it.
+        let out = if let [(_, outward, _)] = mouths[..] { outward } else { way };
 
         let mut loose = Vec::new();
         for (fixture, _) in fixtures {
@@ -94,7 +98,7 @@ impl Sim {
         let groups = if def.pieces == 0 { Vec::new() } else { cut_up(&plugs, def.pieces as usize, from, seed) };
         let mut pieces = self.bear_pieces(id, groups, true, |share| laws::piece_durability(hardiness * share));
         self.kick_apart(&pieces, def.from, def.speed / 3.0);
-        pieces.iter().for_each(|&piece| self.accelerate(piece, way * def.speed, Vec3::ZERO));
+        pieces.iter().for_each(|&piece| self.accelerate(piece, out * def.speed, Vec3::ZERO));
 
         if !kept.is_empty() {
             self.subdivide(id, kept);

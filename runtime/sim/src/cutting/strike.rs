@@ -175,12 +175,19 @@ impl Sim {
     }
 
     /// Cuts the parts that a region reaches, unless they are already as small as a strike needs.
-    fn cells_around(&mut self, id: BodyId, region: &Region, focus: Vec3, seed: Option<u32>) -> Vec<(PartId, Vec<Cell>)> {
+    fn cells_around(
+        &mut self,
+        id: BodyId,
+        region: &Region,
+        focus: Vec3,
+        seed: Option<u32>,
+    ) -> Vec<(PartId, Vec<Cell>)> {
         let seed = seed.unwrap_or_else(|| self.next_seed());
         let cell = self.bodies[id].volume() / self.tuned(id, Key::StrikeCells);
         let coarse = |part: &Part| part.host.is_none() && !part.intact && part.shape.volume() > 1.5 * cell;
         let reached = self.parts_in(&self.bodies[id], region.bounds()).into_iter();
-        let mut cut: Vec<_> = reached.filter(|&part| coarse(&self.parts[part])).map(|part| (part, Vec::new())).collect();
+        let mut cut: Vec<_> =
+            reached.filter(|&part| coarse(&self.parts[part])).map(|part| (part, Vec::new())).collect();
         let Some(&(first, _)) = cut.first() else { return cut };
         let shapes: Vec<_> =
             cut.iter().map(|(part, _)| (self.parts[*part].shape.clone(), self.parts[*part].pose)).collect();

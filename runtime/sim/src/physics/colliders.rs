@@ -83,9 +83,9 @@ fn collider(shapes: &[(Shape, Pose)], inset: bool) -> Option<Collider> {
     let shape = match shapes {
         [] => return None,
         [(shape, pose)] if *pose == Pose::IDENTITY => solid_of(shape, inset),
-        _ => SharedShape::compound(
-            shapes.iter().map(|(shape, pose)| ((*pose).into(), solid_of(shape, inset))).collect(),
-        ),
+        _ => {
+            SharedShape::compound(shapes.iter().map(|(shape, pose)| ((*pose).into(), solid_of(shape, inset))).collect())
+        }
     };
     Some(shape.into())
 }
@@ -125,7 +125,11 @@ impl Colliders {
                 continue;
             }
             let inset = body.parent.is_some();
- let shape = if let [only] = shapes { collider(only, inset) } else { collider(&chunks::merge(&shapes.concat()), inset) };
+            let shape = if let [only] = shapes {
+                collider(only, inset)
+            } else {
+                collider(&chunks::merge(&shapes.concat()), inset)
+            };
             let entity = &mut self.runs[run].entity;
             *entity = match (*entity, shape) {
                 (Some(entity), Some(shape)) => {

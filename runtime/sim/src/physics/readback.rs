@@ -114,7 +114,7 @@ fn read_bodies(mut sim: ResMut<Sim>, mut bodies: Query<State>) {
             continue;
         }
         body.pose = pose;
- (body.velocity, body.spin) = if asleep { Default::default() } else { (velocity.0, spin.0) };
+        (body.velocity, body.spin) = if asleep { Default::default() } else { (velocity.0, spin.0) };
         if let Some(debris) = body.debris.as_mut().filter(|_| !asleep) {
             debris.ghost = debris.ghost.filter(|last| last + 2 > sim.tick);
         }

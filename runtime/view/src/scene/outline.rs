@@ -18,7 +18,8 @@ pub struct Outlined {
 
 impl Outlined {
     /// Outlines each flat polygon, which is a fan of triangles, except where it runs smoothly into the next.
-    pub fn polygons(source: &Mesh, width: f32) -> Self {
+    /// With `rim`, also where it has no next.
+    pub fn polygons(source: &Mesh, width: f32, rim: bool) -> Self {
         let (triangles, _) = source.indices.as_chunks::<3>();
         let fans = triangles.chunk_by(|a, b| a[0] == b[0] && a[2] == b[1]).map(|fan| {
             let indices = fan[0][..2].iter().chain(fan.iter().map(|triangle| &triangle[2]));
@@ -40,7 +41,8 @@ impl Outlined {
             let distances = |at: Vec3, sides: [usize; 4]| {
                 sides.map(|side| {
                     let (from, to) = (corner(side).position, corner(side + 1).position);
-                    let is_sharp = is_flat && normals.get(&key(to, from)).is_none_or(|next| normal.dot(*next) < SMOOTH);
+                    let is_sharp =
+                        is_flat && normals.get(&key(to, from)).map_or(rim, |next| normal.dot(*next) < SMOOTH);
                     let inward = normal.cross(to - from).try_normalize().filter(|_| is_sharp);
                     inward.map_or(FAR, |inward| inward.dot(at - from) / width)
                 })

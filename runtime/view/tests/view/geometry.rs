@@ -33,7 +33,7 @@ fn a_coil_joins_its_anchors_within_its_radius() {
 
 #[test]
 fn each_corner_of_a_cube_is_on_two_edges_and_a_side_away_from_the_others() {
-    let cube = Outlined::polygons(&Shape::cuboid(Vec3::splat(2.0)).mesh().outer, 0.1);
+    let cube = Outlined::polygons(&Shape::cuboid(Vec3::splat(2.0)).mesh().outer, 0.1, true);
     assert_eq!(cube.edges.len(), 24);
     for mut edges in cube.edges {
         edges.sort_by(f32::total_cmp);
@@ -44,7 +44,7 @@ fn each_corner_of_a_cube_is_on_two_edges_and_a_side_away_from_the_others() {
 #[test]
 fn a_cylinder_is_outlined_on_its_ends_alone_and_keeps_its_area() {
     let source = Shape::cylinder(1.0, 2.0).mesh().outer;
-    let Outlined { mesh, edges } = Outlined::polygons(&source, 0.1);
+    let Outlined { mesh, edges } = Outlined::polygons(&source, 0.1, true);
     assert!((area(&mesh) - area(&source)).abs() < 1e-3);
     for (normal, edges) in mesh.normals.iter().zip(edges) {
         assert_eq!(edges == [FAR; 4], normal[1].abs() < 0.5);
@@ -64,7 +64,7 @@ fn a_shallow_crease_has_no_line() {
     let lines_at_apex = |height: f32| {
         let base = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
         let pyramid = Shape::hull(&[&base[..], &[Vec3::Y * height]].concat()).unwrap();
-        let Outlined { mesh, edges } = Outlined::polygons(&pyramid.mesh().outer, 0.01);
+        let Outlined { mesh, edges } = Outlined::polygons(&pyramid.mesh().outer, 0.01, true);
         let apex = mesh.positions.iter().zip(edges).filter(|(position, _)| position[1] > height / 2.0);
         apex.filter(|(_, edges)| edges.iter().any(|away| away.abs() < 0.1)).count()
     };

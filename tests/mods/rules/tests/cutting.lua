@@ -69,11 +69,11 @@ end)
 for _, kind in ipairs { "projectile", "slash", "blast", "pull" } do
 	test("a " .. kind .. " strike is local, and asking for its severity changes nothing", function()
 		local body, at = wall(), vector.create(1, 0, 0)
-		local strike = { kind = kind, point = at, from = { 1, -0.4, 0 }, to = { 1, 0.4, 0 }, direction = { 1, 0, 1 }, radius = 1, threshold = 0.1 }
+		local strike = { kind = kind, point = at, from = { 1, -0.4, 0 }, to = { 1, 0.4, 0 }, direction = { 1, 0, 1 }, radius = 1 }
 		local bonds, tried = #body.bonds, sunder.severity(body, strike)
 		assert(#tried > 0 and #tried < bonds and #body.bonds == bonds)
-		sunder.strike(body, strike)
-		for _, one in ipairs(tried) do assert(one.severity <= 1 and one.bond.alive == (one.severity < 0.1)) end
+		assert(#sunder.strike(body, strike) > 0)
+		for _, one in ipairs(tried) do assert(one.severity <= 1 and one.bond.alive == (one.severity < 0.5)) end
 		assert(body.volume > 3 and farthest(sunder.bodies(), at) < 1.8)
 	end)
 end
@@ -160,4 +160,27 @@ test("chips past maxPieces are not left for ever", function()
 	sunder.strike(body, { kind = "blast", point = { 0, 0, 0 }, radius = 5 })
 	step(30)
 	assert(#sunder.bodies() <= 6, #sunder.bodies() .. " bodies")
+end)
+
+test("a pre-cut body is one layer to a piercing round, as its uncut twin is", function()
+	kit.weightless()
+	kit.crate { shape = { box = { 2, 2, 2 } }, health = 100, static = true, fracture = { cells = 200 } }
+	local behind = kit.crate { health = 100, position = { 5, 0, 0 } }
+	sunder.fire { position = { -5, 0.1, 0 }, velocity = { 100, 0, 0 }, damage = 0.01, kind = "pierce" }
+	step(20)
+	assert(sunder.health(behind) < 100)
+end)
+
+test("the plug of a blind bore does not leave through the matter behind it", function()
+	kit.weightless()
+	local block = kit.crate { shape = { box = { 2, 2, 2 } }, static = true }
+	local ejecta = sunder.bore(block, { from = { 0, 0, -2 }, to = { 0, 0, 0 }, radius = 0.2 })
+	step(60)
+	for _, piece in ipairs(ejecta) do assert(piece.center.z < 0) end
+end)
+
+test("a bored body still breaks into `pieces` pieces", function()
+	local block = kit.crate { pieces = 20 }
+	sunder.bore(block, { from = { 0, 0, -5 }, to = { 0, 0, 5 }, radius = 0.05 })
+	assert(#sunder.breakNow(block) == 20)
 end)
