@@ -1,7 +1,22 @@
 -- This runs in every scenario and every test, so it only listens: it spawns nothing and sets nothing.
 local bursts = require("lib/bursts")
 
+---A handler that shows only the first events of each tick. More would be lost in the crowd.
+---@param most integer
+---@param show fun(e: table)
+---@return fun(e: table)
+local function rationed(most, show)
+    local tick, shown = -1, 0
+    return function(e)
+        if e.tick ~= tick then tick, shown = e.tick, 0 end
+        shown = shown + 1
+        if shown <= most then show(e) end
+    end
+end
+
 sunder.on("click", require("lib/click"))
-sunder.on("blast", function(e) bursts.explosion(e.point, e.radius) end)
-sunder.on("roundHit", function(e) bursts.puff(e.point, e.normal) end)
-sunder.on("break", function(e) bursts.dust(e.point) end)
+-- A charge is felt much farther than it is seen.
+sunder.on("blast", function(e) bursts.explosion(e.point, e.tnt and 2 * e.tnt ^ (1 / 3) or e.radius) end)
+sunder.on("impact", rationed(8, bursts.ejecta))
+sunder.on("roundHit", rationed(4, function(e) bursts.puff(e.point, e.normal) end))
+sunder.on("break", rationed(32, function(e) bursts.dust(e.point) end))

@@ -42,4 +42,17 @@ function bursts.dust(point)
     }
 end
 
+---What an impact throws that is too small to be a body, at the size and the speed that its ledger paid for.
+---@param e sunder.ImpactEvent
+function bursts.ejecta(e)
+    if e.fragments <= 0 or e.volume <= 0 or not e.body.alive then return end
+    local across = e.volume ^ (1 / 3)
+    local speed = math.min(math.sqrt(2 * e.fragments / (e.volume * e.body.mass / e.body.volume)), 100)
+    sunder.particles {
+        position = e.point, direction = -e.direction, spread = 0.9, speed = speed, color = e.part.color,
+        shape = "shard", count = math.min(math.ceil(40 * across), 80), lifetime = 2,
+        size = math.clamp(e.fragmentSize or 0.06 * across, 0.02, 0.3),
+    }
+end
+
 return bursts

@@ -228,7 +228,7 @@ events! {
         name: Option<Name>,
         /// The striker, or the body that a round or blast came from.
         source: Option<BodyId>,
-        /// `toughness`, `health`, `strength`, or the id of a DamageModel.
+        /// `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
         model: Name,
         /// The hit in the model's unit, not limited to what the part has left.
         amount: f32,
@@ -251,7 +251,7 @@ events! {
         name: Option<Name>,
         /// The striker, or the body that a round or blast came from.
         source: Option<BodyId>,
-        /// `toughness`, `health`, `strength`, or the id of a DamageModel.
+        /// `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
         model: Name,
         /// What was absorbed, in the model's unit.
         amount: f32,
@@ -265,6 +265,47 @@ events! {
         health: f32,
         /// The part's damage level, from 0 to 1.
         level: f32,
+    }
+    /// One body's share of a hit in the energy model. `absorbed` is the sum of the five amounts after it.
+    Impact "impact" {
+        /// The body.
+        body: BodyId,
+        /// The first of its parts that was hit.
+        part: PartId,
+        /// The body's name.
+        name: Option<Name>,
+        /// The other body, or the one that a round or blast came from.
+        source: Option<BodyId>,
+        /// What kind of hit it was.
+        kind: HitKind,
+        /// Where it landed.
+        point: Vec3,
+        /// The way it travelled.
+        direction: Vec3,
+        /// `grazing`, `elastic`, `plastic` or `hydrodynamic`.
+        regime: &'static str,
+        /// What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
+        outcome: Option<&'static str>,
+        /// All that the body took, J.
+        absorbed: f32,
+        /// Spent on denting and grinding, J.
+        plastic: f32,
+        /// Spent on new surface, J.
+        separation: f32,
+        /// Spent on throwing what came off, J.
+        fragments: f32,
+        /// Spent on crushing rock and lifting soil, J.
+        excavation: f32,
+        /// What `impactShare` or a hook did not let be spent, J.
+        refused: f32,
+        /// The 0.9 of `plastic` that became heat, J.
+        heat: f32,
+        /// By which the body shrank, m³.
+        volume: f32,
+        /// Of the dent or the crater, m.
+        depth: f32,
+        /// Grady's size for what broke off, m.
+        fragment_size "fragmentSize": Option<f32>,
     }
     /// A part was healed. Effects that observe `damage` are called with this too.
     Heal "heal" {
@@ -371,6 +412,8 @@ events! {
         body: BodyId,
         /// The part that has it.
         part: PartId,
+        /// The id of that part's material.
+        material: Name,
         /// The middle of the face.
         at: Vec3,
         /// The way it opens.
@@ -403,6 +446,8 @@ events! {
         point: Vec3,
         /// Its reach, m.
         radius: f32,
+        /// Its charge, if it was given as one, kg.
+        tnt: Option<f32>,
         /// The body it came from.
         source: Option<BodyId>,
     }

@@ -34,7 +34,7 @@ mod tick;
 
 pub use body::Body;
 pub use cutting::{BoreDef, StrikeDef, StrikeKind};
-pub use damage::{BlastDef, HitKind, Round, RoundDef, RoundKind};
+pub use damage::{BlastDef, Dent, HitKind, Round, RoundDef, RoundKind};
 pub use event::{Event, EventSchema, Field, What, event_schemas, events};
 pub use handle::{BodyId, BondId, Handle, JointId, PartId, RoundId, Target, ZoneId};
 pub use input::{Input, KEYS};

@@ -26,6 +26,8 @@ pub const ISLANDS: usize = 256;
 pub const FILL_CELLS: usize = 256;
 /// Kelvin above ambient past which `heat` warms nothing.
 pub const HEAT: f32 = 1e5;
+/// Cells around one impact that its crater may grow into. The energy that would go farther is refused.
+pub const IMPACT_CELLS: usize = 1_000_000;
 /// Joints alive at once.
 pub const JOINTS: usize = 20_000;
 /// Zones alive at once.

@@ -10,6 +10,7 @@ use sunder_core::links::Placed;
 use sunder_core::parry3d::query::{Ray, RayIntersection};
 use sunder_core::{Aabb, Mass, Pose, Shape};
 
+use crate::damage::Scars;
 use crate::solid::Voxels;
 use crate::{BodyId, Look, PartId, Sim};
 
@@ -46,6 +47,8 @@ pub struct Part {
     pub(crate) lineage: u64,
     /// A marked node of a model, which comes off uncut.
     pub(crate) intact: bool,
+    /// Cut from a part that lives on beside it, and so has none of its priority.
+    pub(crate) offcut: bool,
     /// The part that a fixture hangs on, and the fixtures that hang on this one.
     pub(crate) host: Option<PartId>,
     pub(crate) riders: SmallVec<[PartId; 2]>,
@@ -53,6 +56,7 @@ pub struct Part {
     pub(crate) row: u32,
     pub(crate) chunk: u32,
     pub(crate) look: Option<Box<Look>>,
+    pub(crate) scars: Option<Box<Scars>>,
     pub(crate) voxels: Option<Box<Voxels>>,
 }
 
@@ -74,11 +78,13 @@ impl Part {
             wear: 0.0,
             lineage: placed.lineage,
             intact: placed.intact,
+            offcut: false,
             host: None,
             riders: SmallVec::new(),
             row: 0,
             chunk: 0,
             look: None,
+            scars: None,
             voxels: None,
         }
     }
@@ -93,6 +99,7 @@ impl Part {
             kg: self.kg * cell.share,
             hardiness: self.hardiness * cell.share,
             wear: self.wear * cell.share,
+            offcut: true,
             name: None,
             riders: SmallVec::new(),
             look,
@@ -202,7 +209,7 @@ impl Part {
         let pool = match self.durability.as_ref()? {
             Durability::Toughness(pool) | Durability::Health(pool) => *pool,
             Durability::Model(model) => model.health,
-            Durability::Strength(_) => return None,
+            Durability::Strength(_) | Durability::Energy => return None,
         };
         Some(pool * self.hardiness).filter(|pool| pool.is_finite())
     }

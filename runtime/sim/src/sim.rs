@@ -8,7 +8,7 @@ use sunder_content::{Catalog, Diagnostic, Name, Scenario};
 use sunder_core::graph::Graph;
 use sunder_core::rng;
 
-use crate::damage::{Collision, Pending};
+use crate::damage::{Books, Collision, Pending};
 use crate::handle::Slots;
 use crate::index::Index;
 use crate::input::Controls;
@@ -72,6 +72,7 @@ pub struct Sim {
 
     /// Structures that lost a bond and have not been split yet. Empty between verbs.
     pub(crate) cuts: BTreeMap<BodyId, Cut>,
+    pub(crate) books: Books,
     pub(crate) blasts: VecDeque<Pending>,
     pub(crate) collisions: BTreeMap<(BodyId, BodyId), Collision>,
     /// Rows that avian has yet to hear about.

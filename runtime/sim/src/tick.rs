@@ -84,7 +84,7 @@ pub fn tick(world: &mut World) {
         sim.deliver(rules);
     }
     sim.tick += 1;
-    sim.spawns_this_tick = 0;
+    (sim.spawns_this_tick, sim.overlaps_this_tick) = (0, 0);
     sim.queue().emits_this_tick = 0;
     lap(world, "events");
 
@@ -105,6 +105,7 @@ pub fn tick(world: &mut World) {
 
     let mut sim = world.resource_mut::<Sim>();
     sim.expire_debris();
+    sim.cool();
     let now = sim.tick;
     let event = sim.queue().stamp(now, events::Tick { dt: DT }.into());
     rules.deliver(&mut sim, &event);

@@ -70,6 +70,10 @@ impl Catalog {
             ..Self::default()
         };
 
+        for definition in definitions.iter(Kind::Material) {
+            let problems = catalog.materials.get(&definition.id).map(|material| material.lint(&definition.node));
+            pass.problems.extend(placed(problems.unwrap_or_default(), Some(&definition.origin)));
+        }
         pass.lint(&catalog, Kind::Behavior, &catalog.behaviors, |_, behavior| behavior.lint(&catalog));
         pass.lint(&catalog, Kind::Section, &catalog.sections, |id, _| {
             let recipe = Recipe { section: Some(id.clone().into()), ..Recipe::default() };

@@ -16,6 +16,8 @@ pub enum Durability {
     Health(f32),
     /// N of force that take it off whole. `None` is derived from the material.
     Strength(Option<f32>),
+    /// No figure: the energy ledger, priced by the material.
+    Energy,
     /// A model written in Lua.
     Model(Arc<DamageModel>),
 }
@@ -73,7 +75,7 @@ impl From<EffectDef> for Effect {
 /// A [`Durability`] as written, before its model is looked up.
 #[derive(Clone, Debug)]
 pub enum DurabilityDef {
-    /// `toughness`, `health` or `strength`.
+    /// `toughness`, `health`, `strength`, or the model `energy`.
     BuiltIn(Durability),
     /// `model`: the id of a [`DamageModel`].
     Model(Located<Name>),
@@ -105,7 +107,7 @@ record! {
         health: Option<f32>; in 1e-6..=1e15,
         /// N of force that take it off whole; `"material"` derives it from the material.
         strength: Option<Strength>,
-        /// The id of a damage model written in Lua.
+        /// `"energy"` for the energy ledger, or the id of a damage model written in Lua.
         model: Option<Located<Name>>,
     }
 }
@@ -130,7 +132,8 @@ impl Fields for Option<DurabilityDef> {
         let Written { toughness, health, strength, model } = written?;
         let built_in = (toughness.map(Durability::Toughness))
             .or(health.map(Durability::Health))
-            .or(strength.map(|strength| Durability::Strength(strength.0)));
+            .or(strength.map(|strength| Durability::Strength(strength.0)))
+            .or(model.as_ref().filter(|id| &*id.value == "energy").map(|_| Durability::Energy));
         Some(built_in.map(DurabilityDef::BuiltIn).or(model.map(DurabilityDef::Model)))
     }
 }

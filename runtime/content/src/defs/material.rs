@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Color, FractureStyle, Name, Node, record};
+use sunder_core::ledger::Properties;
+
+use crate::{Color, Diagnostic, FractureStyle, Name, Node, record};
 
 /// The material of whatever names none.
 pub const DEFAULT_MATERIAL: &str = "wood";
@@ -42,6 +44,8 @@ record! {
         melting_point: Option<f32>; in 0.0..=1e6,
         /// Work to dig it out, J/m³.
         excavation_energy: Option<f32>; in 0.0..=1e15,
+        /// Where its figures come from, and which of them are estimates.
+        source: Option<Name>,
         /// Coefficient of friction.
         friction: f32 = FRICTION; in 0.0..=100.0,
         /// Share of the closing speed that a bounce gives back.
@@ -63,6 +67,74 @@ record! {
     }
 }
 
+impl Material {
+    /// What the energy ledger prices it by.
+    pub fn properties(&self) -> Properties {
+        let Self { density, modulus, yield_strength, tensile, compressive, elongation, .. } = *self;
+        let Self { fracture_toughness, specific_heat, melting_point, excavation_energy, .. } = *self;
+        Properties {
+            density,
+            modulus,
+            yield_strength,
+            tensile,
+            compressive,
+            elongation,
+            fracture_toughness,
+            specific_heat,
+            melting_point,
+            excavation_energy,
+        }
+    }
+
+    /// Warns of figures that no real material has, which are mostly in the wrong unit. `node` is its definition.
+    pub(super) fn lint(&self, node: &Node) -> Vec<Diagnostic> {
+        let (mut problems, modulus) = (Vec::new(), self.modulus.unwrap_or(0.0));
+        let mut flag = |field: &str, value: Option<f32>, wrong: &dyn Fn(f32) -> bool, why: &str, help: &str| {
+            if let Some(value) = value.filter(|&value| value > 0.0 && wrong(value)) {
+                let problem = Diagnostic::warning(format!("`{field}` of `{}` is {value}, {why}", self.id));
+                problems.push(problem.at(node.field(field).and_then(|it| it.origin.as_ref())).help(help));
+            }
+        };
+        let (little, stiff) = ("which is too little for such a material", modulus >= 1e7);
+        flag("density", Some(self.density), &|it| it < 23.0 && modulus > 1e9, little, "give kg/m³: 7.8 g/cm³ is 7800");
+        flag("modulus", self.modulus, &|it| it < 1e4, little, "give Pa: 200 GPa is 200e9");
+        flag("modulus", self.modulus, &|it| it > 1.3e12, "which is stiffer than diamond", "give Pa: 200 GPa is 200e9");
+        let strengths = [
+            ("yieldStrength", self.yield_strength),
+            ("tensile", self.tensile),
+            ("compressive", self.compressive),
+            ("shear", self.shear),
+        ];
+        // Soil holds next to nothing in tension or shear, and only a stated modulus tells it from a mistake.
+        let soil = self.compressive.is_some_and(|it| (1e4..5e6).contains(&it));
+        for (field, value) in strengths {
+            let help = "give Pa: 250 MPa is 250e6";
+            flag(field, value, &|it| !soil && it < if stiff { 1e4 } else { 1e3 }, little, help);
+            flag(field, value, &|it| stiff && it > 2.0 * modulus, "which is far above its `modulus`", help);
+        }
+        let above = |it| self.tensile.is_some_and(|tensile| tensile >= 1e4 && it > 1.001 * tensile);
+        flag(
+            "yieldStrength",
+            self.yield_strength,
+            &above,
+            "which is above its `tensile`",
+            "it must yield before it fails",
+        );
+        let help = "give a fraction: 12% is 0.12";
+        flag(
+            "elongation",
+            self.elongation,
+            &|it| it > 1.0 && modulus > 1e10,
+            "which only a rubber or plastic has",
+            help,
+        );
+        flag("fractureToughness", self.fracture_toughness, &|it| it < 500.0, little, "give Pa·√m: 50 MPa·√m is 50e6");
+        flag("specificHeat", self.specific_heat, &|it| it < 20.0, little, "give J/(kg·K): 0.45 J/(g·K) is 450");
+        flag("excavationEnergy", self.excavation_energy, &|it| it < 500.0, little, "give J/m³: 5 MJ/m³ is 5e6");
+        problems
+    }
+}
+
 impl Default for Material {
     /// What stands in when no mod defines the default material.
     fn default() -> Self {
@@ -79,6 +151,7 @@ impl Default for Material {
             specific_heat: None,
             melting_point: None,
             excavation_energy: None,
+            source: None,
             friction: FRICTION,
             restitution: RESTITUTION,
             color: PLAIN,

@@ -133,6 +133,8 @@ keys! {
     StrengthScale "strengthScale": f32 = 1.0, 1e-9..=1e6, Body;
     /// Hit points that pay for a cubic metre of crater.
     MarkCost "markCost": f32 = 8.0, 1e-3..=ANY, Body;
+    /// What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+    MinChunkVolume "minChunkVolume": f32 = 1.0, 0.0..=ANY, Body;
     /// Smaller craters leave no mark, m.
     MarkMinRadius "markMinRadius": f32 = 0.15, 0.0..=1e6, Body;
     /// A hit joins a mark within this many of its own radii.
@@ -141,6 +143,24 @@ keys! {
     MarkMergeMax "markMergeMax": f32 = 1.0, 0.0..=1e6, Body;
     /// Marks that a body keeps; past it the smallest folds into its neighbour.
     MarkBudget "markBudget": u32 = 24.0, 1.0..=256.0, Body;
+    /// Joules that one hit point stands for in the energy model.
+    JoulesPerDamage "joulesPerDamage": f32 = 1e4, 1e-6..=ANY, Body;
+    /// The greatest share of a body's volume that one impact may remove. One part may always go.
+    ImpactShare "impactShare": f32 = 0.5, 0.0..=1.0, Body;
+    /// A collision that comes in at less than this angle to the surface skids, rad.
+    GrazingAngle "grazingAngle": f32 = 0.17, 0.0..=1.5, World;
+    /// Depth of the skin that a graze heats on a part, m.
+    SkinDepth "skinDepth": f32 = 1e-3, 1e-6..=1.0, Body;
+    /// Speed of what an impact throws, as a share of the impact's.
+    EjectaSpeed "ejectaSpeed": f32 = 0.15, 0.0..=1.0, Body;
+    /// Price of parting a bond, as a share of tearing the same area of the part.
+    SeamShare "seamShare": f32 = 0.25, 0.0..=ANY, Body;
+    /// How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+    BoxSection "boxSection": f32 = 0.0, 0.0..=1.0, Body;
+    /// The most pieces that the energy model breaks a part into.
+    MaxFragments "maxFragments": u32 = 32.0, 2.0..=1024.0, Body;
+    /// Seconds in which heat falls to 37% of what it was.
+    CoolingTime "coolingTime": f32 = 8.0, 0.01..=INF, World;
     /// Closing speed at which a round does just what it says, m/s.
     ReferenceSpeed "referenceSpeed": f32 = 100.0, 1e-3..=1e6, Body;
     /// Least factor that speed puts on a kinetic round's damage.

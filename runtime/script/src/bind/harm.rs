@@ -9,6 +9,26 @@ use crate::fault::Fault;
 use crate::loan::{host, read, write};
 use crate::vm::Vm;
 
+table! {
+    /// A blast wave where it arrives.
+    struct Airblast {
+        /// Peak overpressure in the open, Pa.
+        incidentPressure: f32,
+        /// Peak overpressure on a wall that faces it, Pa.
+        reflectedPressure: f32,
+        /// In the open, Pa·s.
+        incidentImpulse: f32,
+        /// On a wall that faces it, Pa·s.
+        reflectedImpulse: f32,
+        /// Seconds after the burst.
+        arrival: f32,
+        /// Of the overpressure, s.
+        duration: f32,
+        /// Of the front, m/s.
+        speed: f32,
+    }
+}
+
 /// Runs a verb, and charges for the bodies that it made.
 pub(super) fn breaking<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
     let count = || read(|sim| sim.bodies().len());
@@ -58,6 +78,20 @@ functions! { "Damage", Play:
     /// The rounds in flight.
     fn "rounds"(_) -> Vec<RoundId> {
         Ok(read(|sim| sim.rounds().map(|(id, _)| id).collect()))
+    }
+
+    /// The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+    fn "airblast"(_, tnt: Size, distance: Size) -> Airblast {
+        let wave = sunder_core::airblast::wave(tnt.get(), distance.get());
+        Ok(Airblast {
+            incidentPressure: wave.incident_pressure,
+            reflectedPressure: wave.reflected_pressure,
+            incidentImpulse: wave.incident_impulse,
+            reflectedImpulse: wave.reflected_impulse,
+            arrival: wave.arrival,
+            duration: wave.duration,
+            speed: wave.speed,
+        })
     }
 
     /// Sets off an explosion. The blasts of one tick resolve together in the next.

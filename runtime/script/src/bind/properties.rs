@@ -168,7 +168,9 @@ pub static CLASSES: [Class; 6] = [
         "maxHealth": f32 = sim.max_health(id.into());
         /// From 0, whole, to 1, destroyed.
         "level": f32 = sim.level(id);
-        /// `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+        /// Where it is hottest, K. Plastic work in the energy model warms it, and it cools to 293.15.
+        "temperature": f32 = sim.temperature(id);
+        /// `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
         "model": Option<Name> = sim.max_health(id.into()).is_finite().then(|| model(part));
         /// As it is drawn: its look's, else its own, else its material's.
         "color": Color =
@@ -274,6 +276,7 @@ fn model(part: &Part) -> Name {
     match &part.kind().durability {
         Some(Durability::Health(_)) => "health".into(),
         Some(Durability::Strength(_)) => "strength".into(),
+        Some(Durability::Energy) => "energy".into(),
         Some(Durability::Model(model)) => model.id.clone(),
         Some(Durability::Toughness(_)) | None => "toughness".into(),
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::math::Vec3;
 use sunder_content::{Diagnostic, Key, record};
 use sunder_core::parry3d::query::Ray;
-use sunder_core::{Aabb, laws};
+use sunder_core::{Aabb, airblast, laws};
 
 use super::model::Model;
 use super::{Hit, HitKind, Measure, Priced};
@@ -17,16 +17,18 @@ const PARTS_PER_TICK: usize = 50_000;
 const GRAZE: f32 = 1e-3;
 
 record! {
-    /// An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+    /// An explosion. A `damage` or a `force` falls off linearly to nothing at `radius`, measured to each part's centre.
     pub struct BlastDef("a blast") {
         /// Its centre.
         position: Vec3,
-        /// Its reach, m.
-        radius: f32; in 1e-3..=1e5,
+        /// Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
+        radius: Option<f32>; in 1e-3..=1e5,
         /// Its size at the centre, in hit points.
         damage: Option<f32>; in 0.0..=1e12,
         /// Its size at the centre as a force instead, N.
         force: Option<f32>; in 0.0..=1e15,
+        /// Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
+        tnt: Option<f32>; in 1e-6..=1e10,
         /// The body that it came from, for hooks.
         source: Option<BodyId>,
     }
@@ -38,11 +40,13 @@ pub(crate) struct Pending {
 }
 
 impl BlastDef {
-    fn measure(&self, share: f32) -> Measure {
-        match self.force {
-            Some(force) => Measure::Force(force * share),
-            None => Measure::Points(self.damage.unwrap_or(0.0) * share),
-        }
+    fn reach(&self) -> f32 {
+        self.radius.unwrap_or_else(|| airblast::FARTHEST * libm::cbrtf(self.tnt.unwrap_or(0.0)))
+    }
+
+    /// A charge's wave has its own fall.
+    fn falloff(&self, distance: f32) -> f32 {
+        if self.tnt.is_some() { 1.0 } else { laws::falloff(distance, self.reach()) }
     }
 }
 
@@ -58,8 +62,13 @@ struct Reached {
 impl Sim {
     /// Sets off a blast in the next tick.
     pub fn blast(&mut self, def: &BlastDef) -> Result<(), Diagnostic> {
-        if def.damage.is_some() == def.force.is_some() {
-            return Err(Diagnostic::error("the blast's size is unclear").help("give either `damage` or `force`"));
+        if [def.damage, def.force, def.tnt].iter().flatten().count() != 1 {
+            return Err(
+                Diagnostic::error("the blast's size is unclear").help("give one of `damage`, `force` and `tnt`")
+            );
+        }
+        if def.radius.or(def.tnt).is_none() {
+            return Err(Diagnostic::error("a blast needs the field `radius`").help("give its reach in metres"));
         }
         limits::check(self.blasts.len() + 1, limits::BLASTS, "waiting blasts", "set off fewer at a time")?;
         let cause = self.queue().cause;
@@ -71,7 +80,7 @@ impl Sim {
         let (mut planned, mut work) = (Vec::new(), 0);
         while planned.len() < self.constant(Key::BlastsPerTick) as usize && work < PARTS_PER_TICK {
             let Some(Pending { def, cause }) = self.blasts.pop_front() else { break };
-            let event = events::Blast { point: def.position, radius: def.radius, source: def.source };
+            let event = events::Blast { point: def.position, radius: def.reach(), tnt: def.tnt, source: def.source };
             let cause = Some(self.because(cause, |sim| sim.raise(event)));
             let within = self.within(&def);
             work += within.len();
@@ -91,11 +100,15 @@ impl Sim {
 
     /// The parts whose centres are in reach, nearest first.
     fn within(&self, def: &BlastDef) -> Vec<(f32, PartId)> {
-        let reach = Vec3::splat(def.radius);
+        let reach = Vec3::splat(def.reach());
         let mut found = Vec::new();
         for id in self.bodies_in(Aabb::from_half_extents(def.position, reach)) {
             let body = &self.bodies[id];
             let center = body.pose.inverse_point(def.position);
+            if let Some((part, at)) = self.solid_part(id).and_then(|part| self.closest(part.into(), def.position)) {
+                found.push((at.distance(def.position), part));
+                continue;
+            }
             if body.is_one_object() && body.structure.totals.parts > 1 {
                 found.extend(self.holders(id).map(|part| (body.center().distance(def.position), part)));
                 continue;
@@ -103,7 +116,7 @@ impl Sim {
             let parts = self.parts_in(body, Aabb::from_half_extents(center, reach)).into_iter();
             found.extend(parts.map(|part| (self.parts[part].pose.position.distance(center), part)));
         }
-        found.retain(|(distance, _)| *distance < def.radius);
+        found.retain(|(distance, _)| *distance < def.reach());
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         found
     }
@@ -112,15 +125,17 @@ impl Sim {
         let mut destroyed = BTreeMap::new();
         let mut reached = Vec::new();
         for &(distance, part) in within {
-            let point = self.center_of(self.target_at(part));
-            let share = laws::falloff(distance, def.radius) * self.passed(def, part, point, &destroyed);
+            let center = self.center_of(self.target_at(part));
+            let surface = self.solid(part).and_then(|_| self.closest(part.into(), def.position));
+            let point = surface.map_or(center, |(_, at)| at);
+            let share = def.falloff(distance) * self.passed(def, part, point, &destroyed);
             destroyed.insert(part, false);
             if share > 0.0 {
-                let direction = (point - def.position).normalize_or_zero();
+                let direction = (point - def.position).normalize_or((center - def.position).normalize_or_zero());
                 let hit = Hit {
                     part,
                     kind: HitKind::Blast,
-                    measure: def.measure(share * self.exposure(part)),
+                    measure: self.measure(def, part, share),
                     point,
                     direction,
                     source: def.source,
@@ -133,6 +148,15 @@ impl Sim {
         reached
     }
 
+    /// What a part gets of a blast, of which `share` arrives.
+    fn measure(&self, def: &BlastDef, part: PartId, share: f32) -> Measure {
+        match (def.tnt, def.force) {
+            (Some(tnt), _) => self.wave_on(part, tnt, def.position, share),
+            (_, Some(force)) => Measure::Force(force * (share * self.exposure(part))),
+            _ => Measure::Points(def.damage.unwrap_or(0.0) * (share * self.exposure(part))),
+        }
+    }
+
     /// What a blast measures its distance to.
     fn target_at(&self, part: PartId) -> Target {
         if self.bodies[self.parts[part].body].precut { part.into() } else { self.target_of(part) }
@@ -142,7 +166,8 @@ impl Sim {
     /// so that cutting ahead makes a body no weaker.
     fn exposure(&self, id: PartId) -> f32 {
         let part = &self.parts[id];
-        if self.bodies[part.body].precut && part.host.is_none() { part.hardiness.min(1.0) } else { 1.0 }
+        let pooled = part.host.is_none() && !matches!(self.model(id), Some(Model::Strength(_)));
+        if pooled && self.bodies[part.body].precut { part.hardiness.min(1.0) } else { 1.0 }
     }
 
     /// The share of a blast that gets through the parts between its centre and `target`.
@@ -177,22 +202,22 @@ impl Sim {
 
     fn stands_in_way(&self, id: PartId, ray: &Ray, reach: f32) -> bool {
         let part = &self.parts[id];
-        let (shape, pose) = (part.shape.collider(), part.pose.into());
         let back = Ray::new(ray.point_at(reach), -ray.dir);
         let crossing =
-            || Some((shape.cast_ray(&pose, ray, reach, true)?, reach - shape.cast_ray(&pose, &back, reach, true)?));
+            || Some((part.cast(ray, reach)?.time_of_impact, reach - part.cast(&back, reach)?.time_of_impact));
         // A charge half sunk in the ground is not smothered by it.
         part.host.is_none()
-            && crossing()
-                .is_some_and(|(enter, leave)| leave - enter > GRAZE && (enter > 0.0 || self.model(id).is_some()))
+            && crossing().is_some_and(|(enter, leave)| {
+                leave - enter > GRAZE && (enter > 0.0 || part.voxels.is_none() && self.model(id).is_some())
+            })
     }
 
     /// For a part that is in the way though its centre is farther off, and so has not been priced yet.
     fn would_fail(&self, def: &BlastDef, id: PartId) -> bool {
-        let share = laws::falloff(self.world_pose(id).position.distance(def.position), def.radius);
+        let share = def.falloff(self.world_pose(id).position.distance(def.position));
         let part = &self.parts[id];
         self.model(id).is_some_and(|model| {
-            model.yields_to(self.convert(part.body, &model, def.measure(share * self.exposure(id))).0, part.wear)
+            model.yields_to(self.convert(part.body, &model, self.measure(def, id, share)).0, part.wear)
         })
     }
 
@@ -202,20 +227,36 @@ impl Sim {
         for one in reached {
             let Some(priced) = &one.priced else { continue };
             let Some((_, surface)) = self.closest(one.hit.part.into(), def.position) else { continue };
-            let (births, speed) = (self.births, self.tuned(one.body, Key::BlastThrow) * one.share);
+            let (births, speed) = (self.births, self.throw(one));
+            // A crater is dug, and a dent made, where the wave arrives.
+            let arrived = Priced { hit: Hit { point: surface, ..priced.hit }, model: priced.model.clone(), ..*priced };
+            let priced = if matches!(priced.model, Model::Energy(_)) { &arrived } else { priced };
             let absorbed = self.commit(priced, 1.0);
             craters.entry(one.body).or_insert((Hit { point: surface, ..one.hit }, 0.0)).1 +=
                 self.as_points(one.body, &priced.model, absorbed);
             thrown.extend(self.living.range(births + 1..).map(|(_, &piece)| (piece, def.position, speed)));
         }
         for (body, (hit, points)) in craters {
-            self.mark(body, &hit, points, def.radius);
+            self.mark(body, &hit, points, def.reach());
+        }
+        self.close_accounts();
+    }
+
+    /// The speed at which a blast throws what it breaks off a part.
+    fn throw(&self, one: &Reached) -> f32 {
+        let (part, body) = (&self.parts[one.hit.part], &self.bodies[one.body]);
+        match one.hit.measure {
+            Measure::Wave { impulse, .. } => impulse / if body.is_one_object() { body.mass() } else { part.kg },
+            _ => self.tuned(one.body, Key::BlastThrow) * one.share,
         }
     }
 
     /// Throws a part that the blast broke off intact, and pushes one that held with the blast's impulse.
     fn push(&mut self, one: &Reached) {
         let Some(body) = self.body_of(one.hit.part.into()) else { return };
+        if let Measure::Wave { impulse, .. } = one.hit.measure {
+            return self.shove(body, one.hit.direction * impulse, one.hit.point);
+        }
         let whole = self.bodies[body].is_one_object();
         let most = if whole { self.bodies[body].mass() } else { self.parts[one.hit.part].kg }
             * self.tuned(body, Key::BlastThrow)

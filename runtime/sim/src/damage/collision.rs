@@ -42,6 +42,7 @@ pub(crate) struct Touch {
 }
 
 /// What the solver reports for one contact of a body: an upper bound of the true impulse.
+#[derive(Clone, Copy)]
 pub(crate) struct Press {
     pub other: BodyId,
     /// Toward `other`.
@@ -71,14 +72,14 @@ pub(crate) struct Collision {
 }
 
 /// One exchange of impulse between parts of two bodies.
-struct Blow {
-    bodies: [BodyId; 2],
-    parts: [Parts; 2],
-    normal: Vec3,
-    point: Vec3,
+pub(super) struct Blow {
+    pub bodies: [BodyId; 2],
+    pub parts: [Parts; 2],
+    pub normal: Vec3,
+    pub point: Vec3,
     speed: f32,
     mass: f32,
-    impulse: f32,
+    pub impulse: f32,
     earlier: f32,
 }
 
@@ -98,7 +99,7 @@ impl Sim {
     /// Lands the hits of a touch, and tells whether the solver should still keep the two bodies apart.
     pub(crate) fn collide(&mut self, rules: &dyn Rules, touch: &Touch) -> bool {
         let [a, b] = touch.bodies;
-        if !self.alive(a) || !self.alive(b) {
+        if !self.alive(a) || !self.alive(b) || self.books.met.contains(&touch.bodies) {
             return false;
         }
         if self.collisions.get(&(a, b)).is_some_and(|known| known.normal.dot(touch.normal).abs() > 0.7) {
@@ -120,6 +121,14 @@ impl Sim {
             for layer in 0..LAYERS {
                 let verdict = sim.weigh(rules, &blow);
                 let share = verdict.gives_way();
+                let spots = if layer == 0 { &touch.spots[..] } else { &[] };
+                if share.is_none()
+                    && let Some(share) = sim.impact(rules, &blow, spots, touch.restitution)
+                {
+                    verdict.sides.iter().flatten().for_each(|priced| sim.land(priced, share));
+                    sim.settle();
+                    return false;
+                }
                 if share.is_some() || layer > 0 {
                     let impulse = blow.normal * blow.impulse * share.unwrap_or(1.0);
                     sim.shove(a, -impulse, blow.point);
@@ -141,7 +150,7 @@ impl Sim {
         })
     }
 
-    fn closing(&self, [a, b]: [BodyId; 2], point: Vec3) -> Vec3 {
+    pub(super) fn closing(&self, [a, b]: [BodyId; 2], point: Vec3) -> Vec3 {
         self.bodies[a].velocity_at(point) - self.bodies[b].velocity_at(point)
     }
 
@@ -154,9 +163,9 @@ impl Sim {
         counts.then_some(Blow { bodies, parts, normal, point, speed, mass, impulse, earlier: 0.0 })
     }
 
-    /// The side of a blow to sweep: the body with fewer parts.
+    /// The side of a blow to sweep: the body with fewer parts, and a solid only if both are.
     fn mover(&self, blow: &Blow) -> usize {
-        let [a, b] = blow.bodies.map(|id| self.bodies[id].structure.tree.leaf_count());
+        let [a, b] = blow.bodies.map(|id| (self.solid_part(id).is_some(), self.bodies[id].structure.tree.leaf_count()));
         usize::from(b < a)
     }
 
@@ -195,7 +204,8 @@ impl Sim {
             let (impulse, earlier, mass) = (blow.impulse / count, blow.earlier / count, blow.mass / count);
             let measure = Measure::Impulse { impulse, earlier, mass, speed: blow.speed };
             let (direction, source) = (blow.normal * sign, Some(blow.bodies[1 - side]));
-            for &part in &parts {
+            // The energy model settles its side itself.
+            for part in parts.iter().copied().filter(|&part| !self.is_ledgered(part)).collect::<Parts>() {
                 let point = if parts.len() > 1 {
                     self.closest(part.into(), blow.point).map_or(blow.point, |(_, at)| at)
                 } else {
@@ -203,6 +213,9 @@ impl Sim {
                 };
                 verdict.sides[side]
                     .extend(self.ask(rules, Hit { part, kind: HitKind::Contact, measure, point, direction, source }));
+            }
+            if verdict.sides[side].len() == parts.len() {
+                self.share_out(&mut verdict.sides[side]);
             }
             // A lone part that comes off intact is still there, and still in the way.
             let clears = |priced: &Priced| {
@@ -214,6 +227,17 @@ impl Sim {
             }
         }
         verdict
+    }
+
+    /// What the weaker parts cannot bear falls on the others, so all fail if together they cannot bear the blow.
+    fn share_out(&self, hits: &mut [Priced]) {
+        let left = |priced: &Priced| priced.model.left(self.parts[priced.hit.part].wear);
+        let borne = |priced: &Priced| if priced.fails() { priced.fails_at } else { left(priced) / priced.cost };
+        if hits.iter().map(borne).sum::<f32>() < hits.len() as f32 {
+            for priced in hits.iter_mut().filter(|priced| !priced.fails()) {
+                (priced.fails_at, priced.cost) = (1.0, left(priced));
+            }
+        }
     }
 
     /// Lands a verdict. The side that gives way first spares the other the rest.
@@ -241,6 +265,7 @@ impl Sim {
 
     /// Notes each striker's velocity as the solver starts.
     pub(crate) fn before_solver(&mut self) {
+        self.books.met.clear();
         for collision in self.collisions.values_mut() {
             collision.before = self.bodies.get(collision.striker).map_or(Vec3::ZERO, |body| body.velocity);
         }

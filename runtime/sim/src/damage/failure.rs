@@ -77,7 +77,7 @@ impl Sim {
     }
 
     /// The binary break: the part loses its anchor and every bond and joint.
-    fn loosen(&mut self, id: PartId, failure: Failure) {
+    pub(super) fn loosen(&mut self, id: PartId, failure: Failure) {
         let (body, last) = (self.parts[id].body, self.is_all(id));
         if last {
             self.bodies[body].joints.clone().into_iter().for_each(|joint| self.snap(joint));
@@ -108,10 +108,15 @@ impl Sim {
         let seed = failure.seed.unwrap_or_else(|| self.next_seed());
         let (id, part) = (parts[0], &self.parts[parts[0]]);
         let body = part.body;
-        let section = !self.bodies[body].simple && !matches!(part.durability, None | Some(Durability::Toughness(_)));
+        let section = !self.bodies[body].simple
+            && !matches!(part.durability, None | Some(Durability::Toughness(_) | Durability::Energy));
         let pieces = if section || part.host.is_some() {
             self.detach(id, failure, seed)
         } else {
+            let riders: Vec<_> = parts.iter().flat_map(|&part| self.parts[part].riders.clone()).collect();
+            for rider in riders {
+                self.destroy(rider, Failure { seed: Some(seed), ..failure });
+            }
             self.shatter(parts, failure, seed)
         };
         parts.iter().for_each(|&part| self.move_anchors(self.anchors_on(part), &pieces));

@@ -3,6 +3,7 @@
 mod blast;
 mod collision;
 mod crack;
+mod energy;
 mod failure;
 mod model;
 mod round;
@@ -16,6 +17,8 @@ use sunder_core::marks::{self, Mark, MarkRules};
 pub use blast::BlastDef;
 pub(crate) use blast::Pending;
 pub(crate) use collision::{Collision, Press, Spot, Touch};
+pub use energy::Dent;
+pub(crate) use energy::{Books, Scars};
 use failure::Failure;
 use model::{Measure, Model};
 pub use round::{Round, RoundDef, RoundKind};
@@ -140,7 +143,7 @@ impl Sim {
         let model = self.model(hit.part)?;
         let (amount, shrugged) = self.convert(body, &model, hit.measure);
         let mut priced = Priced { hit, cost: 0.0, fails_at: f32::INFINITY, left: 0.0, stop: false, model };
-        if amount <= 0.0 && hit.kind == HitKind::Contact {
+        if amount <= 0.0 && (hit.kind == HitKind::Contact || matches!(hit.measure, Measure::Wave { .. })) {
             return Some(priced);
         }
         let Hit { part, kind, point, direction, source, .. } = hit;
@@ -174,6 +177,11 @@ impl Sim {
     fn commit(&mut self, priced: &Priced, share: f32) -> f32 {
         let Hit { part, kind, point, direction, source, measure } = priced.hit;
         let Some(body) = self.body_of(part.into()) else { return 0.0 };
+        match priced.model {
+            Model::Energy(_) => return self.absorb_hit(priced, share),
+            Model::Carve => return self.carve_hit(priced, share),
+            _ => {}
+        }
         let (model, wear, cost) = (&priced.model, self.parts[part].wear, priced.cost * share);
         let fails = priced.fails_at <= share || model.yields_to(cost, wear);
         let amount = match model {

@@ -18,6 +18,10 @@ pub(super) enum Model {
     Strength(f32),
     /// Hit points, priced by a script.
     Scripted(Arc<DamageModel>, f32),
+    /// The joules that would end it.
+    Energy(f32),
+    /// A solid with no durability: hit points carve it, and never run out.
+    Carve,
 }
 
 /// The size of a hit, in the unit that it comes in.
@@ -34,22 +38,33 @@ pub(super) enum Measure {
         mass: f32,
         speed: f32,
     },
+    /// A blast wave: its push, and what the energy model absorbs of it.
+    Wave {
+        impulse: f32,
+        joules: f32,
+    },
 }
 
 impl Model {
     pub fn name(&self) -> Name {
-        static NAMES: LazyLock<[Name; 3]> = LazyLock::new(|| ["toughness", "health", "strength"].map(Name::from));
+        static NAMES: LazyLock<[Name; 5]> =
+            LazyLock::new(|| ["toughness", "health", "strength", "energy", "carve"].map(Name::from));
         match self {
             Model::Toughness(_) => NAMES[0].clone(),
             Model::Health(_) => NAMES[1].clone(),
             Model::Strength(_) => NAMES[2].clone(),
+            Model::Energy(_) => NAMES[3].clone(),
+            Model::Carve => NAMES[4].clone(),
             Model::Scripted(def, _) => def.id.clone(),
         }
     }
 
     pub fn capacity(&self) -> f32 {
-        let (Model::Toughness(most) | Model::Health(most) | Model::Strength(most) | Model::Scripted(_, most)) = self;
-        *most
+        match *self {
+            Model::Toughness(most) | Model::Health(most) | Model::Strength(most) => most,
+            Model::Scripted(_, most) | Model::Energy(most) => most,
+            Model::Carve => f32::INFINITY,
+        }
     }
 
     pub fn left(&self, wear: f32) -> f32 {
@@ -60,6 +75,7 @@ impl Model {
     pub fn yields_to(&self, cost: f32, wear: f32) -> bool {
         match self {
             Model::Strength(strength) => cost > *strength,
+            Model::Carve => false,
             // Ten hits of a tenth must finish it, however they round.
             _ => cost > 0.0 && cost >= self.left(wear) - 1e-6 * self.capacity(),
         }
@@ -69,10 +85,12 @@ impl Model {
 impl Sim {
     /// The model that takes a part's hits, unless none can hurt it.
     pub(super) fn model(&self, id: PartId) -> Option<Model> {
-        let (part, model) = (&self.parts[id], self.durability(self.lead(id))?);
+        let part = &self.parts[id];
+        let bare = || (part.voxels.is_some() && part.durability.is_none()).then_some(Model::Carve);
+        let model = self.durability(self.lead(id)).or_else(bare)?;
         let body = &self.bodies[part.body];
         // Anchored cells stay in their frame.
-        (!(body.heritage.invulnerable || body.precut && part.anchored)).then_some(model)
+        (!(body.heritage.invulnerable || body.framed && part.anchored)).then_some(model)
     }
 
     fn durability(&self, id: PartId) -> Option<Model> {
@@ -83,13 +101,15 @@ impl Sim {
             Some(Durability::Toughness(toughness)) => Model::Toughness(toughness * part.hardiness),
             Some(Durability::Health(health)) => Model::Health(health * part.hardiness),
             Some(Durability::Model(def)) => Model::Scripted(def.clone(), def.health * part.hardiness),
+            Some(Durability::Energy) => Model::Energy(self.endurance(id)),
             Some(Durability::Strength(given)) => {
                 let tensile = part.kind.material.tensile.unwrap_or(f32::INFINITY);
                 let strength =
                     given.unwrap_or_else(|| tensile * part.shape.cross_section() * tuned(Key::StrengthScale));
                 let attachments = self.graph.neighbours(id.index).len() + self.joints_on(id).len();
                 let bias = tuned(Key::AttachmentBias) * attachments.saturating_sub(1) as f32;
-                Model::Strength(strength * (1.0 + bias) * part.hardiness)
+                // A threshold is not shared out among cells, as a pool is.
+                Model::Strength(if part.hardiness.is_finite() { strength * (1.0 + bias) } else { f32::INFINITY })
             }
         };
         model.capacity().is_finite().then_some(model)
@@ -100,11 +120,13 @@ impl Sim {
         let tuned = |key| self.tuned(body, key);
         let (impulse, earlier) = match (measure, model) {
             (Measure::Native(amount), _)
-            | (Measure::Points(amount), Model::Health(_) | Model::Scripted(..))
+            | (Measure::Points(amount), Model::Health(_) | Model::Scripted(..) | Model::Carve)
+            | (Measure::Wave { joules: amount, .. }, Model::Energy(_))
             | (Measure::Force(amount), Model::Strength(_)) => return (amount, 0.0),
             (Measure::Impulse { mass, speed, .. }, Model::Health(_) | Model::Scripted(..)) => {
                 return (laws::ram(mass, speed, tuned(Key::RamLinear), tuned(Key::RamQuadratic)), 0.0);
             }
+            (Measure::Impulse { .. }, Model::Carve) => return (0.0, 0.0),
             (Measure::Impulse { impulse, earlier, .. }, _) => (impulse, earlier),
             _ => (self.as_impulse(body, model, measure), 0.0),
         };
@@ -114,7 +136,8 @@ impl Sim {
                 ((impulse - shrugged) * tuned(Key::DamageScale), shrugged / impulse.max(f32::MIN_POSITIVE))
             }
             Model::Strength(_) => ((earlier + impulse) / tuned(Key::ContactTime), 0.0),
-            Model::Health(_) | Model::Scripted(..) => (impulse / tuned(Key::ImpulsePerDamage), 0.0),
+            Model::Health(_) | Model::Scripted(..) | Model::Carve => (impulse / tuned(Key::ImpulsePerDamage), 0.0),
+            Model::Energy(_) => (impulse / tuned(Key::ImpulsePerDamage) * tuned(Key::JoulesPerDamage), 0.0),
         }
     }
 
@@ -122,7 +145,10 @@ impl Sim {
     pub(super) fn as_impulse(&self, body: BodyId, model: &Model, measure: Measure) -> f32 {
         match (measure, model) {
             (Measure::Impulse { impulse, earlier, .. }, _) => earlier + impulse,
-            (Measure::Native(impulse), Model::Toughness(_)) => impulse,
+            (Measure::Native(impulse), Model::Toughness(_)) | (Measure::Wave { impulse, .. }, _) => impulse,
+            (Measure::Native(joules), Model::Energy(_)) => {
+                joules / self.tuned(body, Key::JoulesPerDamage) * self.tuned(body, Key::ImpulsePerDamage)
+            }
             (Measure::Force(force), _) | (Measure::Native(force), Model::Strength(_)) => {
                 force * self.tuned(body, Key::ContactTime)
             }
@@ -133,7 +159,7 @@ impl Sim {
     /// An amount in a model's unit, as hit points.
     pub(super) fn as_points(&self, body: BodyId, model: &Model, amount: f32) -> f32 {
         match model {
-            Model::Health(_) | Model::Scripted(..) => amount,
+            Model::Health(_) | Model::Scripted(..) | Model::Carve => amount,
             _ => self.as_impulse(body, model, Measure::Native(amount)) / self.tuned(body, Key::ImpulsePerDamage),
         }
     }

@@ -60,6 +60,9 @@ pub struct Round {
     expires: u64,
     cause: Option<u64>,
     crossed: SmallVec<[PartId; 6]>,
+    layers: usize,
+    /// The body that it last hit.
+    last: Option<BodyId>,
     /// How it travels through matter.
     pub kind: RoundKind,
     /// Where it is.
@@ -91,6 +94,8 @@ impl Sim {
             expires: self.tick + (def.lifetime * TICKS_PER_SECOND as f32).round() as u64,
             cause: self.queue().cause,
             crossed: SmallVec::new(),
+            layers: 0,
+            last: None,
             kind: def.kind,
             position: def.position,
             velocity: def.velocity,
@@ -177,7 +182,9 @@ impl Sim {
         let goes_on = priced.as_ref().is_some_and(|priced| {
             let thickness = self.as_points(body, &priced.model, priced.model.capacity());
             let layers = self.constant(Key::PierceLayers) as usize;
-            let round = &mut self.rounds[id];
+            let (round, simple) = (&mut self.rounds[id], self.bodies[body].simple);
+            // The cells of one object are one layer.
+            round.layers += usize::from(round.last.replace(body) != Some(body) || !simple);
             round.crossed.push(priced.hit.part);
             match kind {
                 RoundKind::Kinetic => round.damage *= priced.left,
@@ -185,7 +192,7 @@ impl Sim {
             }
             let spent = match kind {
                 RoundKind::Kinetic => round.damage <= 0.0,
-                RoundKind::Pierce => round.power <= 0.0 || round.crossed.len() >= layers,
+                RoundKind::Pierce => round.power <= 0.0 || round.layers >= layers,
             };
             !spent && !priced.stop
         });

@@ -7,6 +7,9 @@ use sunder_core::{Mass, fracture, laws};
 use super::Failure;
 use crate::{BodyId, Part, PartId, Role, Sim};
 
+/// Pieces of less volume than this would be lost to rounding, and are not made, m³.
+const DUST: f32 = 1e-11;
+
 /// The cells of one piece, still in their old body's frame.
 pub(crate) type Group = Vec<Part>;
 
@@ -20,6 +23,7 @@ pub(crate) fn cut_up(cells: &[Part], count: usize, impact: Vec3, seed: u32) -> V
     match cells {
         [] => Vec::new(),
         _ if count == 1 => vec![cells.to_vec()],
+        [only] if only.solid().is_some() => only.voxel_pieces(count, steady(impact), seed),
         [only] => {
             let impact = steady(only.pose.inverse_point(impact));
             let cut = fracture::shatter(&only.shape, count, impact, seed.into(), &only.kind.pattern);
@@ -44,7 +48,8 @@ impl Sim {
         let designed = body.designed.as_ref().filter(|_| body.simple && !inside);
         let count =
             designed.map(|pieces| pieces.len()).or(failure.pieces).unwrap_or(self.tuned(id, Key::Pieces) as usize);
-        if count == 0 || !self.has_room_for(count) {
+        let volume: f32 = sources.iter().map(|&part| self.parts[part].shape.volume()).sum();
+        if count == 0 || volume < DUST * count as f32 || !self.has_room_for(count) {
             return Vec::new();
         }
         let (intact, cells): (Vec<_>, Vec<_>) =
@@ -61,7 +66,7 @@ impl Sim {
                 })
                 .collect()
         } else {
-            let mut groups = if body.precut && cells.len() > 1 {
+            let mut groups = if body.framed && cells.len() > 1 {
                 let leaves: Vec<_> = cells.iter().map(|part| (part.lineage, part.shape.volume())).collect();
                 let pick = |group: &Vec<u32>| group.iter().map(|&cell| cells[cell as usize].clone()).collect();
                 fracture::group(&leaves, count).iter().map(pick).collect()
@@ -84,6 +89,7 @@ impl Sim {
             .sum();
         pieces.iter().for_each(|&piece| self.accelerate(piece, velocity - carried, Vec3::ZERO));
         self.kick_apart(&pieces, failure.point, self.tuned(id, Key::Burst));
+        pieces.iter().filter(|_| inside).for_each(|&piece| self.dislodge(piece, id));
         pieces
     }
 

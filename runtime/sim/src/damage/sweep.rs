@@ -2,9 +2,10 @@
 
 use bevy::math::Vec3;
 use smallvec::{SmallVec, smallvec};
-use sunder_core::Aabb;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
-use sunder_core::parry3d::query::{ShapeCastOptions, cast_shapes};
+use sunder_core::parry3d::query::{ShapeCastOptions, cast_shapes, intersection_test};
+use sunder_core::parry3d::shape::{Cuboid, SharedShape};
+use sunder_core::{Aabb, Pose};
 
 use super::Spot;
 use crate::{BodyId, DT, PartId, Sim};
@@ -40,7 +41,12 @@ impl Sim {
         let narrowed = Aabb::from_half_extents(patch.center(), (half - 2.0 * SLOP).max(Vec3::splat(SLOP)));
         let local = body.pose.rotation.inverse() * outward;
         let level = spots.iter().map(|spot| body.pose.inverse_point(surface(spot)).dot(local)).fold(f32::MAX, f32::min);
-        let reaches = |part: &PartId| self.parts[*part].bounds().project_on_axis(local).1 > level - 2.0 * SLOP;
+        let (region, at) = (Cuboid::new(narrowed.half_extents() + SLOP / 2.0), Pose::at(narrowed.center()).into());
+        let reaches = |part: &PartId| {
+            let part = &self.parts[*part];
+            part.bounds().project_on_axis(local).1 > level - 2.0 * SLOP
+                && intersection_test(&part.pose.into(), &**part.shape.collider(), &at, &region).unwrap_or(true)
+        };
         let under: Parts = self.parts_in(body, narrowed).into_iter().filter(reaches).collect();
         if under.is_empty() { nearest() } else { under }
     }
@@ -52,19 +58,29 @@ impl Sim {
         let velocity = body.pose.rotation.inverse() * velocity;
         let start = shape.aabb(pose).loosened(SLOP);
         let options = ShapeCastOptions { max_time_of_impact: DT, target_distance: SLOP, ..ShapeCastOptions::default() };
-        let hits = self.parts_in(body, start.merged(&start.translated(velocity * DT))).into_iter().filter_map(|id| {
-            let part = &self.parts[id];
-            let (moving, still) = (&**shape.collider(), &**part.shape.collider());
+        let path = start.merged(&start.translated(velocity * DT));
+        let convex = self.parts_in(body, path).into_iter().flat_map(|id| self.convex_pieces(id, path));
+        let hits = convex.filter_map(|(id, still, place)| {
+            let moving = &**shape.collider();
             let hit =
-                cast_shapes(&pose.into(), velocity, moving, &part.pose.into(), Vec3::ZERO, still, options).ok()??;
+                cast_shapes(&pose.into(), velocity, moving, &place.into(), Vec3::ZERO, &*still, options).ok()??;
             let normal = (pose.rotation * hit.normal1).try_normalize()?;
             // A surface that it only slides along is not in its way.
             (normal.dot(velocity) > 0.01 * velocity.length()).then(|| {
-                let point = body.pose.point(part.pose.point(hit.witness2));
+                let point = body.pose.point(place.point(hit.witness2));
                 (hit.time_of_impact, Meeting { part: id, point, normal: body.pose.rotation * normal })
             })
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, meeting)| meeting)
+    }
+
+    /// What a part collides as within `region`, in its body's frame: itself, or a solid's boxes.
+    fn convex_pieces(&self, id: PartId, region: Aabb) -> SmallVec<[(PartId, SharedShape, Pose); 1]> {
+        let part = &self.parts[id];
+        let Some(solid) = part.solid() else { return smallvec![(id, part.shape.collider().clone(), part.pose)] };
+        let piece =
+            |it: Aabb| (id, SharedShape::new(Cuboid::new(it.half_extents())), part.pose * Pose::at(it.center()));
+        solid.grid.boxes_in(region.transform_by(&part.pose.inverse().into())).into_iter().map(piece).collect()
     }
 
     /// The one part of a body that is at a point, as a list.

@@ -1,5 +1,6 @@
 //! Mirrors bodies into entities. A body that has neither moved nor changed costs one look-up.
 
+mod dents;
 mod outline;
 mod pieces;
 mod props;
@@ -104,7 +105,7 @@ fn draw(
         let unbroken = changed.then(|| Unbroken::of(body, sim));
         for (id, part) in known.members.iter().filter_map(|&id| Some((id, sim.part(id)?))) {
             let (pose, now) =
-                (known.pose * part.pose(), unbroken.as_ref().map(|body| Appearance::within(body, id, part)));
+                (known.pose * part.pose(), unbroken.as_ref().map(|body| Appearance::within(body, id, part).at(sim.temperature(id))));
             if let Some(appearance) = now.filter(|now| parts.get(&id).is_none_or(|old| old.appearance != *now)) {
                 let pieces = appearance.pieces(catalog, &mut stock);
                 let entities =

@@ -7,12 +7,15 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use sunder_content::{Catalog, Color, Fixture, Material, PartKind, Primitive, RenderMesh};
 use sunder_core::{Pose, Shape};
-use sunder_sim::{Body, Part, PartId, Prop, Role, Sim};
+use sunder_sim::{Body, Dent, Part, PartId, Prop, Role, Sim};
 
 use super::is_ground;
 use super::stock::{CellMeshes, Stock};
 use crate::shading::{Finish, Surface, linear};
 
+/// The temperatures at which a surface starts to glow, and at which it is white, K.
+const GLOWS: (f32, f32) = (773.0, 2493.0);
+const GLOW_STEPS: f32 = 32.0;
 /// The number of the last crack bucket.
 const MOST_CRACKS: f32 = 7.0;
 /// How far toward white the cut faces of a recoloured part are.
@@ -93,6 +96,9 @@ pub struct Appearance {
     capped: bool,
     /// Where the shape stands in the part's frame.
     seat: Pose,
+    dents: Vec<Dent>,
+    /// From 0, dark, to 1, white hot, in steps that let parts share materials.
+    incandescence: f32,
 }
 
 impl PartialEq for Appearance {
@@ -100,7 +106,9 @@ impl PartialEq for Appearance {
         let rest = |own: &Self| {
             (own.shape.id(), own.is_shard, own.cracks, own.color, own.glow, own.hidden, own.capped, own.seat)
         };
-        Arc::ptr_eq(&self.kind, &other.kind) && rest(self) == rest(other)
+        Arc::ptr_eq(&self.kind, &other.kind)
+            && rest(self) == rest(other)
+            && (&self.dents, self.incandescence) == (&other.dents, other.incandescence)
     }
 }
 
@@ -130,7 +138,22 @@ impl Appearance {
             hidden: look.is_some_and(|look| look.hidden) || part.solid().is_some(),
             capped: true,
             seat: Pose::IDENTITY,
+            // A shard has a frame of its own, in which its part's dents mean nothing.
+            dents: if part.role() == Role::Shard { Vec::new() } else { part.dents().to_vec() },
+            incandescence: 0.0,
         }
+    }
+
+    /// The same, at a temperature in K.
+    pub fn at(self, temperature: f32) -> Self {
+        let share = ((temperature - GLOWS.0) / (GLOWS.1 - GLOWS.0)).clamp(0.0, 1.0);
+        Self { incandescence: (share * GLOW_STEPS).ceil() / GLOW_STEPS, ..self }
+    }
+
+    /// The light of hot matter: dark red, then orange, yellow and white. Solids have the same in their shader.
+    fn embers(&self) -> Vec3 {
+        let t = self.incandescence;
+        Vec3::new(1.0, 0.03 + 0.6 * t * t, 0.3 * t.powi(5)) * (2.0 + t) * t
     }
 
     /// Where its pieces go, for a part at `pose`.
@@ -157,7 +180,7 @@ impl Appearance {
             _ => {
                 let pattern = if is_ground(self.shape.size()) { Finish::GRID } else { Finish::PLAIN };
                 let outer = Finish { pattern, ..self.finish(own, self.outer(own)) };
-                (stock.shape(&self.shape), vec![outer, self.finish(own, self.inner())])
+                (stock.shape(&self.shape, &self.dents), vec![outer, self.finish(own, self.inner())])
             }
         };
         meshes.iter().zip(finishes).filter_map(|(mesh, finish)| Piece::new(mesh, finish, None, stock)).collect()
@@ -167,7 +190,7 @@ impl Appearance {
         let own = &self.kind.material;
         let finish = self.finish(own, prop.color.unwrap_or(self.outer(own)));
         let finish = Finish { emissive: finish.color.xyz() * prop.glow, cracks: 0.0, ..finish };
-        Piece::new(&stock.shape(&prop.shape)[0], finish, None, stock)
+        Piece::new(&stock.shape(&prop.shape, &[])[0], finish, None, stock)
     }
 
     fn model(&self) -> Option<&RenderMesh> {
@@ -194,7 +217,8 @@ impl Appearance {
         let mut finish = Finish { pattern: Finish::TEXTURED, ..self.finish(own, self.outer(own)) };
         if !primitive.plain {
             finish.color = self.color.map_or(primitive.color.into(), |color| linear(color.0));
-            finish.emissive = Vec3::from(primitive.emissive) + finish.color.xyz() * self.glow.unwrap_or(0.0);
+            finish.emissive =
+                Vec3::from(primitive.emissive) + finish.color.xyz() * self.glow.unwrap_or(0.0) + self.embers();
             (finish.metallic, finish.roughness) = (primitive.metallic, primitive.roughness);
         }
         Piece::new(mesh, finish, primitive.texture.as_ref(), stock)
@@ -212,9 +236,11 @@ impl Appearance {
 
     fn finish(&self, material: &Material, color: Color) -> Finish {
         let color = linear(color.0);
+        // Hot matter darkens, so that its own light shows by day.
+        let scale = 1.0 - (4.0 * self.incandescence).min(0.85);
         Finish {
-            color,
-            emissive: color.xyz() * self.glow.unwrap_or(material.glow),
+            color: (color.xyz() * scale).extend(color.w),
+            emissive: color.xyz() * self.glow.unwrap_or(material.glow) + self.embers(),
             metallic: material.metallic,
             roughness: material.roughness,
             cracks: self.cracks as f32 / MOST_CRACKS,

@@ -1,6 +1,6 @@
 //! Meshes, materials and textures, each made once and shared by everything that looks alike.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
@@ -8,12 +8,15 @@ use bevy::ecs::system::SystemParam;
 use bevy::image::{CompressedImageFormats, ImageAddressMode, ImageSampler, ImageSamplerDescriptor, ImageType};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::platform::collections::HashMap;
+use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use sunder_content::Model;
 use sunder_core::model::ModelMesh;
 use sunder_core::skin::Profile;
 use sunder_core::{Form, Shape};
+use sunder_sim::Dent;
 
+use super::dents::dented;
 use super::outline::Outlined;
 use crate::shading::{Finish, Palette, Surface};
 
@@ -27,6 +30,8 @@ enum MeshKey {
     /// A primitive goes by its measures, since scripts make a new shape for every spawn and every prop.
     Primitive(u8, [u32; 3]),
     Hull(usize),
+    /// A shape, and a hash of its dents.
+    Dented(usize, u64),
     Plate(Profile),
     Model(usize),
 }
@@ -79,9 +84,12 @@ pub struct Stock<'w> {
 
 impl Stock<'_> {
     /// A shape's outer and cut surfaces.
-    pub fn shape(&mut self, shape: &Shape) -> Meshes {
+    pub fn shape(&mut self, shape: &Shape, dents: &[Dent]) -> Meshes {
         let measured = |form: u8, measures: [f32; 3]| MeshKey::Primitive(form, measures.map(f32::to_bits));
+        let bits = |dent: &Dent| [dent.at.x, dent.at.y, dent.at.z, dent.radius, dent.depth].map(f32::to_bits);
+        let hash = || FixedHasher.hash_one(dents.iter().map(bits).collect::<Vec<_>>());
         let key = match *shape.form() {
+            _ if !dents.is_empty() => MeshKey::Dented(shape.id(), hash()),
             Form::Box(size) => measured(0, size.into()),
             Form::Sphere(radius) => measured(1, [radius; 3]),
             Form::Capsule { radius, length } => measured(2, [radius, length, 0.0]),
@@ -92,7 +100,10 @@ impl Stock<'_> {
             let (size, surfaces) = (shape.size(), shape.mesh());
             let middle = size.element_sum() - size.min_element() - size.max_element();
             let width = (OUTLINE.0 * middle).min(0.12 * size.min_element()).clamp(OUTLINE.1, OUTLINE.2);
-            let outlined = [surfaces.outer, surfaces.cut].map(|mesh| Outlined::polygons(&mesh, width));
+            // The outer surface runs on into a bonded neighbour, so it has no line where it was cut.
+            let sides = [(&surfaces.outer, surfaces.cut.is_empty()), (&surfaces.cut, true)];
+            let outlined = sides.map(|(mesh, rim)| Outlined::polygons(mesh, width, rim));
+            let outlined = outlined.map(|it| if dents.is_empty() { it } else { dented(&it, size.length(), dents) });
             (outlined.into(), Some(Box::new(shape.clone())))
         })
     }

@@ -133,3 +133,17 @@ fn linting_has_an_end() {
     let sections: Vec<String> = (0..20_000).map(section).collect();
     check(&format!("[{}]", sections.join(",\n")), &["too many huge sections and bodies"]);
 }
+
+#[test]
+fn figures_in_the_wrong_unit_are_flagged() {
+    let flagged = |fields: &str, expected: &[&str]| check(&format!("[Material(id: \"m\", {fields})]"), expected);
+    flagged("density: 7850, modulus: 205e9, yieldStrength: 275e6, tensile: 430e6, elongation: 0.2", &[]);
+    flagged("density: 1600, tensile: 200, compressive: 50e3", &[]);
+    flagged("density: 7850,\ntensile: 430", &["2: `tensile` of `m` is 430, which is too little"]);
+    flagged("density: 15600, modulus: 650e9, compressive: 5000", &["give Pa: 250 MPa is 250e6"]);
+    flagged("density: 7850, modulus: 205", &["give Pa: 200 GPa is 200e9"]);
+    flagged("density: 7.85, modulus: 205e9", &["give kg/m³"]);
+    flagged("density: 7850, modulus: 205e9, elongation: 20", &["give a fraction"]);
+    flagged("density: 7850, yieldStrength: 500e6, tensile: 430e6", &["above its `tensile`"]);
+    flagged("density: 7850, fractureToughness: 80", &["give Pa·√m"]);
+}

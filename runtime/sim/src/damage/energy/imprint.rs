@@ -1,0 +1,111 @@
+//! The shape that a striker pressed into one body.
+
+use std::rc::Rc;
+
+use bevy::math::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use sunder_core::ledger::Column;
+use sunder_core::{Aabb, Pose};
+
+/// A crater grows this many times faster sideways than down.
+const BOWL: f32 = 1.5;
+/// Its wall leans out by this much for each metre that it rises.
+const FLARE: f32 = 0.6;
+
+/// Where a striker has been. Its frame has Z along the normal of the contact, and its origin in the contact's plane.
+#[derive(Clone)]
+pub(super) struct Imprint {
+    pub frame: Pose,
+    /// 1 if the body lies toward +Z, and -1 otherwise. Depths are along that way.
+    sign: f32,
+    pitch: f32,
+    low: IVec2,
+    size: IVec2,
+    /// For each column that was pushed back, the depths from which and to which.
+    spans: Rc<[Option<(f32, f32)>]>,
+    /// The least depth of the surface, and the greatest depth reached.
+    pub top: f32,
+    pub floor: f32,
+}
+
+impl Imprint {
+    /// Of a hit that lands on one point.
+    pub fn point(at: Vec3, direction: Vec3) -> Imprint {
+        let (frame, (low, size, spans, top, floor)) = (facing(at, direction), Default::default());
+        Imprint { frame, sign: 1.0, pitch: 1.0, low, size, spans, top, floor }
+    }
+
+    /// What the columns of a contact did to one side, if anything.
+    pub fn of(columns: &[Column], side: usize, frame: Pose, pitch: f32) -> Option<Imprint> {
+        let moved = || columns.iter().filter(|column| column.to[side] > column.from[side]);
+        let low = moved().map(|column| column.at).reduce(IVec2::min)?;
+        let size = moved().map(|column| column.at).reduce(IVec2::max)? - low + 1;
+        let mut spans = vec![None; size.element_product() as usize];
+        for column in moved() {
+            let at = column.at - low;
+            spans[(at.y * size.x + at.x) as usize] = Some((column.from[side], column.to[side]));
+        }
+        let top = moved().map(|column| column.from[side]).fold(f32::MAX, f32::min);
+        let floor = moved().map(|column| column.to[side]).fold(f32::MIN, f32::max);
+        Some(Imprint {
+            frame,
+            sign: if side == 0 { -1.0 } else { 1.0 },
+            pitch,
+            low,
+            size,
+            spans: spans.into(),
+            top,
+            floor,
+        })
+    }
+
+    /// The middle of its footprint, and half its extents.
+    fn footprint(&self) -> (Vec2, Vec2) {
+        let half = self.size.as_vec2() * (self.pitch / 2.0);
+        ((self.low.as_vec2() - if self.spans.is_empty() { 0.0 } else { 0.5 }) * self.pitch + half, half)
+    }
+
+    /// The middle of where it enters, in the world, and the radius of a circle around its footprint.
+    pub fn mouth(&self) -> (Vec3, f32) {
+        let (middle, _) = self.footprint();
+        let places = (0..).zip(self.spans.iter()).filter(|(_, span)| span.is_some());
+        let places = places.map(|(nth, _)| (self.low + IVec2::new(nth % self.size.x, nth / self.size.x)).as_vec2());
+        let radius = places.map(|at| (at * self.pitch).distance(middle)).fold(0.0, f32::max) + self.pitch;
+        (self.frame.point(middle.extend(self.top * self.sign)), radius)
+    }
+
+    /// Around everything within `margin` of it, in its own frame.
+    pub fn bounds(&self, margin: f32) -> Aabb {
+        let (middle, half) = self.footprint();
+        let (near, far) = ((self.top - margin) * self.sign, (self.floor + margin / BOWL) * self.sign);
+        Aabb::from_points([(middle - half - margin).extend(near), (middle + half + margin).extend(far)])
+    }
+
+    /// How far under the surface a point of its frame is.
+    pub fn depth(&self, at: Vec3) -> f32 {
+        at.z * self.sign - self.top
+    }
+
+    /// The order in which matter goes: how far a point of its frame lies beyond it, which is negative inside.
+    /// What is beside it is at least `beside` away. A hole that goes right through has straight walls.
+    pub fn distance(&self, at: Vec3, beside: f32, through: bool) -> f32 {
+        let (depth, column) = (at.z * self.sign, (at.xy() / self.pitch).round().as_ivec2().saturating_sub(self.low));
+        if column.min_element() >= 0
+            && column.cmplt(self.size).all()
+            && let Some((from, to)) = self.spans[(column.y * self.size.x + column.x) as usize]
+            && depth > from - 2.0 * beside
+        {
+            return depth - to + (BOWL - 1.0) * (depth - to - 2.0 * beside).max(0.0);
+        }
+        let (middle, half) = self.footprint();
+        let off = at.xy() - middle;
+        let outside = off.length() * (1.0 - 1.0 / (off / half.max(Vec2::splat(1e-6))).length()).max(0.0);
+        let flare = if through { 0.0 } else { FLARE * (depth - self.top).clamp(0.0, self.floor - self.top) };
+        let away = Vec3::new(outside + flare, BOWL * (depth - self.floor).max(0.0), (self.top - depth).max(0.0));
+        away.length().max(beside)
+    }
+}
+
+/// A frame at `origin` whose Z is along `direction`.
+pub(super) fn facing(origin: Vec3, direction: Vec3) -> Pose {
+    Pose::new(origin, Quat::from_rotation_arc(Vec3::Z, direction.normalize_or(Vec3::NEG_Y)))
+}
