@@ -11,5 +11,4 @@ mod mistakes;
 mod modules;
 mod reload;
 mod scripts;
-mod solids;
 mod testing;
