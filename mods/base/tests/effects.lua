@@ -111,3 +111,29 @@ test("a blast throws no shards", function()
     step(300)
     assert(sunder.particleCount() == 0)
 end)
+
+test("a hail of rounds in one tick shows four puffs", function()
+    sunder.spawn { shape = { box = { 1, 1, 1 } }, static = true }
+    for _ = 1, 50 do sunder.fire { position = { -1, 0, 0 }, velocity = { 100, 0, 0 }, damage = 1 } end
+    step()
+    near(sunder.particleCount(), 4 * 3)
+end)
+
+test("a hit of any size, far from the origin and at speed, troubles no effect", function()
+    sunder.set("world", "gravity", { 0, 0, 0 })
+    local at, effects = vector.create(5e4, 0, 0), { "cracks", "sparks", "plume", "spew" }
+    local shape = { box = { 2000, 2000, 2000 } }
+    local body = sunder.spawn { shape = shape, position = at, health = 1e12, damageEffects = effects }
+    body.velocity = { 0, 900, 0 }
+    sunder.fire { position = at - vector.create(1001, 0, 0), velocity = { 9000, 0, 0 }, damage = 2e11 }
+    sunder.blast { position = at, radius = 1e5, damage = 2e11 }
+    step(2)
+    local emitters = body.parts[1].emitters
+    assert(emitters.sparks and emitters.flame)
+end)
+
+test("the narrowest blast still has a fireball", function()
+    sunder.blast { position = { 0, 0, 0 }, radius = 1e-3, damage = 1 }
+    step()
+    assert(sunder.particleCount() > 0)
+end)
