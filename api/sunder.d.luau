@@ -16,7 +16,7 @@ export type SunderCallbacks = {
 	destroyed: SunderTask?,
 }
 
-export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "minChunkVolume" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
+export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "minChunkVolume" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "joulesPerDamage" | "impactShare" | "grazingAngle" | "skinDepth" | "ejectaSpeed" | "seamShare" | "boxSection" | "maxFragments" | "coolingTime" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
 
 --- One rigid body.
 export type SunderBody = {
@@ -94,7 +94,9 @@ export type SunderPart = {
 	maxHealth: number,
 	--- From 0, whole, to 1, destroyed.
 	level: number,
-	--- `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+	--- Where it is hottest, K. Plastic work in the energy model warms it, and it cools to 293.15.
+	temperature: number,
+	--- `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
 	model: string?,
 	--- As it is drawn: its look's, else its own, else its material's.
 	color: SunderColor,
@@ -186,7 +188,7 @@ export type SunderRound = {
 	power: number,
 }
 
---- A body. It has one of `shape`, `parts` and `blueprint`; its own fields win over its blueprint's.
+--- A body. It has one of `shape`, `parts`, `solid` and `blueprint`; its own fields win over its blueprint's.
 export type SunderBodyDef = {
 	--- The name that `find` knows it by.
 	name: string?,
@@ -240,7 +242,7 @@ export type SunderBodyDef = {
 	health: number?,
 	--- N of force that take it off whole; `"material"` derives it from the material.
 	strength: (number | "material")?,
-	--- The id of a damage model written in Lua.
+	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
@@ -298,6 +300,20 @@ export type SunderBodyDef = {
 	markMergeMax: number?,
 	--- Marks that a body keeps; past it the smallest folds into its neighbour.
 	markBudget: number?,
+	--- Joules that one hit point stands for in the energy model.
+	joulesPerDamage: number?,
+	--- The greatest share of a body's volume that one impact may remove. One part may always go.
+	impactShare: number?,
+	--- Depth of the skin that a graze heats on a part, m.
+	skinDepth: number?,
+	--- Speed of what an impact throws, as a share of the impact's.
+	ejectaSpeed: number?,
+	--- Price of parting a bond, as a share of tearing the same area of the part.
+	seamShare: number?,
+	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	boxSection: number?,
+	--- The most pieces that the energy model breaks a part into.
+	maxFragments: number?,
 	--- Closing speed at which a round does just what it says, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
@@ -414,7 +430,7 @@ export type SunderPartDef = {
 	health: number?,
 	--- N of force that take it off whole; `"material"` derives it from the material.
 	strength: (number | "material")?,
-	--- The id of a damage model written in Lua.
+	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 }
 
@@ -660,18 +676,106 @@ export type SunderRoundDef = {
 	color: SunderColorLike?,
 }
 
---- An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+--- A blast wave where it arrives.
+export type SunderAirblast = {
+	--- Peak overpressure in the open, Pa.
+	incidentPressure: number,
+	--- Peak overpressure on a wall that faces it, Pa.
+	reflectedPressure: number,
+	--- In the open, Pa·s.
+	incidentImpulse: number,
+	--- On a wall that faces it, Pa·s.
+	reflectedImpulse: number,
+	--- Seconds after the burst.
+	arrival: number,
+	--- Of the overpressure, s.
+	duration: number,
+	--- Of the front, m/s.
+	speed: number,
+}
+
+--- An explosion. A `damage` or a `force` falls off linearly to nothing at `radius`, measured to each part's centre.
 export type SunderBlastDef = {
 	--- Its centre.
 	position: SunderVectorLike,
-	--- Its reach, m.
-	radius: number,
+	--- Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
+	radius: number?,
 	--- Its size at the centre, in hit points.
 	damage: number?,
 	--- Its size at the centre as a force instead, N.
 	force: number?,
+	--- Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
+	tnt: number?,
 	--- The body that it came from, for hooks.
 	source: SunderBody?,
+}
+
+--- A blow that parts bonds, whatever their parts' durability.
+export type SunderStrikeDef = {
+	--- Its shape.
+	kind: "projectile" | "slash" | "blade" | "blast" | "pull" | "plane",
+	--- Where a projectile, a blast, a pull or a plane is.
+	point: SunderVectorLike?,
+	--- One end of a slash or of a blade's edge.
+	from: SunderVectorLike?,
+	--- The other end.
+	to: SunderVectorLike?,
+	--- How far a blade moves.
+	sweep: SunderVectorLike?,
+	--- The way a pull goes. For any other strike, the way that what comes off is thrown.
+	direction: SunderVectorLike?,
+	--- Of a plane.
+	normal: SunderVectorLike?,
+	--- How far from the point, line or surface it is felt, m. Default: `0.3`.
+	radius: number?,
+	--- The severity at which a bond parts. Default: `0.5`.
+	threshold: number?,
+	--- At which what comes off is thrown along `direction`, m/s. Default: `3`.
+	speed: number?,
+	--- Seeds the cells of a body that was not cut ahead.
+	seed: number?,
+}
+
+--- How hard a strike would try one bond.
+export type SunderSeverity = {
+	--- The bond.
+	bond: SunderBond,
+	--- From 0 to 1. The bond parts at the strike's `threshold`.
+	severity: number,
+}
+
+--- A channel to bore. What was in it leaves as ejecta.
+export type SunderBoreDef = {
+	--- Where it starts.
+	from: SunderVectorLike,
+	--- Where it ends.
+	to: SunderVectorLike,
+	--- At its start, m.
+	radius: number,
+	--- Of its cross-section. Default: `8`.
+	sides: number?,
+	--- How unevenly the sides lie. Default: `0.2`.
+	raggedness: number?,
+	--- Share of `radius` by which it has widened at its end. Default: `0`.
+	flare: number?,
+	--- How many pieces the plug leaves in. Default: `3`.
+	pieces: number?,
+	--- At which they leave, m/s. Default: `6`.
+	speed: number?,
+	--- Seeds the sides and the pieces.
+	seed: number?,
+}
+
+--- One cell of a solid.
+export type SunderVoxel = {
+	--- The id of what it is made of.
+	material: string,
+	--- The share of it that is matter, above 0 and up to 1. From 0.5 it is drawn and collides.
+	fill: number,
+	--- Kelvin above its surroundings.
+	heat: number,
+	--- Its centre, in the world.
+	center: vector,
 }
 
 --- How a line of HUD text is shown.
@@ -848,6 +952,8 @@ export type SunderMaterial = {
 	meltingPoint: number?,
 	--- Work to dig it out, J/m³.
 	excavationEnergy: number?,
+	--- Where its figures come from, and which of them are estimates.
+	source: string?,
 	--- Coefficient of friction. Default: `0.6`.
 	friction: number?,
 	--- Share of the closing speed that a bounce gives back. Default: `0.1`.
@@ -924,7 +1030,7 @@ export type SunderSection = {
 	health: number?,
 	--- N of force that take it off whole; `"material"` derives it from the material.
 	strength: (number | "material")?,
-	--- The id of a damage model written in Lua.
+	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 }
 
@@ -986,7 +1092,7 @@ export type SunderBlueprint = {
 	health: number?,
 	--- N of force that take it off whole; `"material"` derives it from the material.
 	strength: (number | "material")?,
-	--- The id of a damage model written in Lua.
+	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
@@ -1044,6 +1150,20 @@ export type SunderBlueprint = {
 	markMergeMax: number?,
 	--- Marks that a body keeps; past it the smallest folds into its neighbour.
 	markBudget: number?,
+	--- Joules that one hit point stands for in the energy model.
+	joulesPerDamage: number?,
+	--- The greatest share of a body's volume that one impact may remove. One part may always go.
+	impactShare: number?,
+	--- Depth of the skin that a graze heats on a part, m.
+	skinDepth: number?,
+	--- Speed of what an impact throws, as a share of the impact's.
+	ejectaSpeed: number?,
+	--- Price of parting a bond, as a share of tearing the same area of the part.
+	seamShare: number?,
+	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	boxSection: number?,
+	--- The most pieces that the energy model breaks a part into.
+	maxFragments: number?,
 	--- Closing speed at which a round does just what it says, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
@@ -1352,7 +1472,7 @@ export type SunderBeforeDamageEvent = {
 	name: string?,
 	--- The striker, or the body that a round or blast came from.
 	source: SunderBody?,
-	--- `toughness`, `health`, `strength`, or the id of a DamageModel.
+	--- `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
 	model: string,
 	--- The hit in the model's unit, not limited to what the part has left.
 	amount: number,
@@ -1386,7 +1506,7 @@ export type SunderDamageEvent = {
 	name: string?,
 	--- The striker, or the body that a round or blast came from.
 	source: SunderBody?,
-	--- `toughness`, `health`, `strength`, or the id of a DamageModel.
+	--- `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
 	model: string,
 	--- What was absorbed, in the model's unit.
 	amount: number,
@@ -1400,6 +1520,56 @@ export type SunderDamageEvent = {
 	health: number,
 	--- The part's damage level, from 0 to 1.
 	level: number,
+}
+
+--- One body's share of a hit in the energy model. `absorbed` is the sum of the five amounts after it.
+export type SunderImpactEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The body.
+	body: SunderBody,
+	--- The first of its parts that was hit.
+	part: SunderPart,
+	--- The body's name.
+	name: string?,
+	--- The other body, or the one that a round or blast came from.
+	source: SunderBody?,
+	--- What kind of hit it was.
+	kind: "contact" | "kinetic" | "pierce" | "blast" | "load" | "script",
+	--- Where it landed.
+	point: vector,
+	--- The way it travelled.
+	direction: vector,
+	--- `grazing`, `elastic`, `plastic` or `hydrodynamic`.
+	regime: string,
+	--- What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
+	outcome: string?,
+	--- All that the body took, J.
+	absorbed: number,
+	--- Spent on denting and grinding, J.
+	plastic: number,
+	--- Spent on new surface, J.
+	separation: number,
+	--- Spent on throwing what came off, J.
+	fragments: number,
+	--- Spent on crushing rock and lifting soil, J.
+	excavation: number,
+	--- What `impactShare` or a hook did not let be spent, J.
+	refused: number,
+	--- The 0.9 of `plastic` that became heat, J.
+	heat: number,
+	--- By which the body shrank, m³.
+	volume: number,
+	--- Of the dent or the crater, m.
+	depth: number,
+	--- Grady's size for what broke off, m.
+	fragmentSize: number?,
 }
 
 --- A part was healed. Effects that observe `damage` are called with this too.
@@ -1596,6 +1766,8 @@ export type SunderWoundEvent = {
 	body: SunderBody,
 	--- The part that has it.
 	part: SunderPart,
+	--- The id of that part's material.
+	material: string,
 	--- The middle of the face.
 	at: vector,
 	--- The way it opens.
@@ -1646,6 +1818,8 @@ export type SunderBlastEvent = {
 	point: vector,
 	--- Its reach, m.
 	radius: number,
+	--- Its charge, if it was given as one, kg.
+	tnt: number?,
 	--- The body it came from.
 	source: SunderBody?,
 }
@@ -1761,8 +1935,24 @@ declare sunder: {
 	fire: (def: SunderRoundDef) -> (SunderRound),
 	--- The rounds in flight.
 	rounds: () -> ({ SunderRound }),
+	--- The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+	airblast: (tnt: number, distance: number) -> (SunderAirblast),
 	--- Sets off an explosion. The blasts of one tick resolve together in the next.
 	blast: (def: SunderBlastDef) -> (),
+	--- Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
+	strike: (body: SunderBody, def: SunderStrikeDef) -> ({ SunderBody }),
+	--- What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
+	severity: (body: SunderBody, def: SunderStrikeDef) -> ({ SunderSeverity }),
+	--- Bores a channel, whatever the durability, and gives the ejecta followed by whatever else came off.
+	bore: (body: SunderBody, def: SunderBoreDef) -> ({ SunderBody }),
+	--- Takes a sphere out of a solid, whatever its durability, and gives the m³ removed, crumbs included. Whatever that cuts off is a body at once.
+	carve: (body: SunderBody, point: SunderVectorLike, radius: number) -> (number),
+	--- Adds a sphere to a solid, of `material` or else the body's own, and gives the m³ added.
+	fill: (body: SunderBody, point: SunderVectorLike, radius: number, material: string?) -> (number),
+	--- Warms a solid by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+	heat: (body: SunderBody, point: SunderVectorLike, radius: number, kelvin: number) -> (),
+	--- The cell of a solid at a point, or nil if there is no matter in it.
+	voxel: (body: SunderBody, point: SunderVectorLike) -> (SunderVoxel?),
 	--- Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
 	on: ((event: "start", handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
 		& ((event: "start", filter: { [string]: any }, handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
@@ -1776,6 +1966,8 @@ declare sunder: {
 		& ((event: "beforeDamage", filter: { [string]: any }, handler: (e: SunderBeforeDamageEvent) -> ()) -> SunderSubscription)
 		& ((event: "damage", handler: (e: SunderDamageEvent) -> ()) -> SunderSubscription)
 		& ((event: "damage", filter: { [string]: any }, handler: (e: SunderDamageEvent) -> ()) -> SunderSubscription)
+		& ((event: "impact", handler: (e: SunderImpactEvent) -> ()) -> SunderSubscription)
+		& ((event: "impact", filter: { [string]: any }, handler: (e: SunderImpactEvent) -> ()) -> SunderSubscription)
 		& ((event: "heal", handler: (e: SunderHealEvent) -> ()) -> SunderSubscription)
 		& ((event: "heal", filter: { [string]: any }, handler: (e: SunderHealEvent) -> ()) -> SunderSubscription)
 		& ((event: "break", handler: (e: SunderBreakEvent) -> ()) -> SunderSubscription)

@@ -113,7 +113,7 @@ function table.create(count, value) end
 ---@field severed? fun() # It has left its body.
 ---@field destroyed? fun() # It has died.
 
----@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"minChunkVolume"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
+---@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"minChunkVolume"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"joulesPerDamage"|"impactShare"|"grazingAngle"|"skinDepth"|"ejectaSpeed"|"seamShare"|"boxSection"|"maxFragments"|"coolingTime"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
 
 ---One rigid body.
 ---@class sunder.Body
@@ -155,7 +155,8 @@ function table.create(count, value) end
 ---@field size vector # Of its shape's bounds, m.
 ---@field maxHealth number # What it had when it was whole.
 ---@field level number # From 0, whole, to 1, destroyed.
----@field model? string # `toughness`, `health`, `strength` or the id of a DamageModel; nil if nothing breaks it.
+---@field temperature number # Where it is hottest, K. Plastic work in the energy model warms it, and it cools to 293.15.
+---@field model? string # `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
 ---@field color sunder.Color # As it is drawn: its look's, else its own, else its material's.
 ---@field anchored boolean # Whether it holds its body in place.
 ---@field bonds sunder.Bond[] # Its live bonds.
@@ -205,7 +206,7 @@ function table.create(count, value) end
 ---@field damage number # The damage that it has left.
 ---@field power number # The power that it has left.
 
----A body. It has one of `shape`, `parts` and `blueprint`; its own fields win over its blueprint's.
+---A body. It has one of `shape`, `parts`, `solid` and `blueprint`; its own fields win over its blueprint's.
 ---@class sunder.BodyDef
 ---@field name? string # The name that `find` knows it by.
 ---@field shape? sunder.BodyShape # The shape of a body of one piece: a convex form, or a model.
@@ -233,7 +234,7 @@ function table.create(count, value) end
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
----@field model? string # The id of a damage model written in Lua.
+---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
 ---@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
@@ -262,6 +263,13 @@ function table.create(count, value) end
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
 ---@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
+---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
+---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
+---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
+---@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
+---@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
 ---@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
@@ -324,7 +332,7 @@ function table.create(count, value) end
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
----@field model? string # The id of a damage model written in Lua.
+---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 
 ---A convex shape. It has exactly one of these fields.
 ---@class sunder.Shape
@@ -462,13 +470,62 @@ function table.create(count, value) end
 ---@field lifetime? number # Seconds until it is gone. Default: `5`.
 ---@field color? sunder.ColorLike # Of its tracer.
 
----An explosion. It falls off linearly to nothing at `radius`, measured to each part's centre.
+---A blast wave where it arrives.
+---@class sunder.Airblast
+---@field incidentPressure number # Peak overpressure in the open, Pa.
+---@field reflectedPressure number # Peak overpressure on a wall that faces it, Pa.
+---@field incidentImpulse number # In the open, Pa·s.
+---@field reflectedImpulse number # On a wall that faces it, Pa·s.
+---@field arrival number # Seconds after the burst.
+---@field duration number # Of the overpressure, s.
+---@field speed number # Of the front, m/s.
+
+---An explosion. A `damage` or a `force` falls off linearly to nothing at `radius`, measured to each part's centre.
 ---@class sunder.BlastDef
 ---@field position sunder.VectorLike # Its centre.
----@field radius number # Its reach, m.
+---@field radius? number # Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
 ---@field damage? number # Its size at the centre, in hit points.
 ---@field force? number # Its size at the centre as a force instead, N.
+---@field tnt? number # Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
 ---@field source? sunder.Body # The body that it came from, for hooks.
+
+---A blow that parts bonds, whatever their parts' durability.
+---@class sunder.StrikeDef
+---@field kind "projectile"|"slash"|"blade"|"blast"|"pull"|"plane" # Its shape.
+---@field point? sunder.VectorLike # Where a projectile, a blast, a pull or a plane is.
+---@field from? sunder.VectorLike # One end of a slash or of a blade's edge.
+---@field to? sunder.VectorLike # The other end.
+---@field sweep? sunder.VectorLike # How far a blade moves.
+---@field direction? sunder.VectorLike # The way a pull goes. For any other strike, the way that what comes off is thrown.
+---@field normal? sunder.VectorLike # Of a plane.
+---@field radius? number # How far from the point, line or surface it is felt, m. Default: `0.3`.
+---@field threshold? number # The severity at which a bond parts. Default: `0.5`.
+---@field speed? number # At which what comes off is thrown along `direction`, m/s. Default: `3`.
+---@field seed? integer # Seeds the cells of a body that was not cut ahead.
+
+---How hard a strike would try one bond.
+---@class sunder.Severity
+---@field bond sunder.Bond # The bond.
+---@field severity number # From 0 to 1. The bond parts at the strike's `threshold`.
+
+---A channel to bore. What was in it leaves as ejecta.
+---@class sunder.BoreDef
+---@field from sunder.VectorLike # Where it starts.
+---@field to sunder.VectorLike # Where it ends.
+---@field radius number # At its start, m.
+---@field sides? integer # Of its cross-section. Default: `8`.
+---@field raggedness? number # How unevenly the sides lie. Default: `0.2`.
+---@field flare? number # Share of `radius` by which it has widened at its end. Default: `0`.
+---@field pieces? integer # How many pieces the plug leaves in. Default: `3`.
+---@field speed? number # At which they leave, m/s. Default: `6`.
+---@field seed? integer # Seeds the sides and the pieces.
+
+---One cell of a solid.
+---@class sunder.Voxel
+---@field material string # The id of what it is made of.
+---@field fill number # The share of it that is matter, above 0 and up to 1. From 0.5 it is drawn and collides.
+---@field heat number # Kelvin above its surroundings.
+---@field center vector # Its centre, in the world.
 
 ---How a line of HUD text is shown.
 ---@class sunder.HudStyle
@@ -568,6 +625,7 @@ function table.create(count, value) end
 ---@field specificHeat? number # J/(kg·K).
 ---@field meltingPoint? number # K.
 ---@field excavationEnergy? number # Work to dig it out, J/m³.
+---@field source? string # Where its figures come from, and which of them are estimates.
 ---@field friction? number # Coefficient of friction. Default: `0.6`.
 ---@field restitution? number # Share of the closing speed that a bounce gives back. Default: `0.1`.
 ---@field color? sunder.ColorLike # Colour of the outside. An opacity under 1 makes it translucent. Default: `"#9e9e9e"`.
@@ -608,7 +666,7 @@ function table.create(count, value) end
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
----@field model? string # The id of a damage model written in Lua.
+---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 
 ---A body that is spawned by its id.
 ---@class sunder.Blueprint
@@ -640,7 +698,7 @@ function table.create(count, value) end
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
----@field model? string # The id of a damage model written in Lua.
+---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
 ---@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
@@ -669,6 +727,13 @@ function table.create(count, value) end
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
 ---@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
+---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
+---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
+---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
+---@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
+---@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
 ---@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
@@ -824,7 +889,7 @@ function table.create(count, value) end
 ---@field part sunder.Part # The part that is hit.
 ---@field name? string # The body's name.
 ---@field source? sunder.Body # The striker, or the body that a round or blast came from.
----@field model string # `toughness`, `health`, `strength`, or the id of a DamageModel.
+---@field model string # `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
 ---@field amount number # The hit in the model's unit, not limited to what the part has left.
 ---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it is.
 ---@field point vector # Where it lands.
@@ -838,13 +903,35 @@ function table.create(count, value) end
 ---@field part sunder.Part # The part that was hit.
 ---@field name? string # The body's name.
 ---@field source? sunder.Body # The striker, or the body that a round or blast came from.
----@field model string # `toughness`, `health`, `strength`, or the id of a DamageModel.
+---@field model string # `toughness`, `health`, `strength`, `energy`, `carve` for a solid with no durability, or a DamageModel's id.
 ---@field amount number # What was absorbed, in the model's unit.
 ---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it was.
 ---@field point vector # Where it landed.
 ---@field direction vector # The way it travelled.
 ---@field health number # What the part has left.
 ---@field level number # The part's damage level, from 0 to 1.
+
+---One body's share of a hit in the energy model. `absorbed` is the sum of the five amounts after it.
+---@class sunder.ImpactEvent: sunder.Event
+---@field body sunder.Body # The body.
+---@field part sunder.Part # The first of its parts that was hit.
+---@field name? string # The body's name.
+---@field source? sunder.Body # The other body, or the one that a round or blast came from.
+---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it was.
+---@field point vector # Where it landed.
+---@field direction vector # The way it travelled.
+---@field regime string # `grazing`, `elastic`, `plastic` or `hydrodynamic`.
+---@field outcome? string # What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
+---@field absorbed number # All that the body took, J.
+---@field plastic number # Spent on denting and grinding, J.
+---@field separation number # Spent on new surface, J.
+---@field fragments number # Spent on throwing what came off, J.
+---@field excavation number # Spent on crushing rock and lifting soil, J.
+---@field refused number # What `impactShare` or a hook did not let be spent, J.
+---@field heat number # The 0.9 of `plastic` that became heat, J.
+---@field volume number # By which the body shrank, m³.
+---@field depth number # Of the dent or the crater, m.
+---@field fragmentSize? number # Grady's size for what broke off, m.
 
 ---A part was healed. Effects that observe `damage` are called with this too.
 ---@class sunder.HealEvent: sunder.Event
@@ -913,6 +1000,7 @@ function table.create(count, value) end
 ---@class sunder.WoundEvent: sunder.Event
 ---@field body sunder.Body # The body that has the wound.
 ---@field part sunder.Part # The part that has it.
+---@field material string # The id of that part's material.
 ---@field at vector # The middle of the face.
 ---@field normal vector # The way it opens.
 ---@field area number # In m².
@@ -932,6 +1020,7 @@ function table.create(count, value) end
 ---@class sunder.BlastEvent: sunder.Event
 ---@field point vector # Its centre.
 ---@field radius number # Its reach, m.
+---@field tnt? number # Its charge, if it was given as one, kg.
 ---@field source? sunder.Body # The body it came from.
 
 ---An input action was pressed or released.
@@ -1094,10 +1183,62 @@ function sunder.fire(def) end
 ---@return sunder.Round[]
 function sunder.rounds() end
 
+---The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+---@param tnt number
+---@param distance number
+---@return sunder.Airblast
+function sunder.airblast(tnt, distance) end
+
 ---Sets off an explosion. The blasts of one tick resolve together in the next.
 ---@param def sunder.BlastDef
 function sunder.blast(def) end
 
+---Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
+---@param body sunder.Body
+---@param def sunder.StrikeDef
+---@return sunder.Body[]
+function sunder.strike(body, def) end
+
+---What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
+---@param body sunder.Body
+---@param def sunder.StrikeDef
+---@return sunder.Severity[]
+function sunder.severity(body, def) end
+
+---Bores a channel, whatever the durability, and gives the ejecta followed by whatever else came off.
+---@param body sunder.Body
+---@param def sunder.BoreDef
+---@return sunder.Body[]
+function sunder.bore(body, def) end
+
+---Takes a sphere out of a solid, whatever its durability, and gives the m³ removed, crumbs included. Whatever that cuts off is a body at once.
+---@param body sunder.Body
+---@param point sunder.VectorLike
+---@param radius number
+---@return number
+function sunder.carve(body, point, radius) end
+
+---Adds a sphere to a solid, of `material` or else the body's own, and gives the m³ added.
+---@param body sunder.Body
+---@param point sunder.VectorLike
+---@param radius number
+---@param material? string
+---@return number
+function sunder.fill(body, point, radius, material) end
+
+---Warms a solid by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+---@param body sunder.Body
+---@param point sunder.VectorLike
+---@param radius number
+---@param kelvin number
+function sunder.heat(body, point, radius, kelvin) end
+
+---The cell of a solid at a point, or nil if there is no matter in it.
+---@param body sunder.Body
+---@param point sunder.VectorLike
+---@return sunder.Voxel?
+function sunder.voxel(body, point) end
+
 ---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
 ---@param event "start"
 ---@param handler fun(e: sunder.StartEvent)
@@ -1173,6 +1314,19 @@ function sunder.on(event, handler) end
 ---@param event "damage"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.DamageEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "impact"
+---@param handler fun(e: sunder.ImpactEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---@param event "impact"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.ImpactEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 

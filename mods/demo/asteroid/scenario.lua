@@ -28,7 +28,7 @@ local mining = sunder.on("tick", function(e)
     local hit = sunder.raycast(up * (ORBIT - 1.2), -up, 2 * ORBIT)
     if not hit then return end
     shine(hit)
-    sunder.heat(hit.body, hit.point, 2 * KERF, 900)
+    sunder.heat(hit.body, hit.point, 2 * KERF, 370)
     mined += sunder.carve(hit.body, hit.point, KERF)
     sunder.hud("mined", string.format("Mined %.0f of %.0f cubic metres", mined, whole))
 end)

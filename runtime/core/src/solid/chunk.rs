@@ -14,6 +14,7 @@ pub(super) type Cells = [Cell; CELLS];
 
 /// A voxel as it is stored. Heat is kept apart, since few cells have any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub(super) struct Cell {
     pub fill: u16,
     pub material: u8,
@@ -26,6 +27,11 @@ impl Cell {
 
     pub fn is_firm(self) -> bool {
         self.fill >= Voxel::HALF
+    }
+
+    /// All of it in one number, which is 0 only for an empty cell.
+    fn word(self) -> u32 {
+        u32::from(self.fill) | u32::from(self.material) << 16 | u32::from(self.skin) << 24
     }
 
     pub fn voxel(self, heat: f32) -> Voxel {
@@ -85,14 +91,18 @@ impl Chunk {
     pub fn pack(cells: &Cells) -> Option<Chunk> {
         let inner = cells.iter().find(|cell| cell.fill == Voxel::FULL && !cell.skin);
         let usual = inner.copied().unwrap_or(Cell { fill: Voxel::FULL, ..Cell::EMPTY });
-        let (mut firm, mut odd, mut before, mut listed) = ([0; ROWS], [0; ROWS], [0; ROWS], Vec::new());
+        let (mut firm, mut odd, mut before, mut listed) = ([0; ROWS], [0; ROWS], [0; ROWS], Vec::with_capacity(1024));
         for (row, line) in cells.chunks_exact(16).enumerate() {
-            for (x, &cell) in line.iter().enumerate() {
-                firm[row] |= u16::from(cell.is_firm()) << x;
-                odd[row] |= u16::from((cell.fill > 0) & (cell != usual)) << x;
-            }
+            let words: [u32; 16] = std::array::from_fn(|x| line[x].word());
             before[row] = listed.len() as u16;
-            listed.extend(bits(odd[row]).map(|x| line[x]));
+            if words == [usual.word(); 16] {
+                firm[row] = u16::MAX;
+            } else if words != [0; 16] {
+                firm[row] = (0..16).fold(0, |mask, x| mask | u16::from(words[x] as u16 >= Voxel::HALF) << x);
+                odd[row] =
+                    (0..16).fold(0, |mask, x| mask | u16::from((words[x] != 0) & (words[x] != usual.word())) << x);
+                bits(odd[row]).for_each(|x| listed.push(line[x]));
+            }
         }
         let (components, labels) = label(&firm);
         let any = !components.is_empty() || !listed.is_empty();

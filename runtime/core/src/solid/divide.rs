@@ -2,12 +2,21 @@
 
 use glam::{IVec3, Vec3};
 
-use super::chunk::{Cell, SIDE, bits, index_of, place_of};
+use super::chunk::{CELLS, Cell, SIDE, bits, index_of, place_of};
+use super::grid::Slot;
+use super::tally::Tally;
 use super::{Grid, Voxel};
 use crate::{Aabb, Rng};
 
-/// For each chunk, the piece that each leaving cell goes to, with the cell's index.
-pub(super) type Plan = Vec<(IVec3, Vec<(u32, u16)>)>;
+/// What leaves each chunk, by its slot.
+pub(super) type Plan = Vec<(u32, Share)>;
+
+pub(super) enum Share {
+    /// The whole chunk goes to one piece.
+    All(usize),
+    /// The piece that each leaving cell goes to, with the cell's index.
+    Cells(Vec<(u32, u16)>),
+}
 
 impl Grid {
     /// Moves cells that meet `bounds` into `count` new solids in the same frame, as `choose` numbers them.
@@ -78,21 +87,49 @@ impl Grid {
         spans: impl Iterator<Item = (u32, (IVec3, IVec3))>,
         mut choose: impl FnMut(IVec3, Cell) -> Option<usize>,
     ) -> Plan {
-        let chunks = spans.map(|(slot, (low, high))| {
+        let chunks = spans.filter_map(|(slot, (low, high))| {
             let mut moves = Vec::new();
             self.each_in(slot, low, high, |at, cell| {
                 moves.extend(choose(at, cell).map(|piece| (piece as u32, index_of(at) as u16)));
             });
             moves.sort_by_key(|&(piece, _)| piece);
-            (self.slots[slot as usize].key, moves)
+            let (first, last, chunk) = (moves.first()?.0, moves.last()?.0, self.slots[slot as usize].chunk.as_ref()?);
+            let filled: u32 = (0..256).map(|row| chunk.filled(row).count_ones()).sum();
+            let whole = first == last && moves.len() == filled as usize;
+            Some((slot, if whole { Share::All(first as usize) } else { Share::Cells(moves) }))
         });
-        chunks.filter(|(_, moves)| !moves.is_empty()).collect()
+        chunks.collect()
+    }
+
+    /// Moves a chunk as it is, so that one which many slots share stays shared.
+    fn hand_over(&mut self, slot: u32, to: Option<&mut Grid>) {
+        let Slot { key, chunk, .. } = self.slots[slot as usize].clone();
+        let (mut tally, heat) = (Tally::default(), self.heat.remove(&slot));
+        self.each_in(slot, IVec3::MIN, IVec3::MAX, |at, cell| tally.count(at, cell, &self.lattice.densities, 1));
+        self.tally.count_all(&tally, -1);
+        self.install(slot, None);
+        let cells = (key * SIDE, key * SIDE + (SIDE - 1));
+        self.note_change(slot, cells, Some(cells));
+        if let Some(piece) = to {
+            let slot = piece.slot_for(key);
+            piece.tally.count_all(&tally, 1);
+            piece.install(slot, chunk);
+            piece.heat.extend(heat.map(|heat| (slot, heat)));
+            piece.visits += CELLS as u64;
+        }
     }
 
     /// Carries out a plan. Cells that go to a piece past `count` are lost.
     pub(super) fn deal(&mut self, plan: Plan, count: usize) -> Vec<Grid> {
         let mut pieces = vec![Grid::empty(self.lattice.clone()); count];
-        for (key, moves) in plan {
+        for (slot, share) in plan {
+            let (key, moves) = match share {
+                Share::Cells(moves) => (self.slots[slot as usize].key, moves),
+                Share::All(piece) => {
+                    self.hand_over(slot, pieces.get_mut(piece));
+                    continue;
+                }
+            };
             let mut from = self.draft(key);
             for moves in moves.chunk_by(|a, b| a.0 == b.0) {
                 let places = moves.iter().map(|&(_, index)| key * SIDE + place_of(index.into()));

@@ -146,13 +146,24 @@ impl Grid {
         let Some((low, high)) = draft.changed else { return };
         let slot = self.slot_for(draft.key);
         self.install(slot, Chunk::pack(&draft.cells).map(Arc::new));
-        let warm = draft.heat.iter().flat_map(|heat| (0..).zip(heat.iter().copied()).filter(|&(_, heat)| heat > COLD));
-        match warm.collect::<Heat>() {
-            heat if heat.is_empty() => self.heat.remove(&slot),
-            heat => self.heat.insert(slot, heat),
-        };
+        let mut warm = Heat::new();
+        for (row, line) in draft.heat.as_deref().map_or(&[][..], |heat| heat.as_chunks::<16>().0).iter().enumerate() {
+            if *line != [0.0; 16] {
+                warm.extend((row as u16 * 16..).zip(*line).filter(|&(_, heat)| heat > COLD));
+            }
+        }
+        if warm.is_empty() {
+            self.heat.remove(&slot);
+        } else {
+            self.heat.insert(slot, warm);
+        }
+        self.note_change(slot, (low, high), draft.reshaped);
+    }
+
+    /// Has meshes, boxes and islands looked at again, around the cells that changed and those `reshaped` among them.
+    pub(super) fn note_change(&mut self, slot: u32, (low, high): (IVec3, IVec3), reshaped: Option<(IVec3, IVec3)>) {
         self.redraw(low - mesh::MARGIN, high + mesh::MARGIN);
-        if let Some((low, high)) = draft.reshaped {
+        if let Some((low, high)) = reshaped {
             self.reshaped.insert(slot);
             self.suspects.extend(self.slots_in(low - 1, high + 1));
         }

@@ -2,7 +2,7 @@
 //!
 //! A face between a firm cell and one that is not belongs to the firm cell's chunk.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec4};
 
 use super::chunk::{Cell, SIDE, bits, index_of, place_of};
 use super::{Grid, Voxel, cells};
@@ -10,7 +10,12 @@ use super::{Grid, Voxel, cells};
 /// Cells beyond a chunk that its mesh depends on.
 pub(super) const MARGIN: i32 = 2;
 const WIDE: usize = (SIDE + 2 * MARGIN) as usize;
-const STRIDES: [usize; 3] = [1, WIDE, WIDE * WIDE];
+/// For each of the eight cells around a vertex, its offset from the lowest.
+const EIGHT: [usize; 8] =
+    [0, 1, WIDE, WIDE + 1, WIDE * WIDE, WIDE * WIDE + 1, WIDE * WIDE + WIDE, WIDE * WIDE + WIDE + 1];
+/// The twelve pairs of neighbours among them: the axis, and the lower of the two.
+const EDGES: [(usize, usize); 12] =
+    [(0, 0), (0, 2), (0, 4), (0, 6), (1, 0), (1, 1), (1, 4), (1, 5), (2, 0), (2, 1), (2, 2), (2, 3)];
 
 /// A corner of a solid's surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,23 +46,32 @@ struct Block<'a> {
     grid: &'a Grid,
     corner: IVec3,
     cells: Vec<Cell>,
-    warm: bool,
+    /// Empty if they are all cold.
+    heat: Vec<f32>,
 }
 
+#[inline]
 fn offset(local: IVec3) -> usize {
-    let at = (local + MARGIN).as_usizevec3();
-    at.x + WIDE * (at.y + WIDE * at.z)
+    let at = local + MARGIN;
+    (at.x + WIDE as i32 * (at.y + WIDE as i32 * at.z)) as usize
 }
 
 impl<'a> Block<'a> {
     fn new(grid: &'a Grid, key: IVec3) -> Self {
-        let mut block = Block { grid, corner: key * SIDE, cells: vec![Cell::EMPTY; WIDE * WIDE * WIDE], warm: false };
+        let mut block =
+            Block { grid, corner: key * SIDE, cells: vec![Cell::EMPTY; WIDE * WIDE * WIDE], heat: Vec::new() };
         for step in cells(IVec3::NEG_ONE, IVec3::ONE) {
             let Some(&slot) = grid.index.get(&(key + step)) else { continue };
             let Some(chunk) = &grid.slots[slot as usize].chunk else { continue };
-            block.warm |= grid.heat.contains_key(&slot);
             let low = (step * SIDE).max(IVec3::splat(-MARGIN));
             let high = (step * SIDE + SIDE - 1).min(IVec3::splat(SIDE - 1 + MARGIN));
+            for &(index, heat) in grid.heat.get(&slot).into_iter().flatten() {
+                let at = step * SIDE + place_of(index.into());
+                if at.cmpge(low).all() && at.cmple(high).all() {
+                    block.heat.resize(block.cells.len(), 0.0);
+                    block.heat[offset(at)] = heat;
+                }
+            }
             for start in cells(low, high.with_x(low.x)) {
                 let line = &mut block.cells[offset(start)..][..(high.x - low.x + 1) as usize];
                 chunk.read_row(index_of(start) >> 4, index_of(start) & 15, line);
@@ -67,18 +81,19 @@ impl<'a> Block<'a> {
     }
 
     fn heat(&self, local: IVec3) -> f32 {
-        if self.warm { self.grid.heat_at(self.corner + local) } else { 0.0 }
+        self.heat.get(offset(local)).copied().unwrap_or(0.0)
     }
 
     /// The vertex among the eight cells whose lowest is `local`.
     fn vertex(&self, local: IVec3) -> Vertex {
         let step = |nth: usize| IVec3::new(nth as i32 & 1, nth as i32 >> 1 & 1, nth as i32 >> 2);
-        let eight: [Cell; 8] = std::array::from_fn(|nth| self.cells[offset(local + step(nth))]);
+        let lowest = &self.cells[offset(local)..][..=EIGHT[7]];
+        let eight = EIGHT.map(|offset| lowest[offset]);
         let (mut sum, mut count, mut outward, mut exposed) = (Vec3::ZERO, 0.0, Vec3::ZERO, 0u16);
-        for (axis, a) in (0..3).flat_map(|axis| (0..8).filter(move |a| a >> axis & 1 == 0).map(move |a| (axis, a))) {
+        for (axis, a) in EDGES {
             let b = a | 1 << axis;
             let (first, second) = (f32::from(eight[a].fill), f32::from(eight[b].fill));
-            outward[axis] += first - second;
+            outward += Vec3::AXES[axis] * (first - second);
             if eight[a].is_firm() != eight[b].is_firm() {
                 // The matter of both cells, packed against the firm side, ends here. That is exact for a flat face.
                 let depth = (first + second) / f32::from(Voxel::FULL) - 0.5;
@@ -101,22 +116,15 @@ impl<'a> Block<'a> {
 
     /// The way that the fill falls, over the 4³ cells around a vertex.
     fn slope(&self, local: IVec3) -> Vec3 {
-        const SMOOTH: [i32; 4] = [1, 3, 3, 1];
-        const FALL: [i32; 4] = [1, 1, -1, -1];
-        let (first, mut slope) = (offset(local - 1), IVec3::ZERO);
-        for z in 0..4 {
-            for y in 0..4 {
-                let row = &self.cells[first + WIDE * (y + WIDE * z)..][..4];
-                let [a, b, c, d] = [0, 1, 2, 3].map(|x| i32::from(row[x].fill));
-                let (fall, smooth) = (a + b - c - d, a + 3 * (b + c) + d);
-                slope += IVec3::new(
-                    fall * SMOOTH[y] * SMOOTH[z],
-                    smooth * FALL[y] * SMOOTH[z],
-                    smooth * SMOOTH[y] * FALL[z],
-                );
-            }
-        }
-        slope.as_vec3()
+        // Each sum weighs four in a row by 1, 3, 3, 1 to smooth, or by 1, 1, -1, -1 to find the fall.
+        let smooth = |[a, b, c, d]: [Vec4; 4]| a + 3.0 * (b + c) + d;
+        let fall = |[a, b, c, d]: [Vec4; 4]| a + b - c - d;
+        let cells = &self.cells[offset(local - 1)..][..3 * (WIDE * WIDE + WIDE) + 4];
+        let row = |first: usize| Vec4::from_array(std::array::from_fn(|x| f32::from(cells[first + x].fill)));
+        let layers: [[Vec4; 4]; 4] = std::array::from_fn(|z| std::array::from_fn(|y| row(WIDE * (y + WIDE * z))));
+        let (smoothed, across) = (layers.map(smooth), Vec4::new(1.0, 3.0, 3.0, 1.0));
+        let x = smooth(smoothed).dot(Vec4::new(1.0, 1.0, -1.0, -1.0));
+        Vec3::new(x, smooth(layers.map(fall)).dot(across), fall(smoothed).dot(across))
     }
 
     /// A corner of a cube's face; `toward` is 0 or 1 along each axis.
@@ -136,7 +144,7 @@ impl Grid {
             return mesh;
         }
         let block = Block::new(self, key);
-        let mut made = vec![u16::MAX; STRIDES[2] * WIDE];
+        let mut made = vec![u16::MAX; block.cells.len()];
         mesh.indices.reserve(faces.len() * 6);
         mesh.vertices.reserve(faces.len() * 5 / 4);
         for (index, axis, positive) in faces {

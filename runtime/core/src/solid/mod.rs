@@ -66,7 +66,17 @@ fn fill_of(share: f32) -> u16 {
 }
 
 /// The cells from `low` to `high`, both included, with X running fastest.
+#[inline]
 fn cells(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
-    (low.z..=high.z)
-        .flat_map(move |z| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec3::new(x, y, z))))
+    // Nested `flat_map`s are several times slower in a `for` loop.
+    let mut next = if low.cmple(high).all() { low } else { low.with_z(high.z + 1) };
+    std::iter::from_fn(move || {
+        let at = (next.z <= high.z).then_some(next)?;
+        next = match (at.x < high.x, at.y < high.y) {
+            (true, _) => at.with_x(at.x + 1),
+            (false, true) => IVec3::new(low.x, at.y + 1, at.z),
+            (false, false) => low.with_z(at.z + 1),
+        };
+        Some(at)
+    })
 }

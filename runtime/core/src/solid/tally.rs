@@ -38,6 +38,16 @@ impl Tally {
         self.hash = self.hash.wrapping_add((mixed ^ mixed >> 32).wrapping_mul(fill as u64));
     }
 
+    /// Counts all of another's cells in (`sign` 1) or out (-1).
+    pub fn count_all(&mut self, other: &Tally, sign: i64) {
+        self.fill += other.fill * sign;
+        self.weight += other.weight * sign as f64;
+        self.first += other.first * sign as f64;
+        self.squares += other.squares * sign as f64;
+        self.products += other.products * sign as f64;
+        self.hash = self.hash.wrapping_add(other.hash.wrapping_mul(sign as u64));
+    }
+
     /// For cells `side` metres wide, about the corner of the cell 0, 0, 0.
     pub fn mass(&self, side: f64) -> Mass {
         let kg = side * side * side / f64::from(Voxel::FULL);

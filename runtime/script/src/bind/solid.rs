@@ -52,7 +52,7 @@ functions! { "Solids", Play:
     /// Warms a solid by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
     [Skipped] fn "heat"(vm, body: BodyId, point: Vec3, radius: Size, kelvin: Size) {
         vm.charge(BODY)?;
-        Ok(visiting(vm, |sim| sim.heat(body, point, radius.get(), kelvin.get()))??)
+        Ok(visiting(vm, |sim| sim.heat_solid(body, point, radius.get(), kelvin.get()))??)
     }
 
     /// The cell of a solid at a point, or nil if there is no matter in it.

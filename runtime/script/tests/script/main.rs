@@ -11,4 +11,5 @@ mod mistakes;
 mod modules;
 mod reload;
 mod scripts;
+mod solids;
 mod testing;

@@ -31,7 +31,7 @@ pub(super) fn land_hits(world: &mut World) {
     with_rows(world, |world, sim, mirror| {
         let mut graph = world.resource_mut::<ContactGraph>();
         let pairs = graph.active_pairs_mut();
-        for (touch, manifolds) in merge(scan(sim, mirror, pairs)) {
+        for (touch, manifolds) in merge(scan(sim, mirror, pairs), sim) {
             if !sim.collide(&*rules, &touch) {
                 // A manifold with no points gets no constraint, and is made afresh in the next step.
                 manifolds.into_iter().for_each(|(pair, manifold)| pairs[pair].manifolds[manifold].points.clear());
@@ -91,8 +91,13 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
 }
 
 /// Joins the touches of two bodies that push the same way, so that a collision is charged once.
-fn merge(mut found: Vec<Found>) -> Vec<Found> {
-    found.sort_by_key(|(touch, _)| touch.bodies);
+fn merge(mut found: Vec<Found>, sim: &Sim) -> Vec<Found> {
+    // A fast body has a predicted contact with every box of a solid that is near. The soonest is the real one.
+    found.sort_by_cached_key(|(touch, _)| {
+        let solid = touch.bodies.iter().any(|&body| sim.solid_part(body).is_some());
+        let wait = touch.spots.iter().map(|spot| spot.gap.max(0.0) / spot.speed).fold(f32::MAX, f32::min);
+        (touch.bodies, if solid { wait.to_bits() } else { 0 })
+    });
     let mut merged: Vec<Found> = Vec::with_capacity(found.len());
     for (touch, manifolds) in found {
         let mut same_bodies = merged.iter_mut().rev().take_while(|(other, _)| other.bodies == touch.bodies);

@@ -74,7 +74,7 @@ impl Sim {
     }
 
     /// Warms a solid by `kelvin` at a point, and by less out to `radius`.
-    pub fn heat(&mut self, body: BodyId, point: Vec3, radius: f32, kelvin: f32) -> Result<(), Diagnostic> {
+    pub fn heat_solid(&mut self, body: BodyId, point: Vec3, radius: f32, kelvin: f32) -> Result<(), Diagnostic> {
         let Some((part, at)) = self.solid_at(body, point)? else { return Ok(()) };
         self.edit_solid(part, around(at, radius), |center, voxel| {
             let share = (1.0 - center.distance_squared(at) / (radius * radius)).max(0.0);

@@ -90,7 +90,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         let hot = incandescence(in.uv.x * wear);
         emissive = in.color.rgb * in.color.a + hot;
         // Its own light outshines what it reflects, which would only wash the colour out.
-        paint = vec4(in.color.rgb / (1.0 + 5.0 * hot.r), 1.0);
+        paint = vec4(in.color.rgb / (1.0 + 8.0 * hot.r), 1.0);
     } else {
         // The vertex colours are the distances to four edges, in widths of the line.
         let edges = min(cover(max(in.color, vec4(0.0)), vec4(1.0), edge_span), vec4(1.0));

@@ -26,5 +26,5 @@ fn mottle(in: VertexOutput, span: f32) -> f32 {
 // The light of hot matter: dark red, then orange, yellow and white.
 fn incandescence(heat: f32) -> vec3<f32> {
     let t = saturate((heat - DULL) / (WHITE - DULL));
-    return vec3(1.0, 0.03 + 0.6 * t * t, 0.3 * pow(t, 5.0)) * (2.0 + t) * t;
+    return vec3(1.0, 0.1 + 0.55 * t * t, 0.3 * pow(t, 5.0)) * (2.0 + t) * t;
 }

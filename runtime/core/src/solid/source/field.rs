@@ -117,7 +117,7 @@ impl<'a> Field<'a> {
                 Sample { share, depth: depth * self.cell, material, ..plain }
             }
             Kind::Rock(rock) if depth.abs() < 2.0 * self.cell => {
-                Sample { share: ramp(depth / rock.steepness(center, depth, self.cell)), ..plain }
+                Sample { share: ramp(depth / rock.steepness(center, depth, self.cell)).min(within(self.half)), ..plain }
             }
             // The ramp takes the surface to be flat, which would swell a shape that is thinner than a cell.
             _ => Sample { share: ramp(depth).min(within(self.half)), ..plain },
