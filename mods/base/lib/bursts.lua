@@ -51,7 +51,7 @@ function bursts.ejecta(e)
     sunder.particles {
         position = e.point, direction = -e.direction, spread = 0.9, speed = speed, color = e.part.color,
         shape = "shard", count = math.min(math.ceil(40 * across), 80), lifetime = 2,
-        size = math.clamp(e.fragmentSize or 0.06 * across, 0.02, 0.3),
+        size = math.clamp(e.fragmentSize or (0.06 * across), 0.02, 0.3),
     }
 end
 

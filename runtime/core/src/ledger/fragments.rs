@@ -1,11 +1,18 @@
 //! How many fragments, and how big.
 
-use crate::Rng;
+use glam::Vec3;
+
+use crate::fracture::{self, Cell};
+use crate::{Pose, Rng, Shape};
 
 /// The count of fragments larger than s falls as s to minus this.
 const EXPONENT: f32 = 2.5;
 /// The largest fragment over the smallest.
 const SPAN: f32 = 8.0;
+/// Tries at the place of one cut.
+const TRIES: usize = 5;
+/// How far a cut leans from square to the longest axis.
+const LEAN: f32 = 0.5;
 
 /// The mean of s³ where the smallest s is 1.
 fn mean_cube() -> f32 {
@@ -19,13 +26,45 @@ pub fn fragment_sizes(typical: f32, seed: u64) -> impl Iterator<Item = f32> {
     std::iter::repeat_with(move || least * libm::powf(1.0 - rng.unit() * within, -1.0 / EXPONENT))
 }
 
-/// How many of those sizes it takes to use up `volume`, up to `most`.
-pub fn fragment_count(volume: f32, typical: f32, seed: u64, most: usize) -> usize {
-    let mut left = volume;
-    let fits = |size: &f32| {
-        let before = left;
-        left -= size * size * size;
-        before > 0.0
-    };
-    fragment_sizes(typical, seed).take(most).take_while(fits).count()
+/// How many fragments of a typical size `volume` makes, up to `most`.
+pub fn fragment_count(volume: f32, typical: f32, most: usize) -> usize {
+    ((volume / (typical * typical * typical)).round() as usize).min(most)
+}
+
+/// Cuts a shape into `count` cells whose sizes follow the power law. There are fewer only if a cut would leave a sliver.
+pub fn fragments(shape: &Shape, count: usize, seed: u64) -> Vec<Cell> {
+    let volumes: Vec<_> = fragment_sizes(1.0, seed).take(count).map(|size| size * size * size).collect();
+    let (mut rng, mut cells) = (Rng::new(!seed), Vec::new());
+    let mut open = vec![(Cell { shape: shape.clone(), center: Vec3::ZERO, share: 1.0 }, &volumes[..])];
+    while let Some((cell, volumes)) = open.pop() {
+        let (front, back) = volumes.split_at(volumes.len() / 2);
+        let share = front.iter().sum::<f32>() / volumes.iter().sum::<f32>();
+        let Some(halves) = (!front.is_empty()).then(|| cut(&cell.shape, share, &mut rng)).flatten() else {
+            cells.push(cell);
+            continue;
+        };
+        let placed = |half: Cell| Cell { center: cell.center + half.center, share: cell.share * half.share, ..half };
+        open.extend(halves.map(placed).into_iter().zip([front, back]));
+    }
+    cells
+}
+
+/// Cuts across a shape's longest axis, so that the first half has about `share` of it.
+fn cut(shape: &Shape, share: f32, rng: &mut Rng) -> Option<[Cell; 2]> {
+    let size = shape.aabb(Pose::IDENTITY).extents();
+    let normal = (Vec3::AXES[size.max_position()] + rng.direction() * LEAN * size / size.max_element()).normalize();
+    let heights = || shape.polyhedron().vertices().map(|vertex| vertex.dot(normal));
+    // Two planes, each with the share in front of it, between which the cut lies.
+    let (mut low, mut high) = ((heights().fold(f32::MAX, f32::min), 1.0), (heights().fold(f32::MIN, f32::max), 0.0));
+    let mut best = None;
+    for _ in 0..TRIES {
+        let at = low.0 + (high.0 - low.0) * ((low.1 - share) / (low.1 - high.1)).clamp(0.15, 0.85);
+        let Some(halves) = fracture::halve(shape, normal * at, normal) else { break };
+        let got = best.insert(halves)[0].share;
+        if (got - share).abs() < 0.05 * share.min(1.0 - share) {
+            break;
+        }
+        *(if got > share { &mut low } else { &mut high }) = (at, got);
+    }
+    best
 }

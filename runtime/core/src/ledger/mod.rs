@@ -10,7 +10,7 @@ mod press;
 
 use std::ops::{Add, AddAssign, Mul};
 
-pub use fragments::{fragment_count, fragment_sizes};
+pub use fragments::{fragment_count, fragment_sizes, fragments};
 pub use hollow::{Lot, hollow};
 pub use matter::{Habit, Load, Matter, Outcome, Properties, Structure};
 pub use press::{Approach, Column, Layer, Pressed, Probe, Stock, press};

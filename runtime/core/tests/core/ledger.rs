@@ -103,6 +103,15 @@ fn fragment_sizes_follow_a_power_law() {
 }
 
 #[test]
+fn the_fragments_of_a_shape_fill_it_and_follow_that_law() {
+    let cells = fragments(&sunder_core::Shape::cuboid(glam::Vec3::new(2.0, 1.0, 0.5)), 1000, 3);
+    assert_eq!(cells.len(), 1000);
+    near(cells.iter().map(|cell| cell.shape.volume()).sum(), 1.0, 1e-3);
+    let above = |size: f32| cells.iter().filter(|cell| cell.shape.volume() > size.powi(3)).count() as f32;
+    near((above(0.06) / above(0.12)).log2(), 2.5, 0.12);
+}
+
+#[test]
 fn a_slow_punch_goes_as_deep_as_its_energy_over_the_force() {
     let pressed = Slabs([vec![(1.0, None)], vec![(1.0, Some(bulk(steel())))]]).press(1e9, 35e6, 9.0);
     near(pressed.stocks[1].swept, 0.1, 0.001);

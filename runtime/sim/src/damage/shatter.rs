@@ -1,8 +1,9 @@
 //! Turning parts into pieces that share their mass and their momentum.
 
 use bevy::math::Vec3;
-use sunder_content::Key;
-use sunder_core::{Mass, fracture, laws};
+use sunder_content::{Durability, Key};
+use sunder_core::fracture::Pattern;
+use sunder_core::{Mass, fracture, laws, ledger};
 
 use super::Failure;
 use crate::{BodyId, Part, PartId, Role, Sim};
@@ -24,6 +25,10 @@ pub(crate) fn cut_up(cells: &[Part], count: usize, impact: Vec3, seed: u32) -> V
         [] => Vec::new(),
         _ if count == 1 => vec![cells.to_vec()],
         [only] if only.solid().is_some() => only.voxel_pieces(count, steady(impact), seed),
+        // A material with a grain or a web of its own keeps that.
+        [only] if only.durability == Some(Durability::Energy) && only.kind.pattern == Pattern::default() => {
+            ledger::fragments(&only.shape, count, seed.into()).into_iter().map(|cell| vec![only.cell(cell)]).collect()
+        }
         [only] => {
             let impact = steady(only.pose.inverse_point(impact));
             let cut = fracture::shatter(&only.shape, count, impact, seed.into(), &only.kind.pattern);

@@ -264,15 +264,16 @@ test("base has 60 materials and 12 kinds of ground, each with its source", funct
 end)
 
 test("a fast ball that meets a curved solid squarely leaves all its energy there", function()
-	local dome = ground("steel", { position = { 0, 0, 0 }, solid = { shape = { sphere = 4 }, cell = 0.125 } })
+	local shape = { shape = { capsule = { 4, 6 } }, cell = 0.125 }
+	local dome = ground("steel", { position = { 0, 0, 0 }, rotation = { roll = math.pi / 2 }, solid = shape })
 	local impacts = kit.collect("impact")
-	for i = 1, 6 do
-		local way = vector.normalize(vector.create(0.2 * i - 0.5, math.cos(i), math.sin(i)))
-		local ball = kit.ball { shape = { sphere = 0.4 }, mass = 2000, position = way * 9, velocity = way * -200 }
+	for i = 1, 12 do
+		local way = vector.create(0, math.cos(i), math.sin(i))
+		local ball = kit.ball { shape = { sphere = 0.4 }, mass = 2000, position = way * 9.4 + vector.create(i / 2 - 3, 0, 0), velocity = way * -200 }
 		table.clear(impacts)
 		step(4)
 		near(kit.sum(of(impacts, dome), "absorbed"), 40e6, 2e6)
-		assert(vector.magnitude(ball.position) > 3.9)
+		assert(vector.dot(ball.position, way) > 3.9)
 		sunder.despawn(ball)
 	end
 end)

@@ -1,6 +1,6 @@
-local SIDE, SPEEDS, REPEATS = 0.2, { 5, 6.5, 8.5, 11, 14, 18 }, 8
+local SIDE, SPEEDS = 0.2, { 2, 3, 4.5, 6.7, 10, 15 }
 
--- Strikes a glass cube with a heavy hammer, and gives the bodies that it broke into.
+-- Strikes a glass cube with a heavy hammer, and gives the count and the volume of its pieces.
 local function smash(speed)
 	local cube = sunder.spawn {
 		shape = { box = { SIDE, SIDE, SIDE } }, material = "glass", model = "energy", static = true, maxFragments = 1024,
@@ -23,18 +23,14 @@ test("fragments: size falls as the strain rate to the -2/3", function()
 	sunder.set("world", "gravity", { 0, 0, 0 })
 	local n, sx, sy, sxx, sxy = #SPEEDS, 0, 0, 0, 0
 	for _, speed in ipairs(SPEEDS) do
-		local count, volume = 0, 0
-		for _ = 1, REPEATS do
-			local pieces, matter = smash(speed)
-			count, volume = count + pieces, volume + matter
-		end
+		local count, volume = smash(speed)
 		local rate, size = speed / SIDE, (volume / count) ^ (1 / 3)
 		local grady = (math.sqrt(24) * 0.75e6 / (math.sqrt(2500 * 70e9) * rate)) ^ (2 / 3)
-		print(string.format("| %g | %g | %.1f | %.1f | %.1f |", speed, rate, count / REPEATS, 1000 * size, 1000 * grady))
+		print(string.format("| %g | %g | %d | %.1f | %.1f |", speed, rate, count, 1000 * size, 1000 * grady))
 		local x, y = math.log(rate), math.log(size)
 		sx, sy, sxx, sxy = sx + x, sy + y, sxx + x * x, sxy + x * y
 	end
 	local slope = (n * sxy - sx * sy) / (n * sxx - sx * sx)
 	print(string.format("slope %.3f", slope))
-	near(slope, -2 / 3, 0.05)
+	near(slope, -2 / 3, 0.02)
 end)

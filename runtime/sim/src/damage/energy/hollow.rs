@@ -188,7 +188,7 @@ impl Sim {
             return;
         }
         let (id, seed) = (hit.part, u64::from(self.next_seed()));
-        let drawn = ledger::fragment_sizes(size, seed).take(ledger::fragment_count(volume, size, seed, DRAWS));
+        let drawn = ledger::fragment_sizes(size, seed).take(ledger::fragment_count(volume, size, DRAWS));
         let mut sizes: Vec<_> = drawn.filter(|&size| size > 0.8 * site.cell).collect();
         sizes.sort_by(|a, b| b.total_cmp(a));
         sizes.truncate(CHIPS.min(self.tuned(self.parts[id].body, Key::MaxFragments) as usize));

@@ -71,8 +71,10 @@ impl Sim {
         let sunk = pressed.stocks.iter().map(|stock| stock.swept).sum::<f32>() / area;
         let whole = pressed.left == 0.0 && pressed.stocks.iter().all(|stock| !stock.broken);
         if !grazes && whole && !pressed.exhausted.contains(&true) && sunk <= pressed.elastic_strain * area.sqrt() {
-            self.book(&meeting, Regime::Elastic, [0.0; 2]);
-            self.close_accounts();
+            if !bodies.iter().any(|&body| self.bodies[body].is_debris()) {
+                self.book(&meeting, Regime::Elastic, [0.0; 2]);
+                self.close_accounts();
+            }
             return None;
         }
 

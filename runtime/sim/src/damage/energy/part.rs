@@ -5,7 +5,6 @@ use std::f32::consts::PI;
 use bevy::math::Vec3;
 use sunder_content::Key;
 use sunder_core::ledger::{self, Bill, Habit, Load, Matter, Outcome, Regime};
-use sunder_core::rng;
 
 use super::{Dent, Spent, Stroke};
 use crate::damage::{Failure, Hit};
@@ -119,6 +118,6 @@ impl Sim {
         let extents = part.shape.size();
         let volume = self.bulk(id) * (extents.max(Vec3::splat(size)) / extents).element_product();
         let most = (self.tuned(part.body, Key::MaxFragments) as usize).min(room);
-        ledger::fragment_count(volume, size, rng::mix(self.seed, self.failures), most).max(2)
+        ledger::fragment_count(volume, size, most).max(2)
     }
 }
