@@ -30,7 +30,8 @@ const GROUND_WIDTH: f32 = 12.0;
 
 pub fn plugin(app: &mut App) {
     let evict = stock::evict.run_if(on_real_timer(EVICTION));
-    app.init_resource::<stock::Shelves>().add_systems(Update, (draw, solids::draw, props::draw, evict).chain().in_set(Step::Draw));
+    app.init_resource::<stock::Shelves>()
+        .add_systems(Update, (draw, solids::draw, props::draw, evict).chain().in_set(Step::Draw));
 }
 
 /// Whether something of this size is a floor: wide both ways, and flat.
@@ -104,8 +105,10 @@ fn draw(
         known.pose = body.pose();
         let unbroken = changed.then(|| Unbroken::of(body, sim));
         for (id, part) in known.members.iter().filter_map(|&id| Some((id, sim.part(id)?))) {
-            let (pose, now) =
-                (known.pose * part.pose(), unbroken.as_ref().map(|body| Appearance::within(body, id, part).at(sim.temperature(id))));
+            let (pose, now) = (
+                known.pose * part.pose(),
+                unbroken.as_ref().map(|body| Appearance::within(body, id, part).at(sim.temperature(id))),
+            );
             if let Some(appearance) = now.filter(|now| parts.get(&id).is_none_or(|old| old.appearance != *now)) {
                 let pieces = appearance.pieces(catalog, &mut stock);
                 let entities =
