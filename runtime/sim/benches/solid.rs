@@ -70,8 +70,8 @@ fn run(catalog: &Arc<Catalog>, scale: f32, report: bool) -> Vec<f64> {
         let way = rng.direction();
         let from = (Vec3::X * rng.range(-17.0, 17.0) + way * 60.0) * scale;
         let hit = world.sim().raycast(from, -way, 1e3, None).unwrap();
-        // Sized for the reference's impacts, which removed 1 to 35 cells, and 321 at the hardest.
-        let (radius, speed) = if nth % 10 == 9 { (0.9, 250.0) } else { (0.4, rng.range(80.0, 280.0)) };
+        // Sized for the reference's impacts, which removed 1 to 35 cells, and at the hardest 321, with 742 displaced.
+        let (radius, speed) = if nth % 10 == 9 { (0.9, 250.0) } else { (0.4, rng.range(25.0, 130.0)) };
         let position = hit.point + hit.normal * (radius + speed * DT * 1.5);
         let (position, velocity) = (position.to_array(), (hit.normal * -speed).to_array());
         let idle = (0..5).map(|_| timed(|| world.tick())).fold(f64::MAX, f64::min);

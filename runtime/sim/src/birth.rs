@@ -15,12 +15,13 @@ impl Sim {
     pub fn spawn(&mut self, def: &BodyDef) -> Result<BodyId, Vec<Diagnostic>> {
         let assembly = self.catalog.assemble(def)?;
         self.check_room(&assembly).map_err(|problem| vec![problem])?;
+        let solid = assembly.solid.as_ref().map(|plan| self.build_solid(plan)).transpose().map_err(|it| vec![it])?;
         self.spawns_this_tick += 1;
         self.tuning.local_gravity |= assembly.tuning.get(Key::Gravity).is_some();
 
         let id = self.bodies.next_id();
         let mut members: Vec<_> = assembly.parts.iter().map(|part| self.parts.insert(Part::new(part, id))).collect();
-        if let Some(solid) = assembly.solid.clone() {
+        if let Some(solid) = solid {
             self.parts[members[0]].set_voxels(solid, assembly.mass);
         }
         for bond in assembly.bonds.iter() {
@@ -52,7 +53,8 @@ impl Sim {
         }
         body.whole = assembly.whole.clone().filter(|_| assembly.fixtures.is_empty());
         body.framed = assembly.precut;
- body.footing = assembly.anchored_sides.iter().map(|&side| (side, body.bounds().project_on_axis(side).1)).collect();
+        body.footing =
+            assembly.anchored_sides.iter().map(|&side| (side, body.bounds().project_on_axis(side).1)).collect();
         if assembly.precut {
             self.loosen_cells(id);
         }
@@ -83,7 +85,6 @@ impl Sim {
         limits::check(self.spawns_this_tick + 1, limits::SPAWNS_PER_TICK, "spawns in a tick", remedy)?;
         limits::check(self.living.len() + 1, limits::BODIES, "bodies", "despawn the bodies that are done with")?;
         self.check_parts(assembly.parts.len() + assembly.fixtures.len())?;
-        assembly.solid.iter().try_for_each(|solid| self.check_voxels(true, solid.grid.chunks()))?;
         self.make_room(assembly)
     }
 
@@ -118,8 +119,8 @@ impl Sim {
             structure,
             simple: false,
             precut: false,
- framed: false,
- footing: Vec::new(),
+            framed: false,
+            footing: Vec::new(),
             whole: None,
             cuts: 0,
             designed: None,

@@ -39,7 +39,7 @@ pub(super) struct Structure {
     fixtures: Arc<[PlacedFixture]>,
     designed: Option<Arc<[PlacedPart]>>,
     whole: Option<Shape>,
-    pub(super) solid: Option<Arc<crate::Solid>>,
+    pub(super) solid: Option<Arc<crate::SolidPlan>>,
 }
 
 impl Assembly {

@@ -45,7 +45,7 @@ pub struct Assembly {
     /// The uncut shape of a convex body that was cut ahead, to stand in for its cells until it is damaged.
     pub whole: Option<Shape>,
     /// The voxels of its one part, if it is a solid.
-    pub solid: Option<Arc<crate::Solid>>,
+    pub solid: Option<Arc<crate::SolidPlan>>,
     /// The pieces that it breaks into, if its designer listed them.
     pub designed: Option<Arc<[PlacedPart]>>,
     /// In the order written.

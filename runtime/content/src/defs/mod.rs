@@ -42,7 +42,7 @@ pub use material::{DEFAULT_MATERIAL, Material};
 pub use model::RenderMesh;
 pub use part::{Face, LinkDef, Links, Matter, MeshDef, PartDef, PartFields};
 pub use scenario::{CameraDef, Scenario};
-pub use solid::{Solid, SolidDef, Swatch};
+pub use solid::{Solid, SolidDef, SolidPlan, Swatch};
 pub use style::{Scatter, Style};
 pub use sunder_core::model::{Model, Primitive};
 pub use tuning::*;

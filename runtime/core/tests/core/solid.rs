@@ -267,7 +267,6 @@ fn the_grounded_island_of_a_rooted_solid_stays() {
 fn a_carve_costs_the_same_in_a_bar_ten_times_as_long() {
     let visits = [16.0, 160.0].map(|length| {
         let mut bar = of(Shape::cuboid(Vec3::new(length, 8.0, 8.0)), 0.25);
-        bar.take_visits();
         bar.carve(Vec3::Y * 4.0, 1.0);
         assert!(bar.sever(KEEP_ALL).islands.is_empty());
         (bar.take_visits(), bar.take_reshaped().count(), bar.changed_since(0).count())

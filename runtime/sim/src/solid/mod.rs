@@ -9,7 +9,7 @@ mod verbs;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use sunder_content::{Diagnostic, Material, Solid};
+use sunder_content::{Diagnostic, Material, Solid, SolidPlan};
 use sunder_core::solid::{Removed, Voxel};
 use sunder_core::{Aabb, Shape};
 
@@ -129,8 +129,15 @@ impl Sim {
         }
     }
 
+    /// Makes the voxels of a solid that is about to spawn. The work is counted also if it is then refused.
+    pub(crate) fn build_solid(&mut self, plan: &SolidPlan) -> Result<Arc<Solid>, Diagnostic> {
+        self.cells_visited += plan.cost() as u64;
+        let solid = plan.build()?;
+        self.check_voxels(true, solid.grid.chunks()).map(|()| solid)
+    }
+
     /// Refuses a new solid, or `more` chunks in an old one, that the world has no room for.
-    pub(crate) fn check_voxels(&self, new: bool, more: usize) -> Result<(), Diagnostic> {
+    fn check_voxels(&self, new: bool, more: usize) -> Result<(), Diagnostic> {
         let remedy = "despawn the solids that are done with, or use larger cells";
         limits::check(self.solids.len() + usize::from(new), limits::SOLIDS, "solids", remedy)?;
         let chunks: usize = self.solids.iter().filter_map(|&id| self.solid(id)).map(|it| it.grid.chunks()).sum();

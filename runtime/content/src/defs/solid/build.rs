@@ -1,16 +1,18 @@
 //! From a `solid` as written to its voxels.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::{Vec2, Vec3};
 use sunder_core::Form;
 use sunder_core::solid::{Asteroid, Heights, Layering, Recipe, SolidError, Source};
 
 use super::written::LayeringDef;
 use super::{Solid, SolidDef, Swatch, densities, number_in, vox};
-use crate::{BodyShape, Catalog, Color, Diagnostic, FileRef, Kind, Located, Name};
+use crate::{BodyShape, Catalog, Color, Diagnostic, FileRef, Kind, Located, Name, Origin};
 
 /// Layers of one solid.
 const MAX_LAYERS: usize = 32;
-/// Cells that count as one unit toward the limit on linting.
+/// Cells, or bytes of a file, that count as one unit toward the limit on linting.
 const CELLS_PER_WORK: usize = 8;
 
 impl SolidDef {
@@ -43,23 +45,51 @@ impl SolidDef {
         ];
         rules.into_iter().find(|rule| rule.0).map_or(Ok(()), |(_, message, help)| Err(self.problem(message, help)))
     }
+}
+
+/// A solid that has been checked. Its voxels are made when it first spawns, so that loading stays quick.
+#[derive(Debug)]
+pub struct SolidPlan {
+    recipe: Recipe,
+    palette: Vec<Swatch>,
+    origin: Option<Origin>,
+    built: OnceLock<Result<Arc<Solid>, Diagnostic>>,
+}
+
+impl SolidPlan {
+    /// Its voxels, which are made once.
+    pub fn build(&self) -> Result<Arc<Solid>, Diagnostic> {
+        let build = || {
+            let grid = self.recipe.build().map_err(|error| self.refusal(error))?;
+            Ok(Arc::new(Solid { grid, palette: self.palette.clone() }))
+        };
+        self.built.get_or_init(build).clone()
+    }
+
+    /// The cells that making it visits.
+    pub fn cost(&self) -> usize {
+        self.recipe.cost().unwrap_or(0)
+    }
 
     fn refusal(&self, error: SolidError) -> Diagnostic {
         let help = match error {
-            SolidError::TooMany { fitting, .. } if self.vox.is_none() => {
+            SolidError::TooMany { .. } if matches!(self.recipe.source, Source::Cells(_)) => {
+                "move its models closer together, or save them apart".to_owned()
+            }
+            SolidError::TooMany { fitting, .. } => {
                 format!("set `cell` to {fitting} or more, or build it from several solids")
             }
-            SolidError::TooMany { .. } => "move its models closer together, or save them apart".to_owned(),
             SolidError::Tangled => "use a larger `cell`, or a simpler model".to_owned(),
             SolidError::Empty => "use a `cell` no larger than it is thick; a model must be closed".to_owned(),
         };
-        self.problem(format!("a solid with a `cell` of {} {error}", self.cell), help)
+        let problem = Diagnostic::error(format!("a solid with a `cell` of {} {error}", self.recipe.cell));
+        problem.at(self.origin.as_ref()).help(help)
     }
 }
 
 impl Catalog {
-    /// Makes the voxels of a solid whose own material and colour are `own`.
-    pub(super) fn solid(&self, def: &SolidDef, own: Swatch) -> Result<Solid, Diagnostic> {
+    /// Checks a solid whose own material and colour are `own`.
+    pub(super) fn solid(&self, def: &SolidDef, own: Swatch) -> Result<SolidPlan, Diagnostic> {
         def.check()?;
         let mut palette = vec![own];
         let source = self.source(def, &mut palette)?;
@@ -78,8 +108,9 @@ impl Catalog {
             blocky: def.blocky.unwrap_or(def.vox.is_some()),
             densities: densities(&palette),
         };
-        self.spend(recipe.cost().map_err(|error| def.refusal(error))? / CELLS_PER_WORK);
-        Ok(Solid { grid: recipe.build().map_err(|error| def.refusal(error))?, palette })
+        let plan = SolidPlan { recipe, palette, origin: def.origin.clone(), built: OnceLock::new() };
+        plan.recipe.cost().map_err(|error| plan.refusal(error))?;
+        Ok(plan)
     }
 
     /// The swatch of the material `id`, or why there is none.

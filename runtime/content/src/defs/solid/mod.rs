@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use sunder_core::solid::{Grid, Voxel};
 
+pub use build::SolidPlan;
 pub use written::SolidDef;
 
 use crate::{Catalog, Color, Diagnostic, Material, PartKind};

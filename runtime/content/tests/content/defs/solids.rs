@@ -37,7 +37,7 @@ const THING: &str = r#"[
 fn solid(definitions: &str, file: (&str, &[u8])) -> Solid {
     let loaded = load_with(definitions, &[file]);
     assert_problems(&loaded.diagnostics, &[]);
-    (*spawn(&loaded.catalog, json!({"blueprint": "thing"})).unwrap().solid.unwrap()).clone()
+    (*spawn(&loaded.catalog, json!({"blueprint": "thing"})).unwrap().solid.unwrap().build().unwrap()).clone()
 }
 
 #[test]

@@ -188,7 +188,6 @@ impl Recipe {
                 grid.install(slot, chunk);
             }
         }
-        grid.visits = in_whole_chunks(count.as_vec3()) as u64;
         grid.finish()
     }
 }
