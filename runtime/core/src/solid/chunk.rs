@@ -40,15 +40,18 @@ impl Cell {
 }
 
 /// The index in its chunk of a cell of the grid.
+#[inline]
 pub(super) fn index_of(cell: IVec3) -> usize {
     ((cell.x & 15) | (cell.y & 15) << 4 | (cell.z & 15) << 8) as usize
 }
 
+#[inline]
 pub(super) fn place_of(index: usize) -> IVec3 {
     IVec3::new(index as i32 & 15, index as i32 >> 4 & 15, index as i32 >> 8)
 }
 
 /// The positions of a row's set bits.
+#[inline]
 pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (row != 0).then(|| row.trailing_zeros() as usize);
@@ -93,11 +96,15 @@ impl Chunk {
         let usual = inner.copied().unwrap_or(Cell { fill: Voxel::FULL, ..Cell::EMPTY });
         let (mut firm, mut odd, mut before, mut listed) = ([0; ROWS], [0; ROWS], [0; ROWS], Vec::with_capacity(1024));
         for (row, line) in cells.chunks_exact(16).enumerate() {
-            let words: [u32; 16] = std::array::from_fn(|x| line[x].word());
+            let (mut words, mut any, mut unusual) = ([0; 16], 0, 0);
+            for (word, cell) in words.iter_mut().zip(line) {
+                *word = cell.word();
+                (any, unusual) = (any | *word, unusual | (*word ^ usual.word()));
+            }
             before[row] = listed.len() as u16;
-            if words == [usual.word(); 16] {
+            if unusual == 0 {
                 firm[row] = u16::MAX;
-            } else if words != [0; 16] {
+            } else if any != 0 {
                 firm[row] = (0..16).fold(0, |mask, x| mask | u16::from(words[x] as u16 >= Voxel::HALF) << x);
                 odd[row] =
                     (0..16).fold(0, |mask, x| mask | u16::from((words[x] != 0) & (words[x] != usual.word())) << x);
@@ -116,6 +123,7 @@ impl Chunk {
     }
 
     /// Writes a row's matter, from the cell `first` on, over empty cells.
+    #[inline]
     pub fn read_row(&self, row: usize, first: usize, line: &mut [Cell]) {
         let wanted = ((1u32 << line.len()) - 1) as u16;
         match (self.firm[row] >> first) & wanted {
@@ -129,10 +137,12 @@ impl Chunk {
         }
     }
 
+    #[inline]
     fn rank(&self, row: usize, x: usize) -> usize {
         usize::from(self.before[row]) + (self.odd[row] & ((1 << x) - 1)).count_ones() as usize
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> Cell {
         let (row, x) = (index >> 4, index & 15);
         if self.odd[row] >> x & 1 == 1 {
@@ -188,8 +198,9 @@ fn label(firm: &Mask) -> (Box<[Component]>, Option<Box<[u16; CELLS]>>) {
             let (run, own) = (first_run(left), runs.len() as u32);
             left ^= run;
             parents.push(own);
-            let earlier = [(row & 15 > 0).then(|| row - 1), row.checked_sub(16)];
-            for other in earlier.into_iter().flatten().flat_map(|row| starts[row]..starts[row + 1]) {
+            let below = if row & 15 > 0 { starts[row - 1]..starts[row] } else { 0..0 };
+            let behind = if row >= 16 { starts[row - 16]..starts[row - 15] } else { 0..0 };
+            for other in below.chain(behind) {
                 if runs[other].1 & run != 0 {
                     let (a, b) = (root(&mut parents, own), root(&mut parents, other as u32));
                     parents[a.max(b) as usize] = a.min(b);

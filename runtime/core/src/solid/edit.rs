@@ -38,6 +38,7 @@ fn include(span: &mut Option<(IVec3, IVec3)>, at: IVec3) {
 }
 
 impl Draft {
+    #[inline]
     pub fn get(&self, at: IVec3) -> (Cell, f32) {
         (self.cells[index_of(at)], self.heat.as_ref().map_or(0.0, |heat| heat[index_of(at)]))
     }

@@ -247,10 +247,12 @@ impl Grid {
     }
 
     /// From cells to metres.
+    #[inline]
     pub(super) fn point(&self, at: Vec3) -> Vec3 {
         (self.lattice.origin + at.as_dvec3() * f64::from(self.cell())).as_vec3()
     }
 
+    #[inline]
     pub(super) fn center(&self, at: IVec3) -> Vec3 {
         self.point(at.as_vec3() + 0.5)
     }
@@ -302,10 +304,12 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub(super) fn chunk(&self, key: IVec3) -> Option<&Chunk> {
         self.slots[*self.index.get(&key)? as usize].chunk.as_deref()
     }
 
+    #[inline]
     pub(super) fn stored(&self, at: IVec3) -> Cell {
         self.chunk(at >> 4).map_or(Cell::EMPTY, |chunk| chunk.get(index_of(at)))
     }

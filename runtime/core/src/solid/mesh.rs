@@ -88,9 +88,10 @@ impl<'a> Block<'a> {
     fn vertex(&self, local: IVec3) -> Vertex {
         let step = |nth: usize| IVec3::new(nth as i32 & 1, nth as i32 >> 1 & 1, nth as i32 >> 2);
         let lowest = &self.cells[offset(local)..][..=EIGHT[7]];
-        let eight = EIGHT.map(|offset| lowest[offset]);
+        let mut eight = [Cell::EMPTY; 8];
+        eight.iter_mut().zip(&EIGHT).for_each(|(cell, &offset)| *cell = lowest[offset]);
         let (mut sum, mut count, mut outward, mut exposed) = (Vec3::ZERO, 0.0, Vec3::ZERO, 0u16);
-        for (axis, a) in EDGES {
+        for (axis, a) in EDGES.iter().copied() {
             let b = a | 1 << axis;
             let (first, second) = (f32::from(eight[a].fill), f32::from(eight[b].fill));
             outward += Vec3::AXES[axis] * (first - second);
@@ -110,7 +111,7 @@ impl<'a> Block<'a> {
             normal: if wide.dot(near) > 0.7 { wide } else { near },
             material: shown.material,
             inner: !shown.skin,
-            heat: bits(exposed).map(|nth| self.heat(local + step(nth))).fold(0.0, f32::max),
+            heat: bits(exposed).filter_map(|nth| self.heat.get(offset(local) + EIGHT[nth])).fold(0.0, |a, &b| b.max(a)),
         }
     }
 
@@ -120,11 +121,18 @@ impl<'a> Block<'a> {
         let smooth = |[a, b, c, d]: [Vec4; 4]| a + 3.0 * (b + c) + d;
         let fall = |[a, b, c, d]: [Vec4; 4]| a + b - c - d;
         let cells = &self.cells[offset(local - 1)..][..3 * (WIDE * WIDE + WIDE) + 4];
-        let row = |first: usize| Vec4::from_array(std::array::from_fn(|x| f32::from(cells[first + x].fill)));
-        let layers: [[Vec4; 4]; 4] = std::array::from_fn(|z| std::array::from_fn(|y| row(WIDE * (y + WIDE * z))));
-        let (smoothed, across) = (layers.map(smooth), Vec4::new(1.0, 3.0, 3.0, 1.0));
-        let x = smooth(smoothed).dot(Vec4::new(1.0, 1.0, -1.0, -1.0));
-        Vec3::new(x, smooth(layers.map(fall)).dot(across), fall(smoothed).dot(across))
+        let row = |first: usize| {
+            let row = &cells[first..first + 4];
+            Vec4::new(row[0].fill.into(), row[1].fill.into(), row[2].fill.into(), row[3].fill.into())
+        };
+        let (mut smoothed, mut fallen) = ([Vec4::ZERO; 4], [Vec4::ZERO; 4]);
+        for z in 0..4 {
+            let first = z * WIDE * WIDE;
+            let layer = [row(first), row(first + WIDE), row(first + 2 * WIDE), row(first + 3 * WIDE)];
+            (smoothed[z], fallen[z]) = (smooth(layer), fall(layer));
+        }
+        let (across, along) = (Vec4::new(1.0, 3.0, 3.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0));
+        Vec3::new(smooth(smoothed).dot(along), smooth(fallen).dot(across), fall(smoothed).dot(across))
     }
 
     /// A corner of a cube's face; `toward` is 0 or 1 along each axis.

@@ -60,7 +60,8 @@ impl Grid {
         } else {
             let shares = [at, at + outward.as_ivec3()].map(|at| self.stored(at).voxel(0.0).share());
             let point = self.center(at) + outward * (shares[0] + shares[1] - 0.5) * self.cell();
-            (self.normal(point).filter(|normal| normal.dot(ray.dir) < 0.0).unwrap_or(outward), point)
+            let normal = self.lean(at, outward).map(Vec3::normalize).or_else(|| self.normal(point));
+            (normal.filter(|normal| normal.dot(ray.dir) < 0.0).unwrap_or(outward), point)
         };
         let slack = self.cell() / ray.dir.length();
         let exact = (point - ray.origin).dot(normal) / ray.dir.dot(normal);
@@ -77,9 +78,9 @@ impl Grid {
         let falls = [s * s, t * (1.0 + 3.0 * s), -s * (1.0 + 3.0 * t), -t * t];
         let mut slope = Vec3::ZERO;
         for step in cells(IVec3::ZERO, IVec3::splat(3)) {
-            let pick = |of: &[Vec3; 4]| [0, 1, 2].map(|axis| of[step[axis] as usize][axis]);
-            let ([x, y, z], fall) = (pick(&weights), Vec3::from(pick(&falls)));
-            slope += fall * Vec3::new(y * z, z * x, x * y) * self.stored(low - 1 + step).voxel(0.0).share();
+            let pick = |of: &[Vec3; 4]| Vec3::new(of[step.x as usize].x, of[step.y as usize].y, of[step.z as usize].z);
+            let Vec3 { x, y, z } = pick(&weights);
+            slope += pick(&falls) * Vec3::new(y * z, z * x, x * y) * self.stored(low - 1 + step).voxel(0.0).share();
         }
         (slope.length() > 0.01).then(|| self.lean(self.cell_at(point), slope).unwrap_or(slope).normalize())
     }
@@ -90,8 +91,8 @@ impl Grid {
         let axis = rough.abs().max_position();
         let up = IVec3::AXES[axis] * rough[axis].signum() as i32;
         let height = |at: IVec3| {
-            let column = [-3, -2, -1, 0, 1, 2, 3].map(|step| self.stored(at + up * step).voxel(0.0).share());
-            (column[0] == 1.0 && column[6] == 0.0).then(|| column.iter().sum::<f32>())
+            let share = |step: i32| self.stored(at + up * step).voxel(0.0).share();
+            (share(-3) == 1.0 && share(3) == 0.0).then(|| (-2..3).map(share).sum::<f32>())
         };
         let fall = |side: IVec3| Some(side.as_vec3() * (height(middle - side)? - height(middle + side)?) / 2.0);
         Some(up.as_vec3() + fall(IVec3::AXES[(axis + 1) % 3])? + fall(IVec3::AXES[(axis + 2) % 3])?)
