@@ -37,7 +37,7 @@ impl Totals {
         self.parts += sign;
         self.anchored += sign * i32::from(part.anchored);
         self.priority += if part.offcut { 0.0 } else { weight * f64::from(part.kind.priority) };
- self.with_exits += sign * i32::from(!part.kind.exits.is_empty());
+        self.with_exits += sign * i32::from(!part.kind.exits.is_empty());
         if let Some(pool) = part.own_pool() {
             self.pooled += sign;
             self.pool += weight * f64::from(pool);
