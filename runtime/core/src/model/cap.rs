@@ -50,9 +50,8 @@ pub(super) fn cross_section(solid: &Solid, window: &[DVec3], normal: DVec3, band
         // A triangle that only touches the window, from either side, leaves its edge there.
         let rises = corners.iter().any(|corner| corner.1 > 0.0);
         let is_clear = |height: f64| if rises { height > 0.0 } else { height < 0.0 };
-        let mut ends = edges(&corners).filter_map(|((from, before), (to, after))| {
-            (is_clear(before) != is_clear(after)).then(|| flatten(from.lerp(to, before / (before - after))))
-        });
+        let crossing = edges(&corners).filter(|((_, before), (_, after))| is_clear(*before) != is_clear(*after));
+        let mut ends = crossing.map(|((from, before), (to, after))| flatten(from.lerp(to, before / (before - after))));
         within(ends.next()?, ends.next()?, &frame, hair)
     });
     let segments = outline.chain(edges(&frame)).map(|(a, b)| if a.x < b.x { Segment(a, b) } else { Segment(b, a) });

@@ -176,15 +176,14 @@ impl Sim {
         let sideways = velocity.reject_from_normalized(blow.normal).length() * DT;
         let side = self.mover(blow);
         let velocity = if side == 0 { velocity } else { -velocity };
-        // A sweep can fail on a solid's long, thin boxes. A point of the mover that gets there is proof of a hit.
+        // A sweep of a round shape can fail to converge on a long box. A point of the mover that arrives proves a hit.
         let arrives = |spot: &Spot| {
             let own = spot.at + blow.normal * spot.gap * if side == 0 { -0.5 } else { 0.5 };
-            let other = blow.bodies[1 - side];
-            self.solid_part(other).is_some() && self.cast_on(other, &Ray::new(own, velocity), DT, |_| true).is_some()
+            self.cast_on(blow.bodies[1 - side], &Ray::new(own, velocity), DT + SLOP / spot.speed, |_| true).is_some()
         };
         sideways > 2.0 * SLOP
-            && !touch.spots.iter().any(arrives)
             && touch.spots.iter().all(|spot| spot.gap > SLOP)
+            && !touch.spots.iter().any(arrives)
             && blow.parts[side].iter().all(|&part| self.sweep(part, blow.bodies[1 - side], velocity).is_none())
     }
 

@@ -62,8 +62,9 @@ impl Sim {
         let convex = self.parts_in(body, path).into_iter().flat_map(|id| self.convex_pieces(id, path));
         let hits = convex.filter_map(|(id, still, place)| {
             let moving = &**shape.collider();
+            // parry 0.27 forgets to turn the first velocity into the first shape's frame, so the other shape moves.
             let hit =
-                cast_shapes(&pose.into(), velocity, moving, &place.into(), Vec3::ZERO, &*still, options).ok()??;
+                cast_shapes(&pose.into(), Vec3::ZERO, moving, &place.into(), -velocity, &*still, options).ok()??;
             let normal = (pose.rotation * hit.normal1).try_normalize()?;
             // A surface that it only slides along is not in its way.
             (normal.dot(velocity) > 0.01 * velocity.length()).then(|| {

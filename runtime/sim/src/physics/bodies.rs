@@ -41,7 +41,7 @@ fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
         // A small body may sleep at a faster spin, since its surface still hardly moves.
         let still = SleepThreshold::default();
         let angular = still.angular.max(still.linear / body.bounds().half_extents().length());
-        entity.insert((Moving { id, asleep: false }, SleepThreshold { angular, ..still }));
+        entity.insert((Moving { id, asleep: false, settled: false }, SleepThreshold { angular, ..still }));
     }
     let entity = entity.id();
     let mut colliders = Colliders::default();

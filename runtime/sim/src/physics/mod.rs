@@ -31,6 +31,8 @@ struct Step;
 struct Moving {
     id: BodyId,
     asleep: bool,
+    /// A piece that is old enough to fall asleep more easily.
+    settled: bool,
 }
 
 /// A body's entities.

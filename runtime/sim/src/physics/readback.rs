@@ -15,6 +15,9 @@ use crate::{BodyId, Rules, Sim, limits};
 /// With no gravity nothing settles, so a body that moves at all must not be put to sleep, m/s and rad/s.
 const ADRIFT: f32 = 1e-3;
 
+/// Ticks after which a piece may sleep though it still trembles, as thin ones in a heap do for ever.
+const SETTLED: u64 = 240;
+
 /// The motion of an entity.
 #[derive(Clone, Copy)]
 struct Motion {
@@ -91,14 +94,15 @@ fn set_down(world: &World, sim: &mut Sim, carried: Carried) {
 type State = (
     &'static mut Moving,
     (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity),
-    Option<&'static mut SleepTimer>,
+    Option<(&'static mut SleepTimer, &'static mut SleepThreshold)>,
     Has<Sleeping>,
 );
 
 fn read_bodies(mut sim: ResMut<Sim>, mut bodies: Query<State>) {
     let sim = &mut *sim;
     let mut lost = Vec::new();
-    for (mut moving, (position, rotation, velocity, spin), timer, asleep) in &mut bodies {
+    for (mut moving, (position, rotation, velocity, spin), rest, asleep) in &mut bodies {
+        let (timer, threshold) = rest.unzip();
         if asleep && moving.asleep {
             continue;
         }
@@ -117,6 +121,12 @@ fn read_bodies(mut sim: ResMut<Sim>, mut bodies: Query<State>) {
         (body.velocity, body.spin) = if asleep { Default::default() } else { (velocity.0, spin.0) };
         if let Some(debris) = body.debris.as_mut().filter(|_| !asleep) {
             debris.ghost = debris.ghost.filter(|last| last + 2 > sim.tick);
+        }
+        if let Some(mut threshold) =
+            threshold.filter(|_| body.debris.is_some() && sim.tick >= body.born + SETTLED && !moving.settled)
+        {
+            moving.settled = true;
+            (threshold.linear, threshold.angular) = (threshold.linear * 3.0, threshold.angular * 6.0);
         }
         let (speed, turning) = (velocity.length_squared(), spin.length_squared());
         if speed > limits::SPEED * limits::SPEED || turning > limits::SPIN * limits::SPIN {

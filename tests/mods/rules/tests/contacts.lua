@@ -217,3 +217,18 @@ test("pieces that nothing pushes stay where they are", function()
 	step(30)
 	for _, piece in ipairs(pieces) do near(piece.velocity, { 0, 0, 0 }, 0.02) end
 end)
+
+for _, shape in ipairs { { sphere = 0.3 }, { box = { 0.4, 0.4, 0.4 } }, { cylinder = { 0.2, 0.6 } } } do
+	test("a fast " .. next(shape) .. " hits a thin wall, however it is turned and aimed", function()
+		kit.weightless()
+		local wall = sunder.spawn { shape = { box = { 0.2, 60, 60 } }, static = true, toughness = 1e6 }
+		for _ = 1, 30 do
+			local way = vector.normalize(vector.create(1, math.random() * 2 - 1, math.random() * 2 - 1))
+			local turn, before = { yaw = math.random() * 6, roll = math.random() * 6 }, sunder.health(wall)
+			local shot = kit.ball { shape = shape, position = way * -6, velocity = way * math.random(40, 300), rotation = turn }
+			step(12)
+			assert(sunder.health(wall) < before)
+			sunder.despawn(shot)
+		end
+	end)
+end
