@@ -27,8 +27,11 @@ impl Sim {
 
     /// Shares one object's pool among its cells by mass, after which each can come off alone.
     pub(crate) fn loosen_cells(&mut self, id: BodyId) {
-        let cells: Vec<_> = self.parts_of(id).filter(|_| self.bodies[id].is_one_object()).collect();
-        let Some(&first) = cells.first() else { return };
+        if !self.bodies[id].is_one_object() {
+            return;
+        }
+        let cells: Vec<_> = self.parts_of(id).collect();
+        let first = cells[0];
         let (hardiness, wear) = (self.parts[first].hardiness, self.parts[first].wear);
         let total: f32 = cells.iter().map(|&cell| self.parts[cell].kg).sum();
         for cell in cells {

@@ -9,7 +9,7 @@ use sunder_content::Key;
 use sunder_core::parry3d::query::Ray;
 
 use super::sweep::Parts;
-use super::{Hit, HitKind, Measure, Model, Priced, SLOP};
+use super::{HORIZON, Hit, HitKind, Measure, Model, Priced, SLOP};
 use crate::{BodyId, DT, Rules, Sim, events};
 
 /// Parts that one collision can plough through in a tick.
@@ -179,7 +179,8 @@ impl Sim {
         // A sweep of a round shape can fail to converge on a long box. A point of the mover that arrives proves a hit.
         let arrives = |spot: &Spot| {
             let own = spot.at + blow.normal * spot.gap * if side == 0 { -0.5 } else { 0.5 };
-            self.cast_on(blow.bodies[1 - side], &Ray::new(own, velocity), DT + SLOP / spot.speed, |_| true).is_some()
+            self.cast_on(blow.bodies[1 - side], &Ray::new(own, velocity), HORIZON + SLOP / spot.speed, |_| true)
+                .is_some()
         };
         sideways > 2.0 * SLOP
             && touch.spots.iter().all(|spot| spot.gap > SLOP)

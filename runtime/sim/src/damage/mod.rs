@@ -23,7 +23,7 @@ use failure::Failure;
 use model::{Measure, Model};
 pub use round::{Round, RoundDef, RoundKind};
 pub(crate) use shatter::{cut_up, steady};
-pub(crate) use sweep::SLOP;
+pub(crate) use sweep::{HORIZON, SLOP};
 
 use crate::{BodyId, JointId, PartId, Rules, Sim, Target, What, events};
 

@@ -13,6 +13,9 @@ use crate::{BodyId, DT, PartId, Sim};
 /// Surfaces this close count as touching, m. It also covers what gravity adds to a tick's travel.
 pub(crate) const SLOP: f32 = 0.005;
 
+/// How far ahead the solver stops a body: a tick, and one of its six substeps more, s.
+pub(crate) const HORIZON: f32 = DT * 7.0 / 6.0;
+
 pub(super) type Parts = SmallVec<[PartId; 2]>;
 
 /// Where a moving part first meets another body.
@@ -57,8 +60,9 @@ impl Sim {
         let (shape, pose) = (&self.parts[mover].shape, body.pose.inverse() * self.world_pose(mover));
         let velocity = body.pose.rotation.inverse() * velocity;
         let start = shape.aabb(pose).loosened(SLOP);
-        let options = ShapeCastOptions { max_time_of_impact: DT, target_distance: SLOP, ..ShapeCastOptions::default() };
-        let path = start.merged(&start.translated(velocity * DT));
+        let options =
+            ShapeCastOptions { max_time_of_impact: HORIZON, target_distance: SLOP, ..ShapeCastOptions::default() };
+        let path = start.merged(&start.translated(velocity * HORIZON));
         let convex = self.parts_in(body, path).into_iter().flat_map(|id| self.convex_pieces(id, path));
         let hits = convex.filter_map(|(id, still, place)| {
             let moving = &**shape.collider();

@@ -7,9 +7,9 @@ use sunder_content::Key;
 
 use super::{Mirror, readback, with_rows};
 use crate::body::Debris;
-use crate::damage::{Press, SLOP, Spot, Touch};
+use crate::damage::{HORIZON, Press, SLOP, Spot, Touch};
 use crate::tick::{Referee, lap};
-use crate::{BodyId, DT, Sim};
+use crate::{BodyId, Sim};
 
 /// Manifolds whose normals agree this well are one touch.
 const SAME_NORMAL: f32 = 0.95;
@@ -75,7 +75,7 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
                 speed: -point.normal_speed,
             });
             let spots: SmallVec<_> =
-                spots.filter(|spot| spot.speed >= slowest && spot.gap < spot.speed * DT + SLOP).collect();
+                spots.filter(|spot| spot.speed >= slowest && spot.gap < spot.speed * HORIZON + SLOP).collect();
             if spots.is_empty() {
                 continue;
             }

@@ -10,7 +10,7 @@ use super::imprint::facing;
 use super::probe::Sounding;
 use super::{Imprint, Stroke, middle};
 use crate::damage::collision::Blow;
-use crate::damage::{Hit, HitKind, Measure, SLOP, Spot};
+use crate::damage::{HORIZON, Hit, HitKind, Measure, SLOP, Spot};
 use crate::{BodyId, BoreDef, DT, PartId, Rules, Sim};
 
 /// Columns across the smaller body; the most across the patch that the solver reports; the most along that body.
@@ -250,7 +250,7 @@ impl Sim {
     ) -> Option<(Pressed, Vec<(usize, PartId)>)> {
         let Meeting { bodies, small, speed, normal, point, .. } = *meeting;
         let allowance = bodies.map(|body| self.bodies[body].volume() * self.tuned(body, Key::ImpactShare));
-        let horizon = speed * DT + SLOP + pitch / 2.0;
+        let horizon = speed * HORIZON + SLOP + pitch / 2.0;
         let approach = Approach { mass: self.reduced(meeting, normal), energy, pitch, horizon, allowance };
         let places = spots.iter().step_by(spots.len().div_ceil(SEEDS).max(1)).map(|spot| spot.at);
         let places = [point, self.bodies[bodies[small]].center()].into_iter().chain(places);
