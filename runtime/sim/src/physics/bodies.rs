@@ -18,6 +18,7 @@ pub(super) fn must_leave(sim: &Sim, mirror: &Mirror, id: BodyId) -> bool {
 pub(super) fn remove(world: &mut World, mirror: &mut Mirror, id: BodyId) {
     let Some(twin) = mirror.twins.remove(&id) else { return };
     mirror.owners.remove(&twin.entity);
+    mirror.margins.remove(&twin.entity);
     mirror.accelerated.remove(&id);
     twin.colliders.remove(world, twin.entity);
     world.despawn(twin.entity);
@@ -41,7 +42,11 @@ fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
         // A small body may sleep at a faster spin, since its surface still hardly moves.
         let still = SleepThreshold::default();
         let angular = still.angular.max(still.linear / body.bounds().half_extents().length());
-        entity.insert((Moving { id, asleep: false, settled: false }, SleepThreshold { angular, ..still }));
+        entity.insert((
+            Moving { id, asleep: false, settled: false },
+            SleepThreshold { angular, ..still },
+            CollisionMargin(0.0),
+        ));
     }
     let entity = entity.id();
     let mut colliders = Colliders::default();

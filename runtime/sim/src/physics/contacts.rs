@@ -65,6 +65,14 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
         if pair.manifolds.is_empty() {
             continue;
         }
+        if !mirror.margins.is_empty() {
+            let margin: f32 =
+                [pair.body1, pair.body2].iter().flatten().filter_map(|body| mirror.margins.get(body)).sum();
+            pair.manifolds
+                .iter_mut()
+                .flat_map(|manifold| &mut manifold.points)
+                .for_each(|point| point.penetration -= margin);
+        }
         if let Some(bodies) = has_exceptions.then(|| owners(mirror, pair)).flatten() {
             make_exceptions(sim, bodies, pair);
         }

@@ -14,6 +14,7 @@ use avian3d::collider_tree::ColliderTreeOptimization;
 use avian3d::dynamics::rigid_body::mass_properties::MassPropertySystems;
 use avian3d::physics_transform::PhysicsTransformConfig;
 use avian3d::prelude::*;
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -44,9 +45,11 @@ struct Twin {
 
 #[derive(Resource, Default)]
 struct Mirror {
-    /// The two maps are only ever looked up.
+    /// The hash maps are only ever looked up.
     twins: HashMap<BodyId, Twin>,
-    owners: bevy::ecs::entity::EntityHashMap<BodyId>,
+    owners: EntityHashMap<BodyId>,
+    /// For the bodies that have one: the margin that stands for their spin in the narrow phase, m.
+    margins: EntityHashMap<f32>,
     joints: BTreeMap<JointId, (Entity, [BodyId; 2])>,
     /// Bodies that had a force or a gravity of their own in the last step.
     accelerated: BTreeSet<BodyId>,

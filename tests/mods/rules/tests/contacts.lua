@@ -232,3 +232,16 @@ for _, shape in ipairs { { sphere = 0.3 }, { box = { 0.4, 0.4, 0.4 } }, { cylind
 		end
 	end)
 end
+
+for _, spin in ipairs { 3, 5, 7, 9, 12 } do
+	test("the tip of a bar that spins at " .. spin .. " rad/s hits a small crate, and spares one just out of reach", function()
+		kit.weightless()
+		kit.crate { shape = { box = { 10, 0.3, 0.3 } }, mass = 1e4, spin = { 0, 0, spin } }
+		local small = { box = { 0.3, 0.3, 0.3 } }
+		local hit = kit.crate { shape = small, position = { 0, 4.5, 0 }, toughness = 50, pieces = 0 }
+		local spared = kit.crate { shape = small, position = { 0, -4.5, 0.33 }, toughness = 50 }
+		step(math.ceil(60 * 2 / spin))
+		assert(not hit.alive and sunder.health(spared) == 50)
+		near(spared.velocity, { 0, 0, 0 }, 0.01)
+	end)
+end
