@@ -42,40 +42,33 @@ pub fn set_rules(world: &mut World, rules: Rc<dyn Rules>) {
 
 /// Time spent in each phase of the tick, summed over the run. It is reported, and never read by the simulation.
 #[derive(Resource, Default)]
-pub struct Phases(Vec<(&'static str, Duration)>);
+pub struct Phases {
+    totals: Vec<(&'static str, Duration)>,
+    since: Option<Instant>,
+}
 
 impl Phases {
     /// Each phase with its time, in the order of the tick.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + '_ {
-        self.0.iter().copied()
-    }
-
-    /// Gives the time since the last lap to `phase`.
-    fn lap(&mut self, phase: &'static str, since: &mut Instant) {
-        let spent = since.elapsed();
-        *since += spent;
-        match self.0.iter_mut().find(|(name, _)| *name == phase) {
-            Some((_, total)) => *total += spent,
-            None => self.0.push((phase, spent)),
-        }
+        self.totals.iter().copied()
     }
 }
 
-/// Ends a phase, from inside or outside avian's step.
+/// Gives the time since the last lap to `phase`, from inside or outside avian's step.
 pub(crate) fn lap(world: &mut World, phase: &'static str) {
-    let mut since = world.resource::<Lap>().0;
-    world.resource_mut::<Phases>().lap(phase, &mut since);
-    world.resource_mut::<Lap>().0 = since;
+    let (mut phases, now) = (world.resource_mut::<Phases>(), Instant::now());
+    let spent = phases.since.replace(now).map_or(Duration::ZERO, |since| now - since);
+    match phases.totals.iter_mut().find(|(name, _)| *name == phase) {
+        Some((_, total)) => *total += spent,
+        None => phases.totals.push((phase, spent)),
+    }
 }
-
-#[derive(Resource)]
-struct Lap(Instant);
 
 /// Advances the world by one tick and delivers its events.
 pub fn tick(world: &mut World) {
     let rules = world.non_send::<Referee>().0.clone();
     let rules = &*rules;
-    world.insert_resource(Lap(Instant::now()));
+    world.resource_mut::<Phases>().since = Some(Instant::now());
 
     let mut sim = world.resource_mut::<Sim>();
     sim.delivered.clear();
