@@ -21,6 +21,8 @@ pub use defs::*;
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::{DataStage, Loaded, Search, load};
 pub use merge::{Definition, Definitions, Explanation};
-pub use mods::{FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, pack};
+pub use mods::{
+    FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, is_manifest, pack,
+};
 pub use settings::{Setting, SettingType, Settings};
 pub use value::{Name, Node, Origin, SourceFile, Value};

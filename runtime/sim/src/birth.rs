@@ -8,7 +8,8 @@ use sunder_core::{Mass, Pose};
 
 use crate::body::{Body, Debris, Heritage, Stale};
 use crate::structure::Structure;
-use crate::{BodyId, Part, PartId, Sim, TICKS_PER_SECOND, events, limits};
+use crate::tick::ticks_in;
+use crate::{BodyId, Part, PartId, Sim, events, limits};
 
 impl Sim {
     /// Spawns a body, or refuses it whole.
@@ -161,7 +162,7 @@ impl Sim {
     /// Makes a newborn body a piece. A `ghost` passes through the structure it left until it is clear.
     pub(crate) fn make_debris(&mut self, id: BodyId, parent: BodyId, ghost: bool) {
         let generation = self.generation(parent) + 1;
-        let lifetime = (self.tuned(id, Key::DebrisLifetime) * TICKS_PER_SECOND as f32).round() as u64;
+        let lifetime = ticks_in(self.tuned(id, Key::DebrisLifetime));
         let expires = self.tick.saturating_add(lifetime);
         let body = &mut self.bodies[id];
         body.debris = Some(Debris { generation, expires, ghost: ghost.then_some(self.tick) });

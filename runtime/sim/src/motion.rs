@@ -26,13 +26,7 @@ impl Sim {
     /// Sets the velocity of a body's centre and its spin. A static body stays still.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Diagnostic> {
         self.require(id)?;
-        let body = &self.bodies[id];
-        self.accelerate(id, velocity - body.velocity, spin - body.spin);
-        // The sum above may round; what was assigned must read back.
-        let body = &mut self.bodies[id];
-        if !body.is_static() {
-            (body.velocity, body.spin) = (capped(velocity, limits::SPEED), capped(spin, limits::SPIN));
-        }
+        self.set_motion(id, velocity, spin);
         Ok(())
     }
 
@@ -66,10 +60,15 @@ impl Sim {
     }
 
     pub(crate) fn accelerate(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) {
+        let body = &self.bodies[id];
+        self.set_motion(id, body.velocity + velocity, body.spin + spin);
+    }
+
+    /// Within the limits of speed and spin. A static body stays still.
+    fn set_motion(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) {
         let body = &mut self.bodies[id];
         if !body.is_static() {
-            body.velocity = capped(body.velocity + velocity, limits::SPEED);
-            body.spin = capped(body.spin + spin, limits::SPIN);
+            (body.velocity, body.spin) = (capped(velocity, limits::SPEED), capped(spin, limits::SPIN));
             self.touch(id, |stale| stale.velocity = true);
         }
     }

@@ -14,6 +14,11 @@ pub const TICKS_PER_SECOND: u32 = 60;
 /// Seconds in a tick.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
+/// The whole number of ticks nearest to a time.
+pub(crate) fn ticks_in(seconds: f32) -> u64 {
+    (seconds * TICKS_PER_SECOND as f32).round() as u64
+}
+
 /// Adds a [`Sim`] and avian to an app, and runs [`tick`] in `FixedUpdate` at 60 Hz.
 pub struct SimPlugin {
     /// The definitions.

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use notify::{Config, ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
-use sunder_content::{Diagnostic, Search, is_clutter};
+use sunder_content::{Diagnostic, Search, is_clutter, is_manifest};
 
 /// An editor's save is several steps; it is taken to be done after this much quiet.
 const QUIET: Duration = Duration::from_millis(100);
@@ -149,10 +149,6 @@ impl Places {
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
-}
-
-fn is_manifest(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mod.ron"))
 }
 
 fn is_readable(path: &Path) -> bool {

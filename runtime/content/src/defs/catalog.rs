@@ -132,11 +132,6 @@ impl Catalog {
         self.effects.get(id)
     }
 
-    /// The damage model `id`.
-    pub fn damage_model(&self, id: &str) -> Option<&Arc<DamageModel>> {
-        self.damage_models.get(id)
-    }
-
     /// The behavior `id`.
     pub fn behavior(&self, id: &str) -> Option<&Arc<Behavior>> {
         self.behaviors.get(id)

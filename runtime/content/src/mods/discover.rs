@@ -229,6 +229,7 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn is_manifest(path: &Path) -> bool {
+/// Whether a path names a mod's `mod.ron`, in any letter case.
+pub fn is_manifest(path: &Path) -> bool {
     file_name(path).eq_ignore_ascii_case(MANIFEST)
 }

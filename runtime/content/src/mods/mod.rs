@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 pub use archive::pack;
 pub(crate) use discover::discover;
+pub use discover::is_manifest;
 pub use manifest::{Manifest, Requirement, check_mod_id};
 pub(crate) use order::order;
 pub use set::{FileRef, ModSet};

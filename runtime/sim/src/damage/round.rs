@@ -7,7 +7,8 @@ use sunder_core::laws;
 use sunder_core::parry3d::query::Ray;
 
 use super::{Hit, HitKind, Measure};
-use crate::{BodyId, BoreDef, DT, PartId, RayHit, RoundId, Rules, Sim, TICKS_PER_SECOND, events, limits};
+use crate::tick::ticks_in;
+use crate::{BodyId, BoreDef, DT, PartId, RayHit, RoundId, Rules, Sim, events, limits};
 
 /// Parts that one round can cross in one tick. It goes on from there in the next.
 const HITS_PER_TICK: usize = 64;
@@ -91,7 +92,7 @@ impl Sim {
             mass: def.mass,
             bore: def.bore,
             births: self.births,
-            expires: self.tick + (def.lifetime * TICKS_PER_SECOND as f32).round() as u64,
+            expires: self.tick + ticks_in(def.lifetime),
             cause: self.queue().cause,
             crossed: SmallVec::new(),
             layers: 0,

@@ -7,7 +7,8 @@ use bevy::math::{Quat, Vec3, Vec4, ops};
 use sunder_content::{Color, Diagnostic, Name, choice, record};
 use sunder_core::{Rng, rng};
 
-use crate::{DT, PartId, Sim, TICKS_PER_SECOND, limits};
+use crate::tick::ticks_in;
+use crate::{DT, PartId, Sim, limits};
 
 choice! {
     /// How a particle is drawn.
@@ -187,7 +188,7 @@ impl Sim {
         let mut due = Vec::new();
         for (&part, own) in &mut all.emitters {
             for emitter in own.values_mut() {
-                let interval = (emitter.def.interval * TICKS_PER_SECOND as f32).round() as u64;
+                let interval = ticks_in(emitter.def.interval);
                 if emitter.last.is_none_or(|last| tick - last >= interval) {
                     emitter.last = Some(tick);
                     due.push((part, emitter.def.clone()));

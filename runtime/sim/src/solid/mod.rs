@@ -76,11 +76,6 @@ impl Sim {
         self.change_solid(part, |solid| solid.grid.edit(bounds, change))
     }
 
-    /// The same for every cell in `bounds`, with matter or without.
-    pub fn deposit_solid(&mut self, part: PartId, bounds: Aabb, change: impl FnMut(Vec3, &mut Voxel)) -> Removed {
-        self.change_solid(part, |solid| solid.grid.deposit(bounds, change))
-    }
-
     /// The one way that a live solid changes. Only the chunks that `change` touches are redone.
     fn change_solid(&mut self, id: PartId, change: impl FnOnce(&mut Solid) -> Removed) -> Removed {
         let removed = self.alter_solid(id, change);
