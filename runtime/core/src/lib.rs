@@ -20,6 +20,8 @@ pub mod rng;
 mod shape;
 pub mod skin;
 pub mod solid;
+mod stored_shape;
+pub mod stress;
 pub mod strike;
 
 pub use mass::Mass;
@@ -29,6 +31,7 @@ pub use polyhedron::{Face, Mesh, Polyhedron, Surface, Surfaces};
 pub use pose::Pose;
 pub use rng::Rng;
 pub use shape::{Form, MAX_HULL_POINTS, Shape, ShapeError};
+pub use stored_shape::StoredShape;
 
 /// For look-ups only: iterating one would make a result depend on the hasher.
 type Lookup<K, V> = std::collections::HashMap<K, V, rustc_hash::FxBuildHasher>;

@@ -18,5 +18,6 @@ mod scatter;
 mod shapes;
 mod skin;
 mod solid;
+mod stress;
 mod strike;
 mod support;
