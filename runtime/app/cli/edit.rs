@@ -1,0 +1,40 @@
+//! `sunder edit`.
+
+use std::path::Path;
+
+use sunder_content::draft::{Autosave, Library};
+use sunder_content::{Diagnostic, Loaded, Search, is_manifest};
+use sunder_sim::Session;
+use sunder_view::Editor;
+
+use super::args::Edit;
+use super::{Stop, loading, run};
+
+pub fn edit(args: &Edit) -> Result<(), Stop> {
+    let search = args.sources.search();
+    // One broken mod need not keep the others' sections from use.
+    let loaded = loading::load_despite_errors(&search)?;
+    let editor = open(&search, loaded, args.blueprint.as_deref()).map_err(Stop::usage)?;
+    if !sunder_view::has_display() {
+        let problem = Diagnostic::error("the editor needs a window, and there is no display");
+        return Err(Stop::usage(problem.help("run it on a desktop, or set DISPLAY")));
+    }
+    sunder_view::edit(editor).map_err(|error| Diagnostic::error(error.to_string()).into())
+}
+
+/// The editor, for the launcher to show.
+pub fn session(search: &Search, loaded: Loaded, blueprint: Option<&str>) -> Result<Box<dyn Session>, Vec<Diagnostic>> {
+    Ok(Box::new(open(search, loaded, blueprint).map_err(|problem| vec![problem])?))
+}
+
+fn open(search: &Search, loaded: Loaded, blueprint: Option<&str>) -> Result<Editor, Diagnostic> {
+    let home = loading::user_folder().unwrap_or_default();
+    let new_mods = search.paths.iter().find(|path| holds_mods(path)).cloned().unwrap_or(home.join(loading::MODS));
+    let library = Library::new(search.clone(), sunder::load, loaded, new_mods);
+    Editor::new(library, Autosave::new(home.join("drafts")), run::test_run, blueprint)
+}
+
+/// Whether it is a folder of mods, and not one mod.
+fn holds_mods(path: &Path) -> bool {
+    path.read_dir().is_ok_and(|entries| !entries.flatten().any(|entry| is_manifest(&entry.path())))
+}

@@ -1,0 +1,212 @@
+//! The editor's state. To the window it is a session that never ticks.
+
+use std::sync::Arc;
+
+use bevy::math::{Ray3d, Vec3};
+use sunder_content::draft::{Autosave, Brush, Draft, Ghost, Library, Pick};
+use sunder_content::{Diagnostic, Kind, Loaded, Name, PartKind, Scenario};
+use sunder_sim::{Input, Session, Sim};
+
+use super::commands::Command;
+use super::dialogs::{Dialog, Question};
+use super::preview::Preview;
+use super::scale::Scale;
+
+/// The section that is in hand at first, if some mod has it.
+const FIRST_SECTION: &str = "block";
+
+/// Starts a scenario with the mods' scripts, which the window knows nothing of.
+pub type TestRun = fn(&Loaded, Scenario) -> Result<Box<dyn Session>, Vec<Diagnostic>>;
+
+/// What the editor wants of the window.
+pub(super) enum Request {
+    Say(String),
+    Refuse(Diagnostic),
+    Look { from: Vec3, at: Vec3 },
+    Test(Box<dyn Session>),
+    Close,
+    Quit,
+}
+
+/// One section of the palette.
+pub(super) struct Swatch {
+    pub id: Name,
+    pub mod_id: Name,
+    pub kind: Result<Arc<PartKind>, Diagnostic>,
+}
+
+/// Where the pointer is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Pointer {
+    #[default]
+    Away,
+    Sky,
+    On(Pick),
+}
+
+/// The section editor, to be shown by [`edit`](crate::edit).
+pub struct Editor {
+    pub(super) library: Library,
+    pub(super) draft: Draft,
+    pub(super) autosave: Autosave,
+    /// Why the last copy of the draft was not written.
+    pub(super) autosave_problem: Option<Diagnostic>,
+    pub(super) test_run: TestRun,
+    pub(super) palette: Vec<Swatch>,
+    pub(super) filter: String,
+    pub(super) brush: Brush,
+    /// What the brush is, if it is valid.
+    pub(super) in_hand: Option<Arc<PartKind>>,
+    pub(super) mirror: bool,
+    pub(super) weightless: bool,
+    pub(super) pointer: Pointer,
+    pub(super) ghost: Option<Ghost>,
+    pub(super) preview: Preview,
+    pub(super) scale: Scale,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) requests: Vec<Request>,
+    /// The revision of the draft that [`Editor::update`] last saw; none if the draft is another.
+    seen: Option<u64>,
+    /// What the ghost was made for.
+    held: Option<(Pointer, Brush, bool)>,
+}
+
+impl Editor {
+    /// Opens a blueprint, or else starts a new one. It first offers any drafts that `autosave` finds left behind.
+    pub fn new(
+        library: Library,
+        autosave: Autosave,
+        test_run: TestRun,
+        blueprint: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
+        let catalog = library.loaded().catalog.clone();
+        let draft = blueprint.map_or_else(|| Ok(Draft::new(catalog.clone())), |id| Draft::open(catalog.clone(), id))?;
+        let sections = catalog.definitions().ids(Kind::Section);
+        let used = draft.parts().iter().find_map(|part| part.kind.section.as_ref());
+        let first = used.or(sections.iter().find(|id| &***id == FIRST_SECTION)).or(sections.first());
+        let orphans = autosave.orphans();
+        let mut editor = Self {
+            brush: first.map_or_else(Brush::default, |id| Brush::of(id)),
+            dialog: (!orphans.is_empty()).then(|| Dialog::new(Question::Recover(orphans))),
+            library,
+            draft: Draft::new(catalog),
+            autosave,
+            autosave_problem: None,
+            test_run,
+            palette: Vec::new(),
+            filter: String::new(),
+            in_hand: None,
+            mirror: false,
+            weightless: false,
+            pointer: Pointer::Away,
+            ghost: None,
+            preview: Preview::default(),
+            scale: Scale::default(),
+            requests: Vec::new(),
+            seen: None,
+            held: None,
+        };
+        editor.begin(draft);
+        Ok(editor)
+    }
+
+    /// Goes on with another draft.
+    pub(super) fn begin(&mut self, draft: Draft) {
+        (self.draft, self.seen, self.pointer) = (draft, None, Pointer::Away);
+        // What has behaviors and no anchor is a vehicle, and not a building.
+        let parts = self.draft.parts();
+        self.weightless =
+            parts.iter().any(|part| part.kind.behavior.is_some()) && parts.iter().all(|part| !part.anchored);
+        self.stock();
+        self.run(Command::Frame);
+    }
+
+    /// Fills the palette, by mod in load order.
+    pub(super) fn stock(&mut self) {
+        let catalog = self.draft.catalog();
+        let swatches = catalog.definitions().iter(Kind::Section).map(|section| Swatch {
+            id: section.id.clone(),
+            mod_id: section.origin.file.mod_id.clone(),
+            kind: self.draft.kind_of(&Brush::of(&section.id)),
+        });
+        self.palette = swatches.collect();
+        self.palette.sort_by_cached_key(|swatch| catalog.mods().mods().iter().position(|own| own.id == swatch.mod_id));
+    }
+
+    pub(super) fn point(&mut self, ray: Option<Ray3d>) {
+        self.pointer = match ray.filter(|_| self.dialog.is_none()) {
+            None => Pointer::Away,
+            Some(ray) => self.draft.pick(ray.origin, *ray.direction).map_or(Pointer::Sky, Pointer::On),
+        };
+    }
+
+    pub(super) fn picked(&self) -> Option<Pick> {
+        if let Pointer::On(pick) = self.pointer { Some(pick) } else { None }
+    }
+
+    /// Whether a click would try to place a part.
+    pub(super) fn is_aiming(&self) -> bool {
+        self.picked().is_some() || self.draft.parts().is_empty()
+    }
+
+    /// Brings the copy on disk, the ghost and the preview up to date.
+    pub(super) fn update(&mut self, eye: Vec3) {
+        let is_edited = self.seen.replace(self.draft.revision()) != Some(self.draft.revision());
+        if is_edited {
+            self.autosave_problem = self.autosave.keep(&self.draft).err();
+        }
+        let held = Some((self.pointer, self.brush.clone(), self.mirror));
+        let is_moved = held != self.held;
+        if is_edited || is_moved {
+            let socket = self.picked().and_then(|pick| pick.socket);
+            self.ghost = self.is_aiming().then(|| self.draft.ghost(&self.brush, socket, self.mirror));
+            (self.in_hand, self.held) = (self.draft.kind_of(&self.brush).ok(), held);
+        }
+        self.scale.update(&self.draft, is_edited);
+        self.preview.update(&self.draft, self.ghost.as_ref(), (is_edited, is_moved), eye);
+    }
+}
+
+impl Session for Editor {
+    fn title(&self) -> String {
+        if let Some(dialog) = self.dialog.as_ref().filter(|dialog| dialog.is_ready()) {
+            return format!("Editor: {}", dialog.topic());
+        }
+        let id = self.draft.home().map_or("untitled", |home| &home.id);
+        let unsaved = if self.draft.is_unsaved() { ", unsaved" } else { "" };
+        format!("Editor: {id}, {}{unsaved}", counted(self.draft.parts().len(), "part"))
+    }
+
+    fn sim(&self) -> &Sim {
+        &self.preview.sim
+    }
+
+    fn epoch(&self) -> u64 {
+        self.preview.epoch
+    }
+
+    fn tick(&mut self) {}
+
+    fn input(&mut self, _: Input) {}
+
+    fn restart(&mut self) {}
+
+    fn poll(&mut self) {}
+
+    fn problems(&self) -> &[Diagnostic] {
+        &[]
+    }
+
+    fn console(&mut self, _: &str) -> Result<String, String> {
+        Err("scripts run only in a test run".into())
+    }
+
+    fn is_over(&self) -> bool {
+        false
+    }
+}
+
+/// "1 part", "2 parts".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
