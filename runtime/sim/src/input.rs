@@ -56,16 +56,27 @@ pub const KEYS: &[&str] = &[
     "mouseRight",
 ];
 
+/// Spelled out, serde would take it for a borrow from the file.
+type KeyName = &'static str;
+
+fn known_key<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<KeyName, D::Error> {
+    let name: String = serde::Deserialize::deserialize(deserializer)?;
+    KEYS.iter().copied().find(|known| *known == name).ok_or_else(|| serde::de::Error::custom("a key is not one"))
+}
+
 /// Something that the player did.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Input {
     /// One of [`KEYS`] went down (`true`) or up.
-    Key(&'static str, bool),
+    Key(#[serde(deserialize_with = "known_key")] KeyName, bool),
     /// The pointer's ray is now from this point in this direction.
     Aim(Vec3, Vec3),
     /// A click along the pointer's ray.
     Click,
+    /// A click in a script's menu: the menu, as `mod:id`, and the item's id.
+    Choose(Name, Name),
 }
 
 #[derive(Default)]
@@ -74,6 +85,8 @@ pub(crate) struct Controls {
     keys: BTreeSet<&'static str>,
     pressed: BTreeSet<Name>,
     aim: Option<(Vec3, Vec3)>,
+    /// Whether a script has taken the left button.
+    taken: bool,
 }
 
 impl Sim {
@@ -112,13 +125,34 @@ impl Sim {
     fn switch(&mut self, action: Name, pressed: bool) {
         let down = &mut self.controls.pressed;
         if if pressed { down.insert(action.clone()) } else { down.remove(&action) } {
-            self.raise(events::Action { action, pressed });
+            let (from, direction) = self.controls.aim.unzip();
+            self.raise(events::Action { action, pressed, from, direction });
         }
+    }
+
+    /// Lets go of every key, as after a load.
+    pub(crate) fn release_keys(&mut self) {
+        self.controls.keys.clone().into_iter().for_each(|key| self.input(Input::Key(key, false)));
     }
 
     /// The start and direction of the pointer's ray, if there is a pointer.
     pub fn aim(&self) -> Option<(Vec3, Vec3)> {
         self.controls.aim
+    }
+
+    /// Each action with its keys, by name.
+    pub fn bindings(&self) -> impl Iterator<Item = (&Name, &[&'static str])> {
+        self.controls.bindings.iter().map(|(action, keys)| (action, keys.as_slice()))
+    }
+
+    /// Keeps the left button for actions, or lets it orbit and raise `click` again.
+    pub fn take_pointer(&mut self, taken: bool) {
+        self.controls.taken = taken;
+    }
+
+    /// Whether a script has taken the left button.
+    pub fn is_pointer_taken(&self) -> bool {
+        self.controls.taken
     }
 
     /// Takes the player's input; handlers hear of it in the next tick.
@@ -136,7 +170,10 @@ impl Sim {
                     bound.map(|(action, own)| (action.clone(), own.iter().any(|key| keys.contains(key)))).collect();
                 states.into_iter().for_each(|(action, pressed)| self.switch(action, pressed));
             }
+            Input::Aim(from, _) if !from.is_finite() => {}
             Input::Aim(from, direction) => self.controls.aim = Some((from, direction.normalize_or_zero())),
+            Input::Choose(menu, item) => self.choose(menu, item),
+            Input::Click if self.controls.taken => {}
             Input::Click => {
                 let Some((from, direction)) = self.controls.aim else { return };
                 if let Some(hit) = self.raycast(from, direction, limits::EXTENT, None) {
@@ -152,3 +189,11 @@ impl Sim {
         }
     }
 }
+
+crate::save::stored! { Controls as StoredControls {} optional {
+    bindings: BTreeMap<Name, Vec<&'static str>>,
+    keys: BTreeSet<&'static str>,
+    pressed: BTreeSet<Name>,
+    aim: Option<(Vec3, Vec3)>,
+    taken: bool,
+} check |it, _| it.bindings.len() <= limits::LABELS && it.keys.iter().all(|key| KEYS.contains(key)) }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use bevy::app::App;
 use bevy::ecs::world::World;
-use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use sunder_content::{Catalog, Diagnostic};
 
 use crate::{Input, Phases, Rules, Sim, SimPlugin};
@@ -16,9 +15,9 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Sets how many threads the physics uses. Only the first call in a process counts, before any simulation.
+    /// Sets how many threads the physics and the loads use. Only the first call in a process counts, before any simulation.
     pub fn use_threads(threads: usize) {
-        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+        crate::threads::set(threads);
     }
 
     /// An empty world with Earth's gravity and no ground.
@@ -28,6 +27,13 @@ impl Simulation {
         app.finish();
         app.cleanup();
         Simulation { world: std::mem::take(app.world_mut()) }
+    }
+
+    /// Goes on from a world that was restored.
+    pub fn of(sim: Sim) -> Simulation {
+        let mut simulation = Simulation::new(sim.catalog.clone(), sim.seed);
+        *simulation.sim_mut() = sim;
+        simulation
     }
 
     /// The state.
@@ -56,6 +62,21 @@ impl Simulation {
     }
 }
 
+/// Where a replay stands.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    /// Ticks played of this take.
+    pub played: u64,
+    /// Ticks in it.
+    pub length: u64,
+    /// Which take it is, from 0.
+    pub take: usize,
+    /// How many there are.
+    pub takes: usize,
+    /// Where this run differs from the recording, if it does.
+    pub divergence: Option<String>,
+}
+
 /// A running scenario, as a window sees it: it reads the state, and sends input.
 pub trait Session: std::any::Any {
     /// The scenario's title.
@@ -63,6 +84,19 @@ pub trait Session: std::any::Any {
 
     /// The state.
     fn sim(&self) -> &Sim;
+
+    /// Rises whenever the world is replaced: by a restart, a load, a seek or an edit. Older handles then mean nothing.
+    fn epoch(&self) -> u64 {
+        0
+    }
+
+    /// Where it stands, if it is a replay. A replay takes no input, and [`Session::restart`] rewinds it.
+    fn timeline(&self) -> Option<Timeline> {
+        None
+    }
+
+    /// Goes to the start of another take of a replay.
+    fn choose_take(&mut self, _take: usize) {}
 
     /// Advances one tick.
     fn tick(&mut self);
@@ -72,6 +106,16 @@ pub trait Session: std::any::Any {
 
     /// Starts the scenario again. Handles from before mean nothing after it.
     fn restart(&mut self);
+
+    /// Saves to the quick slot, and tells where that is. `None` if this cannot be saved.
+    fn quick_save(&mut self) -> Option<Result<String, Diagnostic>> {
+        None
+    }
+
+    /// Replaces the world with the one in the quick slot, and tells what it is. On an error nothing changes.
+    fn quick_load(&mut self) -> Option<Result<String, Diagnostic>> {
+        None
+    }
 
     /// Applies files that have been saved since the last call. Called every frame, also while paused.
     fn poll(&mut self);

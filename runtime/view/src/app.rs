@@ -1,6 +1,8 @@
 //! Builds the Bevy app, and turns its failures into errors.
 
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use bevy::log::LogPlugin;
@@ -9,9 +11,10 @@ use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{ExitCondition, WindowResolution};
+use sunder_sim::Session;
 
-use crate::play::Play;
-use crate::{Options, ViewError, camera, controls, effects, play, scene, screenshot, shading, sky, ui};
+use crate::play::{Play, Screen};
+use crate::{Options, ViewError, camera, controls, gui, play, screenshot, sky, ui};
 
 /// Of the window as it opens, and of every screenshot, in pixels.
 const SIZE: UVec2 = UVec2::new(1280, 720);
@@ -37,11 +40,21 @@ impl Failure {
     }
 }
 
-pub fn run(play: Play, options: Options) -> Result<(), ViewError> {
-    let title = format!("{} - Sunder", play.session().title());
+/// Opens the window on a screen, and gives back that screen's session once it closes. `prepare` has the app last.
+pub fn run(
+    screen: Screen,
+    session: Box<dyn Session>,
+    options: Options,
+    prepare: impl FnOnce(&mut App),
+) -> Result<Box<dyn Session>, ViewError> {
+    if let Some(path) = &options.screenshot {
+        screenshot::check(path)?;
+    }
+    let session = Rc::new(RefCell::new(session));
     let failure = Failure::default();
-    let mut app = open(title, options.screenshot.is_some())?;
-    app.insert_non_send(play)
+    let mut app = open(options.screenshot.is_some())?;
+    app.insert_non_send(Play::new(screen, session.clone()))
+        .insert_resource(screen)
         .insert_resource(failure.clone())
         .insert_resource(RenderErrorHandler(|error, world, _| {
             let cause = format!("{:?} {}", error.ty, error.description);
@@ -50,30 +63,39 @@ pub fn run(play: Play, options: Options) -> Result<(), ViewError> {
             RenderErrorPolicy::StopRendering
         }))
         .configure_sets(Update, (Step::Play, Step::Frame, Step::Draw).chain())
-        .add_plugins((shading::plugin, camera::plugin, sky::plugin, scene::plugin, effects::plugin, ui::plugin));
+        .add_plugins((play::plugin, gui::plugin, controls::plugin, crate::toast::plugin))
+        .add_plugins((crate::replay::plugin, crate::why::plugin, crate::editor::plugin))
+        .add_plugins((crate::help::plugin, crate::inspector::plugin, crate::probe::plugin, crate::quick_save::plugin))
+        .add_plugins((crate::DrawPlugin, camera::plugin, sky::plugin, crate::legend::plugin, ui::plugin));
     match options.screenshot {
         Some(path) => screenshot::install(&mut app, path),
         None => {
             app.init_resource::<controls::Controls>()
-                .add_systems(Update, (controls::read, play::advance).chain().in_set(Step::Play));
+                .add_systems(Update, (controls::read, play::advance, play::quit).chain().in_set(Step::Play));
         }
     }
+    prepare(&mut app);
     let exit = app.run();
     match failure.0.get() {
         Some(error) => Err(error.clone()),
         None if exit.is_error() => Err(ViewError::Drawing("the display closed the connection".into())),
-        None => Ok(()),
+        None => Ok(Rc::into_inner(session).expect("the window has let go of the session").into_inner()),
     }
 }
 
 /// Connects to the display and the graphics driver. Bevy panics when either is missing, and has no way to ask first.
-fn open(title: String, for_screenshot: bool) -> Result<App, ViewError> {
+fn open(for_screenshot: bool) -> Result<App, ViewError> {
     let mut resolution = WindowResolution::new(SIZE.x, SIZE.y);
     resolution.set_scale_factor_override(for_screenshot.then_some(1.0));
     let mut plugins = DefaultPlugins
         .set(WindowPlugin {
-            primary_window: Some(Window { title, resolution, resizable: !for_screenshot, ..default() }),
-            close_when_requested: !for_screenshot,
+            primary_window: Some(Window {
+                title: "Sunder".into(),
+                resolution,
+                resizable: !for_screenshot,
+                ..default()
+            }),
+            close_when_requested: false,
             exit_condition: ExitCondition::OnPrimaryClosed,
             ..default()
         })
@@ -104,11 +126,18 @@ fn explain(panic: &str) -> ViewError {
     if panic.contains("Unable to find a GPU") {
         ViewError::NoAdapter
     } else if let Some(library) = library {
-        ViewError::NoWindow(format!("the library {library} is missing; install it"))
+        let package = match library.split('.').next() {
+            Some("libxkbcommon-x11" | "libxkbcommon") => " (Debian: libxkbcommon-x11-0)",
+            Some("libXcursor") => " (Debian: libxcursor1)",
+            Some("libXi") => " (Debian: libxi6)",
+            _ => "",
+        };
+        ViewError::NoWindow(format!("the library {library} is missing; install it{package}"))
     } else if panic.contains("Failed to build event loop") {
         let display = std::env::var("DISPLAY").unwrap_or_default();
         ViewError::NoWindow(format!(
-            "the X11 display `{display}` does not answer, or libX11, libXcursor or libXi is missing; check DISPLAY"
+            "the X11 display `{display}` does not answer, or a library is missing; check DISPLAY, install the X11 \
+             libraries (Debian: libx11-xcb1 libxcursor1 libxi6)"
         ))
     } else {
         ViewError::NoWindow(one_line(panic))

@@ -10,6 +10,8 @@ use sunder_core::{Aabb, Pose};
 use sunder_sim::{BodyId, Sim};
 
 use crate::app::Step;
+use crate::gui::Gui;
+use crate::play::Screen;
 use crate::scene::is_ground;
 
 /// The vertical field of view, rad.
@@ -28,7 +30,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Orbit>().add_systems(Startup, spawn).add_systems(Update, place.in_set(Step::Frame));
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Orbit {
     /// What the rest is measured in.
     frame: Pose,
@@ -108,7 +110,9 @@ impl Orbit {
         Transform::from_translation(pose.position + self.shake).with_rotation(pose.rotation)
     }
 
-    fn look(&mut self, position: Vec3, target: Vec3) {
+    /// Puts the camera somewhere.
+    pub fn look(&mut self, position: Vec3, target: Vec3) {
+        self.placed = true;
         let back = (position - target).normalize_or(Vec3::Z);
         self.target = target;
         self.distance = position.distance(target).clamp(RANGE.0, RANGE.1);
@@ -143,6 +147,18 @@ fn spawn(mut commands: Commands) {
     ));
 }
 
-fn place(orbit: Res<Orbit>, mut camera: Single<&mut Transform, With<Camera>>) {
-    camera.set_if_neq(orbit.transform());
+fn place(
+    (orbit, screen, gui): (Res<Orbit>, Res<Screen>, NonSend<Gui>),
+    window: Single<&Window>,
+    mut camera: Single<&mut Transform, With<Camera>>,
+) {
+    let mut place = orbit.transform();
+    // The launcher's list hides one side, so its preview stands back and aside.
+    if let Some(free) = gui.free().filter(|free| *screen == Screen::Launcher && free.width() > 1.0) {
+        let distance = orbit.distance * (window.width() / free.width()).min(1.2);
+        let aside = (window.width() / 2.0 - free.center().x) / window.height().max(1.0);
+        let across = aside * 2.0 * distance * (FIELD_OF_VIEW / 2.0).tan();
+        place.translation += place.rotation * Vec3::new(across, 0.0, distance - orbit.distance);
+    }
+    camera.set_if_neq(place);
 }

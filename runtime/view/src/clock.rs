@@ -20,6 +20,11 @@ impl Default for Clock {
 }
 
 impl Clock {
+    /// The share of the next tick's time that has passed.
+    pub fn phase(&self) -> f32 {
+        self.phase as f32
+    }
+
     /// The ticks that fall due in a frame of this length.
     pub fn due(&mut self, frame: Duration) -> u32 {
         let ticks = self.phase + frame.as_secs_f64() * f64::from(TICKS_PER_SECOND);

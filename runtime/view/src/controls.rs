@@ -10,8 +10,10 @@ use bevy::window::WindowEvent;
 use sunder_sim::Input;
 
 use crate::camera::Orbit;
+use crate::gui::Gui;
+use crate::help::{Help, Sheet};
 use crate::keys;
-use crate::play::Play;
+use crate::play::{Epoch, Play, Screen};
 use crate::ui::{Console, Edit};
 
 /// Pixels that the pointer may travel with the button down and still click.
@@ -21,17 +23,56 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 /// Lines of the console for Page Up and Page Down.
 const PAGE: isize = 8;
 
+pub fn plugin(app: &mut App) {
+    app.add_message::<Hotkey>().add_message::<SceneClick>();
+    let keys = [("P", "pause"), ("N", "step one tick"), ("R", "restart"), ("`", "the Lua console"), ("Esc", "leave")];
+    for (key, does) in keys {
+        app.help(Screen::Playing, key, does);
+    }
+}
+
+/// A key that went down or repeats, and that neither a text field nor the console took.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct Hotkey {
+    pub screen: Screen,
+    pub code: KeyCode,
+    /// The letter on the key, in lower case, or the one in its place on a US keyboard if that is not Latin.
+    pub letter: Option<char>,
+    pub ctrl: bool,
+    pub shift: bool,
+    pub repeat: bool,
+}
+
+/// A click on the scene: not on a panel, and not the end of a drag.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct SceneClick {
+    pub screen: Screen,
+    pub button: MouseButton,
+    pub ray: Ray3d,
+}
+
 /// Present only when there is a player.
 #[derive(Resource, Default)]
 pub struct Controls {
-    pub help_hidden: bool,
     /// What the session has been told is down.
     held: BTreeSet<&'static str>,
     pointer: Option<Vec2>,
     /// The button that moves the camera, and the pixels travelled since it went down.
     drag: Option<(MouseButton, f32)>,
+    /// What the session has been told.
     aim: Option<Ray3d>,
+    /// Under the pointer, unless that is over a panel or outside the window.
+    pub ray: Option<Ray3d>,
     ctrl: bool,
+    shift: bool,
+}
+
+impl Controls {
+    /// A new world has heard nothing yet.
+    pub fn forget(&mut self) {
+        self.aim = None;
+        self.held.clear();
+    }
 }
 
 #[derive(SystemParam)]
@@ -40,22 +81,29 @@ pub struct Player<'w, 's> {
     controls: ResMut<'w, Controls>,
     console: ResMut<'w, Console>,
     orbit: ResMut<'w, Orbit>,
+    sheet: ResMut<'w, Sheet>,
     camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
-    exit: MessageWriter<'w, AppExit>,
+    gui: NonSend<'w, Gui>,
+    hotkeys: MessageWriter<'w, Hotkey>,
+    clicks: MessageWriter<'w, SceneClick>,
 }
 
-pub fn read(mut events: MessageReader<WindowEvent>, mut player: Player) {
+pub fn read(mut events: MessageReader<WindowEvent>, mut player: Player, epoch: Res<Epoch>) {
+    if epoch.is_changed() {
+        player.controls.forget();
+    }
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) => player.key(key),
             WindowEvent::MouseButtonInput(input) => player.button(input.button, input.state.is_pressed()),
             WindowEvent::CursorMoved(moved) => player.point(moved.position),
+            WindowEvent::CursorLeft(_) if player.controls.drag.is_none() => player.controls.pointer = None,
             WindowEvent::MouseWheel(wheel) => {
                 player.wheel(wheel.y / if wheel.unit == MouseScrollUnit::Pixel { PIXELS_PER_NOTCH } else { 1.0 });
             }
             WindowEvent::WindowFocused(focus) if !focus.focused => {
                 player.release_all();
-                player.controls.ctrl = false;
+                (player.controls.ctrl, player.controls.shift) = (false, false);
             }
             _ => {}
         }
@@ -68,15 +116,26 @@ impl Player<'_, '_> {
     fn key(&mut self, key: &KeyboardInput) {
         let down = key.state.is_pressed();
         let fresh = down && !key.repeat;
-        if key.logical_key == Key::Control {
-            self.controls.ctrl = down;
+        match key.logical_key {
+            Key::Control => self.controls.ctrl = down,
+            Key::Shift => self.controls.shift = down,
+            _ => {}
+        }
+        if down && self.gui.is_typing() {
+            return;
+        }
+        let (screen, Controls { ctrl, shift, .. }) = (self.play.screen(), &*self.controls);
+        if down && !self.console.open {
+            let (code, letter) = (key.key_code, letter(key));
+            self.hotkeys.write(Hotkey { screen, code, letter, ctrl: *ctrl, shift: *shift, repeat: key.repeat });
+        }
+        if screen != Screen::Playing {
+            return;
         }
         match key.key_code {
-            KeyCode::F1 if fresh => self.controls.help_hidden ^= true,
+            KeyCode::Escape if fresh && self.sheet.open => self.sheet.open = false,
             KeyCode::Escape if fresh && self.console.open => self.console.open = false,
-            KeyCode::Escape if fresh => {
-                self.exit.write(AppExit::Success);
-            }
+            KeyCode::Escape if fresh => self.play.close(&mut self.orbit),
             // The same key, shifted, is the `~` of Lua's `~=`.
             KeyCode::Backquote if down && !(self.console.open && key.text.as_deref() == Some("~")) => {
                 self.console.open ^= fresh;
@@ -88,7 +147,7 @@ impl Player<'_, '_> {
             KeyCode::KeyR if fresh => {
                 self.release_all();
                 self.play.session_mut().restart();
-                self.controls.aim = None;
+                self.controls.forget();
             }
             code => keys::name(code).into_iter().for_each(|name| self.hold(name, down)),
         }
@@ -115,6 +174,9 @@ impl Player<'_, '_> {
 
     fn button(&mut self, button: MouseButton, down: bool) {
         self.aim();
+        if down && self.controls.ray.is_none() {
+            return;
+        }
         match button {
             MouseButton::Left => self.hold("mouseLeft", down),
             MouseButton::Right => self.hold("mouseRight", down),
@@ -124,48 +186,73 @@ impl Player<'_, '_> {
         if down {
             self.controls.drag = Some((button, 0.0));
         } else if let Some((_, travel)) = self.controls.drag.take_if(|(dragged, _)| *dragged == button)
-            && button == MouseButton::Left
             && travel <= CLICK_SLACK
+            && let Some(ray) = self.controls.ray
         {
-            self.play.session_mut().input(Input::Click);
+            self.clicks.write(SceneClick { screen: self.play.screen(), button, ray });
+            if button == MouseButton::Left {
+                self.send(Input::Click);
+            }
         }
     }
 
     fn point(&mut self, at: Vec2) {
         let moved = at - self.controls.pointer.replace(at).unwrap_or(at);
+        let is_taken = self.play.screen() == Screen::Playing
+            && self.play.session().timeline().is_none()
+            && self.play.session().sim().is_pointer_taken();
         let Some((button, travel)) = &mut self.controls.drag else { return };
         *travel += moved.length();
         let share = moved / self.camera.0.logical_viewport_size().map_or(f32::INFINITY, |size| size.y.max(1.0));
         match button {
             _ if *travel <= CLICK_SLACK => {}
+            MouseButton::Left if is_taken => {}
             MouseButton::Middle => self.orbit.pan(share),
             _ => self.orbit.turn(share),
         }
     }
 
     fn wheel(&mut self, notches: f32) {
-        if self.console.open { self.console.scroll(notches.round() as isize) } else { self.orbit.zoom(notches) }
+        if self.console.open {
+            self.console.scroll(notches.round() as isize);
+        } else if self.controls.pointer.is_none_or(|at| !self.gui.covers(at)) {
+            self.orbit.zoom(notches);
+        }
     }
 
     fn aim(&mut self) {
         let (camera, place) = *self.camera;
-        let Some(ray) = self.controls.pointer.and_then(|at| camera.viewport_to_world(place, at).ok()) else { return };
-        // A world that has not ticked may be a new one, which has heard nothing yet.
-        if self.controls.aim.replace(ray) != Some(ray) || self.play.session().sim().tick() == 0 {
-            self.play.session_mut().input(Input::Aim(ray.origin, *ray.direction));
+        let pointer = self.controls.pointer.filter(|&at| self.controls.drag.is_some() || !self.gui.covers(at));
+        self.controls.ray = pointer.and_then(|at| camera.viewport_to_world(place, at).ok());
+        if let Some(ray) = self.controls.ray
+            && self.controls.aim.replace(ray) != Some(ray)
+        {
+            self.send(Input::Aim(ray.origin, *ray.direction));
+        }
+    }
+
+    fn send(&mut self, input: Input) {
+        if self.play.screen() == Screen::Playing {
+            self.play.session_mut().input(input);
         }
     }
 
     fn hold(&mut self, key: &'static str, down: bool) {
         if if down { self.controls.held.insert(key) } else { self.controls.held.remove(key) } {
-            self.play.session_mut().input(Input::Key(key, down));
+            self.send(Input::Key(key, down));
         }
     }
 
     fn release_all(&mut self) {
         self.controls.drag = None;
         for key in std::mem::take(&mut self.controls.held) {
-            self.play.session_mut().input(Input::Key(key, false));
+            self.send(Input::Key(key, false));
         }
     }
+}
+
+fn letter(key: &KeyboardInput) -> Option<char> {
+    let Key::Character(text) = &key.logical_key else { return None };
+    let letter = text.parse().ok().filter(char::is_ascii).or_else(|| keys::name(key.key_code)?.parse().ok())?;
+    letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase())
 }

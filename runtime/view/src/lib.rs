@@ -7,20 +7,37 @@ mod app;
 mod camera;
 mod clock;
 mod controls;
+mod draw;
+mod editor;
 mod effects;
+mod gui;
+mod help;
+mod inspector;
 mod keys;
+mod launcher;
+mod legend;
 mod play;
+mod probe;
+mod quick_save;
+mod replay;
 mod scene;
 mod screenshot;
 mod shading;
 mod sky;
+mod sound;
+mod theme;
+mod toast;
 mod ui;
+mod why;
 
-use std::cell::RefCell;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use sunder_sim::Session;
+
+pub use draw::DrawPlugin;
+pub use editor::{Editor, TestRun, edit};
+
+pub use launcher::{Lobby, Start, launch};
 
 /// How the window is run.
 #[derive(Clone, Debug, Default)]
@@ -34,13 +51,13 @@ pub struct Options {
 #[non_exhaustive]
 pub enum ViewError {
     /// There is no graphics driver to draw with.
-    #[error("no graphics adapter was found; install a Vulkan driver (Debian: mesa-vulkan-drivers), or use --headless")]
+    #[error("no graphics adapter was found; install a Vulkan driver (Debian: libvulkan1 mesa-vulkan-drivers), or use `sunder run --headless`")]
     NoAdapter,
     /// The display, or a library that it needs, is missing.
-    #[error("cannot open a window: {0}, or use --headless")]
+    #[error("cannot open a window: {0}, or use `sunder run --headless`")]
     NoWindow(String),
     /// The graphics driver gave up.
-    #[error("drawing failed: {0}; update the graphics driver, or use --headless")]
+    #[error("drawing failed: {0}; update the graphics driver, or use `sunder run --headless`")]
     Drawing(String),
     /// The screenshot was not written.
     #[error("cannot save the screenshot {}: {cause}", path.display())]
@@ -61,10 +78,5 @@ pub fn has_display() -> bool {
 ///
 /// Call it from the main thread, at most once in a process.
 pub fn run(session: Box<dyn Session>, options: Options) -> Result<Box<dyn Session>, ViewError> {
-    if let Some(path) = &options.screenshot {
-        screenshot::check(path)?;
-    }
-    let session = Rc::new(RefCell::new(session));
-    app::run(play::Play::new(session.clone()), options)?;
-    Ok(Rc::into_inner(session).expect("the window has let go of the session").into_inner())
+    app::run(play::Screen::Playing, session, options, |_| {})
 }

@@ -1,4 +1,4 @@
-//! The session, and the pace at which it ticks.
+//! The open screens with their sessions, and the pace at which the top one ticks.
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use sunder_sim::Session;
+use bevy::window::WindowCloseRequested;
+use sunder_sim::{DT, Session};
 
+use crate::app::Step;
 use crate::camera::Orbit;
 use crate::clock::Clock;
 
@@ -16,19 +18,77 @@ const TICK_BUDGET: Duration = Duration::from_millis(25);
 /// Frames before the first tick, in which the shaders load.
 const WARM_UP: u32 = 4;
 
+pub type Shared = Rc<RefCell<Box<dyn Session>>>;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Epoch>()
+        .add_systems(PreUpdate, publish)
+        .add_systems(Update, publish.after(Step::Play).before(Step::Frame));
+}
+
+/// What the window shows: a copy of [`Play::screen`], for run conditions such as `resource_equals(Screen::Editing)`.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    /// Its session is a preview, which plays by itself, over and over.
+    Launcher,
+    /// The only screen on which the session hears input.
+    Playing,
+    Editing,
+}
+
+/// Counts the worlds that have been shown. When it `is_changed`, handles mean other things: drop all that was drawn.
+#[derive(Resource, Default, PartialEq)]
+pub struct Epoch(u64);
+
+/// A screen that waits under another.
+struct Covered {
+    screen: Screen,
+    session: Shared,
+    orbit: Orbit,
+}
+
 pub struct Play {
-    session: Rc<RefCell<Box<dyn Session>>>,
+    screen: Screen,
+    session: Shared,
+    covered: Vec<Covered>,
+    /// The session's epoch when it was last looked at; none if the session is new.
+    seen: Option<u64>,
+    /// The last screen has been closed.
+    closed: bool,
     clock: Clock,
     /// Single steps that have been asked for.
     steps: u32,
     /// Ticks' time for which a hit-stop still holds the picture.
     held: u32,
     pub paused: bool,
+    /// Of real time, as the player chose it.
+    pub speed: f32,
 }
 
 impl Play {
-    pub fn new(session: Rc<RefCell<Box<dyn Session>>>) -> Self {
-        Self { session, clock: Clock::default(), steps: 0, held: 0, paused: false }
+    pub fn new(screen: Screen, session: Shared) -> Self {
+        let (covered, clock) = (Vec::new(), Clock::default());
+        Self {
+            screen,
+            session,
+            covered,
+            seen: None,
+            closed: false,
+            clock,
+            steps: 0,
+            held: 0,
+            paused: false,
+            speed: 1.0,
+        }
+    }
+
+    pub fn screen(&self) -> Screen {
+        self.screen
+    }
+
+    /// The screen that [`Play::close`] goes back to.
+    pub fn below(&self) -> Option<Screen> {
+        self.covered.last().map(|below| below.screen)
     }
 
     pub fn session(&self) -> Ref<'_, Box<dyn Session>> {
@@ -37,6 +97,44 @@ impl Play {
 
     pub fn session_mut(&mut self) -> RefMut<'_, Box<dyn Session>> {
         self.session.borrow_mut()
+    }
+
+    /// Shows another session on this screen, and gives back the old one.
+    pub fn swap(&mut self, session: Box<dyn Session>) -> Box<dyn Session> {
+        self.seen = None;
+        self.session.replace(session)
+    }
+
+    /// Opens a screen over this one, which keeps its session and its view.
+    pub fn open(&mut self, screen: Screen, session: Box<dyn Session>, orbit: &Orbit) {
+        self.covered.push(Covered { screen: self.screen, session: self.session.clone(), orbit: orbit.clone() });
+        self.show(screen, Rc::new(RefCell::new(session)));
+    }
+
+    /// Goes back to the screen below, or quits if there is none.
+    pub fn close(&mut self, orbit: &mut Orbit) {
+        match self.covered.pop() {
+            Some(below) => {
+                *orbit = below.orbit;
+                self.show(below.screen, below.session);
+            }
+            None => self.closed = true,
+        }
+    }
+
+    fn show(&mut self, screen: Screen, session: Shared) {
+        *self = Self { covered: std::mem::take(&mut self.covered), ..Self::new(screen, session) };
+    }
+
+    /// Simulated seconds in a real one: the player's speed times the scenario's.
+    pub fn pace(&self) -> f32 {
+        self.speed * self.session().sim().show().interface.pace.unwrap_or(1.0)
+    }
+
+    /// Simulated seconds by which the picture should trail the last tick, for slow motion to be smooth.
+    pub fn lag(&self) -> f32 {
+        let is_slow = self.pace() < 1.0 && !self.paused && self.held == 0;
+        if is_slow { (1.0 - self.clock.phase()) * DT } else { 0.0 }
     }
 
     /// Pauses, one tick from now.
@@ -60,7 +158,7 @@ impl Play {
     /// Lets a frame's time pass.
     fn pass(&mut self, frame: Duration, orbit: &mut Orbit) {
         let start = Instant::now();
-        for _ in 0..self.clock.due(frame) {
+        for _ in 0..self.clock.due(frame.mul_f32(self.pace())) {
             if self.held > 0 {
                 self.held -= 1;
             } else if start.elapsed() < TICK_BUDGET {
@@ -72,28 +170,53 @@ impl Play {
     }
 }
 
-/// Plays in real time.
-pub fn advance(
+/// Tells the rest of the window what is shown.
+fn publish(
     mut play: NonSendMut<Play>,
-    time: Res<Time<Real>>,
-    frame: Res<FrameCount>,
-    mut orbit: ResMut<Orbit>,
+    (mut screen, mut epoch): (ResMut<Screen>, ResMut<Epoch>),
+    mut window: Single<&mut Window>,
     mut exit: MessageWriter<AppExit>,
-    mut drawn: Local<u64>,
 ) {
+    screen.set_if_neq(play.screen);
+    let now = play.session().epoch();
+    if play.seen.replace(now) != Some(now) {
+        epoch.0 += 1;
+    }
+    let title = format!("{} - Sunder", play.session().title().replace(char::is_control, " "));
+    if window.title != title {
+        window.title = title;
+    }
+    if play.closed {
+        exit.write(AppExit::Success);
+    }
+}
+
+/// Plays in real time.
+pub fn advance(mut play: NonSendMut<Play>, time: Res<Time<Real>>, frame: Res<FrameCount>, mut orbit: ResMut<Orbit>) {
     play.session_mut().poll();
     orbit.track(play.session().sim());
-    // A frame in which the scenario began again does not tick, so that everything drawn sees time go back.
-    let begun = play.session().sim().tick() < *drawn || frame.0 < WARM_UP;
-    if !begun && play.paused {
-        let steps = std::mem::take(&mut play.steps);
+    if play.screen == Screen::Editing || frame.0 < WARM_UP {
+        return;
+    }
+    let steps = std::mem::take(&mut play.steps);
+    if play.paused {
         play.tick(steps, Duration::MAX, &mut orbit);
-    } else if !begun {
-        play.steps = 0;
+    } else {
         play.pass(time.delta(), &mut orbit);
     }
-    *drawn = play.session().sim().tick();
-    if play.session().is_over() {
-        exit.write(AppExit::Success);
+    let is_over = play.session().is_over();
+    match play.screen {
+        Screen::Launcher if is_over => play.session_mut().restart(),
+        Screen::Playing if is_over => play.close(&mut orbit),
+        _ => {}
+    }
+}
+
+/// The window's close button quits, unless an editor is open: that may hold unsaved work, and so decides itself.
+pub fn quit(mut play: NonSendMut<Play>, mut asked: MessageReader<WindowCloseRequested>, mut orbit: ResMut<Orbit>) {
+    if asked.read().count() > 0 {
+        while play.screen != Screen::Editing && !play.closed {
+            play.close(&mut orbit);
+        }
     }
 }

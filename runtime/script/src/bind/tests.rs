@@ -1,7 +1,8 @@
 //! The globals of the files under tests/.
 
-use glam::DVec3;
-use sunder_content::{Decode, Decoder, Diagnostic, Name, Node, Type, Value, suggest};
+use glam::{DVec3, Vec3};
+use sunder_content::{Decode, Decoder, Diagnostic, Name, Node, Type, Value, record, suggest};
+use sunder_sim::{Input, KEYS};
 
 use super::take::{Label, Size, Task, Vector};
 use crate::fault::Fault;
@@ -36,6 +37,53 @@ impl std::fmt::Display for Quantity {
             Self::Number(number) => number.fmt(f),
             Self::Vector(vector) => vector.as_vec3().fmt(f),
         }
+    }
+}
+
+record! {
+    /// What the player does, in this order.
+    struct InputDef("an input") {
+        /// With `toward`, the start of the pointer's ray.
+        from: Option<Vec3>,
+        /// A point that the ray goes through.
+        toward: Option<Vec3>,
+        /// A key or mouse button that goes down.
+        down: Option<Name>,
+        /// One that goes up.
+        up: Option<Name>,
+        /// Whether to click along the ray.
+        click: bool = false,
+        /// With `item`, a menu to click in, as `mod:id`.
+        menu: Option<Name>,
+        /// The id of the item to click.
+        item: Option<Name>,
+    }
+}
+
+impl InputDef {
+    fn inputs(self) -> Result<Vec<Input>, Fault> {
+        if self.from.is_some() != self.toward.is_some() || self.menu.is_some() != self.item.is_some() {
+            return Err(Fault::new("half of a pair is missing", "give `from` with `toward`, and `menu` with `item`"));
+        }
+        let mut inputs = Vec::from_iter(self.from.zip(self.toward).map(|(from, to)| Input::Aim(from, to - from)));
+        for (key, down) in [(self.down, true), (self.up, false)] {
+            let Some(key) = key else { continue };
+            let known = KEYS.iter().find(|known| known.eq_ignore_ascii_case(&key));
+            let missing = || Fault::new(format!("there is no key `{key}`"), format!("use one of {}", KEYS.join(", ")));
+            inputs.push(Input::Key(known.ok_or_else(missing)?, down));
+        }
+        inputs.extend(self.click.then_some(Input::Click));
+        if let Some((menu, item)) = self.menu.zip(self.item) {
+            let shown = read(|sim| sim.show().interface.menus.get(&menu).map(|def| def.items.clone()));
+            let items =
+                shown.ok_or_else(|| Fault::new(format!("no menu `{menu}` is shown"), "write it as `mod:id`"))?;
+            if items.iter().all(|own| own.id != item) {
+                let help = suggest(&item, items.iter().map(|own| &own.id)).unwrap_or("give an item's `id`".into());
+                return Err(Fault::new(format!("the menu `{menu}` has no item `{item}`"), help));
+            }
+            inputs.push(Input::Choose(menu, item));
+        }
+        Ok(inputs)
     }
 }
 
@@ -84,6 +132,12 @@ functions! { "Tests", Test:
             return Ok(());
         }
         Err(Diagnostic::error(format!("{actual} is not within {tolerance} of {expected}")).into())
+    }
+
+    /// Does what a player would with the pointer, a key or a menu. Handlers hear of it in the next `step`.
+    fn "input"(_, def: InputDef) {
+        let inputs = def.inputs()?;
+        write(|sim| inputs.into_iter().for_each(|input| sim.input(input)))
     }
 
     /// Stages a scenario in the test's world and runs its script. Call it before the first `step`.

@@ -1,80 +1,107 @@
-//! The lines that scripts show.
+//! The lines and menus that scripts show.
 
-use bevy::prelude::*;
-use sunder_sim::{Anchor, HudStyle};
+use std::sync::Arc;
 
-use super::panel::{Line, Panel, SHADE, card};
+use bevy::prelude::{Camera, GlobalTransform, NonSendMut, Res, Single, With};
+use bevy_egui::PrimaryEguiContext;
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, Vec2, pos2, vec2};
+use sunder_content::Name;
+use sunder_sim::{Anchor, HudStyle, Input, limits};
+
+use super::{SHADE, legible, menu};
 use crate::camera::Orbit;
+use crate::gui::Gui;
 use crate::play::Play;
 
-#[derive(Component)]
-pub struct Anchored(Anchor);
+/// From the edges of the free room, and between the things at one anchor, in points.
+const MARGIN: f32 = 14.0;
+const GAP: f32 = 6.0;
 
-/// A line over a point of the world.
-#[derive(Component)]
-pub struct Floating;
-
-pub fn spawn(parent: &mut ChildSpawnerCommands) {
-    for anchor in Anchor::ALL {
-        let align_items = match anchor {
-            Anchor::TopLeft | Anchor::BottomLeft => AlignItems::Start,
-            Anchor::Top | Anchor::Center | Anchor::Bottom => AlignItems::Center,
-            Anchor::TopRight | Anchor::BottomRight => AlignItems::End,
-        };
-        let justify_content = match anchor {
-            Anchor::TopLeft | Anchor::Top | Anchor::TopRight => JustifyContent::Start,
-            Anchor::Center => JustifyContent::Center,
-            Anchor::BottomLeft | Anchor::Bottom | Anchor::BottomRight => JustifyContent::End,
-        };
-        let panel = (Anchored(anchor), Panel::default(), card(align_items), BackgroundColor(SHADE));
-        parent.spawn((Node { align_items, justify_content, ..overlay() }, children![panel]));
+fn alignment(anchor: Anchor) -> Align2 {
+    match anchor {
+        Anchor::TopLeft => Align2::LEFT_TOP,
+        Anchor::Top => Align2::CENTER_TOP,
+        Anchor::TopRight => Align2::RIGHT_TOP,
+        Anchor::Center => Align2::CENTER_CENTER,
+        Anchor::BottomLeft => Align2::LEFT_BOTTOM,
+        Anchor::Bottom => Align2::CENTER_BOTTOM,
+        Anchor::BottomRight => Align2::RIGHT_BOTTOM,
     }
 }
 
-/// A column that covers its parent.
-pub fn overlay() -> Node {
-    let (position_type, flex_direction) = (PositionType::Absolute, FlexDirection::Column);
-    Node { position_type, flex_direction, width: percent(100), height: percent(100), ..default() }
+fn lay_out<'a>(
+    painter: &Painter,
+    lines: impl Iterator<Item = &'a (Name, HudStyle)>,
+    halign: Align,
+    width: f32,
+) -> Option<Arc<Galley>> {
+    let mut job = LayoutJob { halign, ..Default::default() };
+    job.wrap.max_width = width;
+    for (text, style) in lines.filter(|(text, _)| !text.is_empty()) {
+        let [r, g, b, a] = style.color.0.map(|share| (share * 255.0).round() as u8);
+        // Whole sizes only, since each takes room in the atlas.
+        let format =
+            TextFormat::simple(FontId::monospace(style.size.round()), Color32::from_rgba_unmultiplied(r, g, b, a));
+        if let Some(above) = job.sections.last() {
+            job.append("\n", 0.0, above.format.clone());
+        }
+        job.append(&legible(painter.ctx(), text, limits::TEXT), 0.0, format);
+    }
+    (!job.is_empty()).then(|| painter.layout_job(job))
 }
 
-fn line(text: &str, style: &HudStyle) -> Line {
-    Line::new(text, Srgba::from_f32_array(style.color.0).into(), style.size)
+/// Paints text on a dark ground, and gives the room that it took.
+pub fn plaque(painter: &Painter, galley: Arc<Galley>, align: Align2, at: Pos2, padding: Vec2) -> Rect {
+    let rect = align.anchor_size(at, galley.size() + 2.0 * padding);
+    painter.rect_filled(rect, 6, SHADE);
+    painter.galley(rect.min + padding - galley.rect.min.to_vec2(), galley, Color32::WHITE);
+    rect
 }
 
-pub fn anchored(play: NonSend<Play>, panels: Query<(&Anchored, &mut Panel)>) {
+/// At each anchor the lines come first, and the menus stack inward from them.
+pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>) {
+    let painter = gui.scene_painter();
+    let mut chosen = None;
     let session = play.session();
-    for (Anchored(anchor), mut panel) in panels {
-        let all = session.sim().show().hud.values();
-        let own = all.filter(|(text, style)| !text.is_empty() && style.at.is_none() && style.anchor == *anchor);
-        panel.set_if_neq(Panel(own.map(|(text, style)| line(text, style)).collect()));
+    let show = session.sim().show();
+    for anchor in Anchor::ALL {
+        let (align, mut room) = (alignment(anchor), painter.clip_rect().shrink(MARGIN));
+        let take = |room: &mut Rect, taken: Rect| match align.y() {
+            Align::Max => room.max.y = taken.min.y - GAP,
+            _ => room.min.y = taken.max.y + GAP,
+        };
+        let lines = show.hud.values().filter(|(_, style)| style.at.is_none() && style.anchor == anchor);
+        if let Some(galley) = lay_out(&painter, lines, align.x(), room.width() - 20.0) {
+            let taken = plaque(&painter, galley, align, align.pos_in_rect(&room), vec2(10.0, 5.0));
+            take(&mut room, taken);
+        }
+        for (id, def) in show.interface.menus.iter().filter(|(_, def)| def.anchor == anchor) {
+            if room.height() > 0.0 {
+                let (taken, item) = menu::show(painter.ctx(), id, def, align, room);
+                chosen = chosen.or(item.map(|item| Input::Choose(id.clone(), item)));
+                take(&mut room, taken);
+            }
+        }
+    }
+    drop(session);
+    if let Some(input) = chosen {
+        play.session_mut().input(input);
     }
 }
 
 pub fn floating(
-    play: NonSend<Play>,
-    mut commands: Commands,
+    mut gui: NonSendMut<Gui>,
+    play: NonSendMut<Play>,
     orbit: Res<Orbit>,
-    camera: Single<&Camera>,
-    mut panels: Query<(&mut Panel, &mut Node), With<Floating>>,
+    camera: Single<&Camera, With<PrimaryEguiContext>>,
 ) {
-    let (session, eye) = (play.session(), GlobalTransform::from(orbit.transform()));
-    let mut free = panels.iter_mut();
-    for (text, style) in session.sim().show().hud.values().filter(|(text, _)| !text.is_empty()) {
-        let Some(at) = style.at.and_then(|at| camera.world_to_viewport(&eye, at).ok()) else { continue };
-        let wanted = Panel(vec![line(text, style)]);
-        // Margins, unlike insets, leave the text its whole width at the edge of the window.
-        let margin = UiRect { left: px(at.x.round()), right: px(-at.x.round()), top: px(at.y.round()), ..default() };
-        if let Some((mut panel, node)) = free.next() {
-            panel.set_if_neq(wanted);
-            node.map_unchanged(|node| &mut node.margin).set_if_neq(margin);
-        } else {
-            let padding = UiRect::axes(px(6), px(2));
-            let node = Node { position_type: PositionType::Absolute, margin, padding, ..card(AlignItems::Center) };
-            let above = UiTransform::from_translation(Val2::percent(-50, -100));
-            commands.spawn((Floating, wanted, node, above, BackgroundColor(SHADE)));
+    let (painter, session, eye) = (gui.scene_painter(), play.session(), GlobalTransform::from(orbit.transform()));
+    for line in session.sim().show().hud.values() {
+        let Some(at) = line.1.at.and_then(|at| camera.world_to_viewport(&eye, at).ok()) else { continue };
+        if let Some(galley) = lay_out(&painter, std::iter::once(line), Align::Center, painter.clip_rect().width()) {
+            let at = pos2(at.x, at.y) / painter.ctx().zoom_factor();
+            plaque(&painter, galley, Align2::CENTER_BOTTOM, at.round(), vec2(6.0, 2.0));
         }
-    }
-    for (mut panel, ..) in free {
-        panel.set_if_neq(Panel::default());
     }
 }

@@ -1,41 +1,37 @@
-//! Text over the scene. The HUD has what room the problems, the status line and the console leave above them.
+//! What is written over a scenario. The HUD has what room the bar, the console and the problems leave.
 
+mod bar;
 mod console;
 mod hud;
+mod menu;
 mod notices;
-mod panel;
 mod prompt;
 mod text;
 
 use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Color32, Context, FontId};
 
-use crate::app::Step;
+use crate::controls::Controls;
+use crate::gui::Paint;
+use crate::play::Screen;
 pub use console::{Console, Edit};
 
-/// The width of a character of the built-in font, as a share of its size.
-const ADVANCE: f32 = 0.6;
-const TEXT: Color = Color::srgb(0.93, 0.95, 0.98);
-const FAINT: Color = Color::srgb(0.7, 0.75, 0.82);
-const GOOD: Color = Color::srgb(0.55, 0.95, 0.6);
-const WARNING: Color = Color::srgb(1.0, 0.84, 0.4);
-const BAD: Color = Color::srgb(1.0, 0.52, 0.47);
+/// Behind text, which keeps it legible on any sky.
+const SHADE: Color32 = Color32::from_rgba_premultiplied(9, 11, 17, 215);
 
 pub fn plugin(app: &mut App) {
-    let write = (hud::anchored, hud::floating, notices::banner, notices::problems, notices::status, prompt::draw);
-    app.init_resource::<Console>()
-        .add_systems(Startup, spawn)
-        .add_systems(Update, (write, panel::fill).chain().in_set(Step::Draw));
+    let playing = || resource_equals(Screen::Playing);
+    let edges = (bar::draw.run_if(resource_exists::<Controls>), prompt::draw, notices::problems).chain();
+    let over = (hud::floating, hud::anchored, notices::banner).chain();
+    app.init_resource::<Console>().add_systems(
+        EguiPrimaryContextPass,
+        (edges.in_set(Paint::Edges).run_if(playing()), over.in_set(Paint::Overlays).run_if(playing())),
+    );
 }
 
-fn spawn(mut commands: Commands) {
-    let screen = Node { width: percent(100), height: percent(100), flex_direction: FlexDirection::Column, ..default() };
-    commands.spawn((screen, GlobalZIndex(1))).with_children(|screen| {
-        let free = Node { flex_grow: 1.0, margin: UiRect::all(px(14)), ..default() };
-        screen.spawn(free).with_children(|free| {
-            hud::spawn(free);
-            notices::spawn_banner(free);
-        });
-        notices::spawn_strips(screen);
-        prompt::spawn(screen);
-    });
+/// A mod's text as the fonts can show it, cut to `limit` characters.
+pub fn legible(context: &Context, text: &str, limit: usize) -> String {
+    let font = FontId::proportional(15.0);
+    text::printable(text, limit, |c| context.fonts_mut(|fonts| fonts.has_glyph(&font, c)))
 }

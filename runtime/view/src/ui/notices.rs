@@ -1,72 +1,56 @@
-//! What the window says itself: the outcome, the problems, and its own state and keys.
+//! What the window says itself: the outcome and the problems.
 
-use bevy::prelude::*;
-use sunder_content::Diagnostic;
+use bevy::prelude::{NonSend, NonSendMut};
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align, Align2, Color32, FontId, Frame, Margin, Panel, RichText, TextFormat, vec2};
 
-use super::hud::overlay;
-use super::panel::{Line, Panel, SHADE, card};
-use super::text::printable;
-use super::{BAD, FAINT, GOOD, TEXT, WARNING};
-use crate::controls::Controls;
+use super::hud::plaque;
+use super::legible;
+use crate::gui::Gui;
 use crate::play::Play;
+use crate::theme::{BAD, FAINT, GOOD, TEXT, WARNING};
 
-const HELP: &str = "drag: orbit | middle drag: pan | wheel: zoom | P: pause | N: step | R: restart | `: console | \
-                    Esc: quit | F1: help";
 /// The newest problems that are shown.
 const PROBLEMS: usize = 3;
 /// Characters of a problem's cause, and of its remedy.
 const CLIP: usize = 240;
-const SIZE: f32 = 14.0;
 
-#[derive(Component)]
-pub struct Banner;
-
-#[derive(Component)]
-pub struct Problems;
-
-#[derive(Component)]
-pub struct Status;
-
-pub fn spawn_banner(parent: &mut ChildSpawnerCommands) {
-    let node = Node { top: percent(14), padding: UiRect::axes(px(40), px(12)), ..card(AlignItems::Center) };
-    let panel = (Banner, Panel::default(), node, BackgroundColor(SHADE));
-    parent.spawn((Node { align_items: AlignItems::Center, ..overlay() }, children![panel]));
-}
-
-pub fn spawn_strips(parent: &mut ChildSpawnerCommands) {
-    let strip = |align| (Panel::default(), Node { border_radius: BorderRadius::ZERO, ..card(align) });
-    parent.spawn((Problems, strip(AlignItems::Stretch), BackgroundColor(Color::srgba(0.16, 0.03, 0.04, 0.94))));
-    parent.spawn((Status, strip(AlignItems::Center), BackgroundColor(SHADE)));
-}
-
-pub fn banner(play: NonSend<Play>, mut panel: Single<&mut Panel, With<Banner>>) {
-    let mut lines = Vec::new();
-    if let Some(outcome) = play.session().sim().outcome() {
-        lines.push(Line::new(&outcome.name().to_uppercase(), if outcome.won { GOOD } else { BAD }, 44.0));
-        lines.extend(outcome.message.iter().map(|message| Line::new(&printable(message, CLIP), TEXT, 20.0)));
+pub fn banner(mut gui: NonSendMut<Gui>, play: NonSend<Play>) {
+    let (painter, session) = (gui.scene_painter(), play.session());
+    let Some(outcome) = session.sim().outcome() else { return };
+    let room = painter.clip_rect();
+    let mut job = LayoutJob { halign: Align::Center, ..Default::default() };
+    job.wrap.max_width = 0.7 * room.width();
+    let color = if outcome.won { GOOD } else { BAD };
+    job.append(&outcome.name().to_uppercase(), 0.0, TextFormat::simple(FontId::proportional(48.0), color));
+    if let Some(message) = &outcome.message {
+        let text = format!("\n{}", legible(painter.ctx(), message, CLIP));
+        job.append(&text, 0.0, TextFormat::simple(FontId::proportional(21.0), TEXT));
     }
-    panel.set_if_neq(Panel(lines));
+    plaque(&painter, painter.layout_job(job), Align2::CENTER_TOP, room.lerp_inside(vec2(0.5, 0.15)), vec2(40.0, 12.0));
 }
 
-pub fn problems(play: NonSend<Play>, mut panel: Single<&mut Panel, With<Problems>>) {
-    let session = play.session();
+pub fn problems(mut gui: NonSendMut<Gui>, play: NonSend<Play>) {
+    let (context, session) = (gui.context(), play.session());
     let (older, newest) = session.problems().split_at(session.problems().len().saturating_sub(PROBLEMS));
-    let more = (!older.is_empty()).then(|| Line::new(&format!("{} more before these", older.len()), FAINT, SIZE));
-    panel.set_if_neq(Panel(more.into_iter().chain(newest.iter().flat_map(describe)).collect()));
-}
-
-fn describe(problem: &Diagnostic) -> impl Iterator<Item = Line> {
-    let clip = |text: &str| printable(text, CLIP).replace('\n', " ");
-    let (severity, color) = if problem.is_error() { ("error", BAD) } else { ("warning", WARNING) };
-    let place = problem.origin.as_ref().map(|at| format!("{}/{}:{}: ", at.file.mod_id, at.file.path, at.line));
-    let cause = format!("{}{severity}: {}", place.unwrap_or_default(), clip(&problem.message));
-    let remedy = problem.help.as_ref().map(|help| Line::new(&format!("  {}", clip(help)), TEXT, SIZE));
-    std::iter::once(Line::new(&cause, color, SIZE)).chain(remedy)
-}
-
-pub fn status(play: NonSend<Play>, controls: Option<Res<Controls>>, mut panel: Single<&mut Panel, With<Status>>) {
-    let paused = play.paused.then(|| format!("paused at tick {}", play.session().sim().tick()));
-    let paused = paused.map(|text| Line::new(&text, WARNING, SIZE));
-    let help = controls.filter(|controls| !controls.help_hidden).map(|_| Line::new(HELP, TEXT, SIZE));
-    panel.set_if_neq(Panel(paused.into_iter().chain(help).collect()));
+    if newest.is_empty() {
+        return;
+    }
+    let clip = |text: &str| legible(&context, text, CLIP).replace('\n', " ");
+    let frame = Frame::new().fill(Color32::from_rgb(0x2a, 0x0c, 0x0e)).inner_margin(Margin::symmetric(10, 5));
+    Panel::bottom("problems").resizable(false).frame(frame).show(gui.root(), |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let mut line = |text: String, color| drop(ui.label(RichText::new(text).monospace().color(color)));
+        if !older.is_empty() {
+            line(format!("{} more before these", older.len()), FAINT);
+        }
+        for problem in newest {
+            let (severity, color) = if problem.is_error() { ("error", BAD) } else { ("warning", WARNING) };
+            let place = problem.origin.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
+            line(format!("{place}{severity}: {}", clip(&problem.message)), color);
+            if let Some(help) = &problem.help {
+                line(format!("  {}", clip(help)), TEXT);
+            }
+        }
+    });
 }

@@ -1,19 +1,22 @@
-//! Fits any text to the built-in font, which has only printable ASCII.
+//! Fits any text to the built-in fonts.
 
-/// The nearest ASCII spelling, cut with `...` to at most `limit` characters. Line breaks stay.
-pub fn printable(text: &str, limit: usize) -> String {
-    let mut ascii = String::new();
+/// The text, with the nearest ASCII spelling for each character that the font lacks, and cut with `...` to at most
+/// `limit` characters. Line breaks stay.
+pub fn printable(text: &str, limit: usize, mut font_has: impl FnMut(char) -> bool) -> String {
+    let mut shown = Vec::new();
     for c in text.chars() {
         match c {
-            '\n' | ' '..='~' => ascii.push(c),
-            '\t' => ascii.push_str("  "),
+            '\n' | ' '..='~' => shown.push(c),
+            '\t' => shown.extend([' '; 2]),
             _ if c.is_control() => {}
-            _ => ascii.push_str(deunicode::deunicode_char(c).unwrap_or("?")),
+            _ if font_has(c) => shown.push(c),
+            _ => shown.extend(deunicode::deunicode_char(c).unwrap_or("?").chars()),
         }
-        if ascii.len() > limit {
-            ascii.truncate(limit.saturating_sub(3));
-            return ascii + "...";
+        if shown.len() > limit {
+            shown.truncate(limit.saturating_sub(3));
+            shown.extend(['.'; 3]);
+            break;
         }
     }
-    ascii
+    shown.into_iter().collect()
 }

@@ -65,7 +65,10 @@ fn a_flood_of_output_keeps_only_its_end() {
 }
 
 #[test]
-fn text_falls_back_to_ascii() {
+fn text_falls_back_to_ascii_where_the_font_has_no_glyph() {
+    assert_eq!(printable("Größe: 3×4", 99, |c| c == 'ö'), "Grösse: 3x4");
+    assert_eq!(printable("ééééééé", 6, |_| true), "ééé...");
+    let printable = |text, limit| printable(text, limit, |_| false);
     assert_eq!(printable("Größe: 3×4 m²\u{7}", 99), "Grosse: 3x4 m2");
     assert_eq!(printable("a\tb\nc", 99), "a  b\nc");
     assert_eq!(printable("ééééééé", 6), "eee...");

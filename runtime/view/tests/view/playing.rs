@@ -19,6 +19,14 @@ fn ten_seconds_are_600_ticks_at_any_frame_rate() {
 }
 
 #[test]
+fn slow_motion_passes_through_a_tick_in_even_shares() {
+    let mut clock = Clock::default();
+    let before = clock.phase();
+    assert_eq!(clock.due(Duration::from_secs(1) / 600), 0);
+    assert!((clock.phase() - before - 0.1).abs() < 1e-5);
+}
+
+#[test]
 fn a_stall_leaves_no_debt() {
     let mut clock = Clock::default();
     assert_eq!(clock.due(Duration::from_secs(30)), MAX_TICKS_PER_FRAME);

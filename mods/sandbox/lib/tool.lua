@@ -1,0 +1,69 @@
+-- Adds a tool to the sandbox, from any mod that depends on it: `require("sandbox:lib/tool") { id = ..., press = ... }`.
+-- Call it at a script's top level.
+
+-- How far the pointer reaches, m.
+local REACH = 2000
+
+---@class sandbox.Use
+---@field option string the id of the chosen option; empty if the tool has none
+---@field from vector the start of the pointer's ray
+---@field direction vector
+---@field hit sunder.RayHit? what is under the pointer
+---@field ticks integer since the button went down
+
+---@class sandbox.Tool
+---@field id string
+---@field label string? by default the id
+---@field hint string? how to use it, in a line
+---@field options sandbox.Option[]?
+---@field press fun(use: sandbox.Use)? the left button went down
+---@field hold fun(use: sandbox.Use)? in each later tick, while it is down
+---@field release fun(use: sandbox.Use)? it went up
+---@field leave fun()? another tool was chosen
+
+local FIELDS = {
+    id = "string", label = "string", hint = "string", options = "table",
+    press = "function", hold = "function", release = "function", leave = "function",
+}
+
+---Refuses a mistake here, where the error can name the tool's own line.
+---@param tool sandbox.Tool
+local function check(tool)
+    if type(tool) ~= "table" or tool.id == nil then error("a tool is a table with an `id`", 3) end
+    for name, value in pairs(tool) do
+        if not FIELDS[name] then
+            local known = "id, label, hint, options, press, hold, release and leave"
+            error(("a tool has no field `%s`; it has %s"):format(name, known), 3)
+        elseif type(value) ~= FIELDS[name] then
+            error(("a tool's `%s` must be a %s, not a %s"):format(name, FIELDS[name], type(value)), 3)
+        end
+    end
+    local seen = {}
+    for _, option in ipairs(tool.options or {}) do
+        if type(option) ~= "table" or type(option.id) ~= "string" or seen[option.id] then
+            error('each option needs an `id` of its own, as in { id = "small", label = "Small" }', 3)
+        end
+        seen[option.id] = true
+    end
+end
+
+---@param tool sandbox.Tool
+return function(tool)
+    check(tool)
+    local id, options = sunder.mod .. ":" .. tool.id, {}
+    -- An option may carry anything for its tool's use. The menu gets only what it shows.
+    for index, option in ipairs(tool.options or {}) do
+        options[index] = { id = option.id, label = option.label, note = option.note, description = option.description }
+    end
+    local sandbox = assert(sunder.use("sandbox"))
+    sandbox.register {
+        id = id, owner = sunder.mod, label = tool.label or tool.id, hint = tool.hint or "", options = options,
+    }
+
+    sunder.on("sandbox:use", { tool = id }, function(e)
+        local act = tool[e.phase]
+        if not act then return end
+        local hit = e.from and sunder.raycast(e.from, e.direction, REACH)
+        act { option = e.option, from = e.from, direction = e.direction, hit = hit, ticks = e.ticks }
+    end)
+end

@@ -1,0 +1,70 @@
+local common = require("lib/common")
+
+-- A model that is smaller or larger than this is scaled to USUAL, m.
+local SMALLEST, LARGEST, USUAL = 0.5, 12, 2
+-- With nothing under the pointer, a body appears this far along its ray, m.
+local AWAY = 20
+
+-- Every blueprint, the sandbox's own first, and then every model.
+local options, blueprints = {}, sunder.definitions("blueprint")
+local OWN = {
+    "woodenBox", "brickWall", "brickChimney", "concreteFrame", "glassPane", "marblePillar", "boulder", "steelBall",
+}
+for _, ids in ipairs { OWN, sunder.ids("blueprint") } do
+    for _, id in ipairs(ids) do
+        if blueprints[id] then table.insert(options, { id = id, description = blueprints[id].description }) end
+        blueprints[id] = nil
+    end
+end
+for _, model in ipairs(sunder.models()) do
+    local id = model.owner .. ":" .. model.path
+    local name = model.path:match("[^/]*$")
+    table.insert(options, { id = id, label = name, note = model.owner, description = id, model = model })
+end
+
+---@param option table
+---@param position vector
+---@param rotation table
+---@param scale number
+---@return sunder.Body
+local function make(option, position, rotation, scale)
+    local model = option.model
+    if not model then return sunder.spawn { blueprint = option.id, position = position, rotation = rotation } end
+    local def = { name = option.label, position = position, rotation = rotation, material = "brick" }
+    if model.path:lower():match("%.vox$") then
+        def.solid = { vox = model.path, cell = 0.1 * scale }
+    else
+        def.shape, def.health, def.pieces = { mesh = { path = model.path, scale = scale } }, 200, 12
+    end
+    return sunder.spawnFrom(model.owner, def)
+end
+
+---Spawns an option so that it faces the camera and just touches what is under the pointer.
+---@param use sandbox.Use
+local function place(use)
+    local option = common.option(options, use)
+    local point = use.hit and use.hit.point or use.from + use.direction * AWAY
+    local rotation = { yaw = math.atan2(-use.direction.x, -use.direction.z) }
+    local body = make(option, point, rotation, 1)
+    local size = body.bounds.max - body.bounds.min
+    local longest = math.max(size.x, size.y, size.z)
+    if option.model and (longest < SMALLEST or longest > LARGEST) then
+        sunder.despawn(body)
+        body = make(option, point, rotation, USUAL / longest)
+    end
+    local bounds, normal = body.bounds, use.hit and use.hit.normal or vector.zero
+    local reach = vector.dot(vector.abs(sunder.unrotate(rotation, normal)), bounds.max - bounds.min) / 2
+    body.position = point + normal * reach - sunder.rotate(rotation, (bounds.min + bounds.max) / 2)
+end
+
+require("lib/tool") {
+    id = "spawn", label = "Spawn", hint = "Choose a blueprint or a model, and click where it should stand.",
+    options = options,
+    press = function(use)
+        -- Any mod's file can be on the list, and one that is no solid body must not switch the tool off.
+        local isPlaced, problem = pcall(place, use)
+        local refusal = not isPlaced and tostring(problem):match("[^\n]*") or nil
+        sunder.hud("refusal", refusal, { anchor = "center", size = 14, color = "#ff8578" })
+    end,
+    leave = function() sunder.hud("refusal") end,
+}

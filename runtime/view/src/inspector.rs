@@ -1,0 +1,211 @@
+//! What the part under the pointer is made of, how it is faring, and which mod defined it.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Align2, Area, Color32, Grid, Label, ProgressBar, RichText, Ui};
+use sunder_content::Kind;
+use sunder_sim::{Part, PartId, RayHit, Role, Sim, limits};
+
+use crate::app::Step;
+use crate::controls::{Controls, Hotkey};
+use crate::gui::{self, Gui, Paint};
+use crate::help::Help;
+use crate::play::{Epoch, Play, Screen};
+use crate::theme;
+use crate::ui::legible;
+
+/// Of the card, in points.
+const WIDTH: f32 = 290.0;
+/// Below this a part is not called warm, K.
+const WARM: f32 = 300.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Inspector>()
+        .help(Screen::Playing, "F2", "inspect the part under the pointer")
+        .add_systems(Update, (follow, outline).chain().after(Step::Play).run_if(resource_exists::<Controls>))
+        .add_systems(EguiPrimaryContextPass, draw.in_set(Paint::Overlays).run_if(resource_equals(Screen::Playing)));
+}
+
+#[derive(Resource, Default)]
+pub struct Inspector {
+    pub open: bool,
+    /// What the scenario last asked for. The player's choice stands until that changes.
+    asked: bool,
+    hit: Option<RayHit>,
+}
+
+fn follow(
+    play: NonSend<Play>,
+    (controls, epoch): (Res<Controls>, Res<Epoch>),
+    mut keys: MessageReader<Hotkey>,
+    mut inspector: ResMut<Inspector>,
+) {
+    let (session, is_playing) = (play.session(), play.screen() == Screen::Playing);
+    let asked = is_playing && session.sim().show().interface.inspector;
+    if std::mem::replace(&mut inspector.asked, asked) != asked {
+        inspector.open = asked;
+    }
+    for key in keys.read() {
+        inspector.open ^= is_playing && key.code == KeyCode::F2 && !key.repeat;
+    }
+    let ray = controls.ray.filter(|_| is_playing && inspector.open && !epoch.is_changed());
+    inspector.hit = ray.and_then(|ray| session.sim().raycast(ray.origin, *ray.direction, limits::EXTENT, None));
+}
+
+/// Marks the corners of the part's bounds.
+fn outline(play: NonSend<Play>, inspector: Res<Inspector>, mut gizmos: Gizmos) {
+    let session = play.session();
+    let sim = session.sim();
+    let Some((part, pose)) = inspector.hit.and_then(|hit| sim.part(hit.part).zip(sim.part_pose(hit.part))) else {
+        return;
+    };
+    let bounds = part.shape().aabb(sunder_core::Pose::IDENTITY);
+    let half = bounds.half_extents() + 0.01;
+    let reach = (0.5 * half).min(Vec3::splat(0.3));
+    for corner in 0..8 {
+        let side = Vec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        let at = bounds.center() + side * half;
+        for axis in Vec3::AXES {
+            let [from, to] = [at, at - side * axis * reach].map(|point| pose.position + pose.rotation * point);
+            gizmos.line(from, to, Color::WHITE);
+        }
+    }
+}
+
+fn draw(mut gui: NonSendMut<Gui>, play: NonSend<Play>, inspector: Res<Inspector>) {
+    let (room, session) = (gui.scene_painter().clip_rect().shrink(14.0), play.session());
+    let sim = session.sim();
+    let Some((hit, part)) = inspector.hit.and_then(|hit| Some((hit, sim.part(hit.part)?))) else { return };
+    let area = Area::new("inspector".into()).interactable(false).anchor(Align2::RIGHT_BOTTOM, [0.0, -60.0]);
+    area.constrain_to(room).show(&gui.context(), |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            let title = legible(ui.ctx(), &title(sim, part), 60);
+            let heading = ui.add(Label::new(RichText::new(&title).size(18.0)).truncate());
+            gui::mark(&format!("inspector/{title}"), &heading);
+            Grid::new("facts").num_columns(2).min_row_height(0.0).spacing([12.0, 4.0]).show(ui, |ui| {
+                matter(ui, sim, &hit, part);
+                health(ui, sim, hit.part);
+                stress(ui, sim, hit.part);
+                authors(ui, sim, part);
+            });
+        });
+    });
+}
+
+fn title(sim: &Sim, part: &Part) -> String {
+    let body = sim.body(part.body());
+    let whole = body.and_then(|body| body.name().or(body.blueprint()));
+    let own = match (part.name().or(part.kind().section.as_ref()), part.role()) {
+        (Some(name), Role::Whole) => Some(&**name),
+        (None, Role::Whole) => part.host().map(|_| "plate"),
+        _ => body.filter(|body| body.is_debris()).map(|_| "piece"),
+    };
+    match (own, whole) {
+        (Some(own), Some(whole)) if own != &**whole => format!("{own} of {whole}"),
+        _ => own.or(whole.map(|name| &**name)).unwrap_or("part").into(),
+    }
+}
+
+fn row(ui: &mut Ui, name: &str, value: &str) {
+    ui.label(RichText::new(name).size(14.0).weak());
+    ui.add(Label::new(RichText::new(legible(ui.ctx(), value, 120)).size(14.0)).wrap());
+    ui.end_row();
+}
+
+fn gauge(ui: &mut Ui, name: &str, share: f32, color: Color32, text: String) {
+    ui.label(RichText::new(name).size(14.0).weak());
+    let text = RichText::new(text).size(13.0).color(Color32::WHITE);
+    ui.add(ProgressBar::new(share).corner_radius(3).fill(color.gamma_multiply(0.45)).text(text));
+    ui.end_row();
+}
+
+fn matter(ui: &mut Ui, sim: &Sim, hit: &RayHit, part: &Part) {
+    // A solid's layers have materials of their own.
+    let voxel = sim.voxel(hit.body, hit.point - 0.02 * hit.normal).ok().flatten();
+    let material = voxel.as_ref().map_or(&part.kind().material, |voxel| &voxel.material);
+    row(ui, "Material", &format!("{}, {:.0} kg/m³", material.id, material.density));
+    let kg = |mass: f32| if mass < 1000.0 { figure(1000.0 * mass, "g") } else { figure(mass / 1000.0, "t") };
+    let whole = sim.body(hit.body).filter(|body| body.members().nth(1).is_some());
+    let of = whole.map(|body| format!(" of {}", kg(body.mass()))).unwrap_or_default();
+    row(ui, "Mass", &format!("{}{of}", kg(part.mass())));
+    let kelvin = sim.temperature(hit.part) + voxel.map_or(0.0, |voxel| voxel.heat);
+    if kelvin > WARM {
+        row(ui, "Heat", &format!("{kelvin:.0} K"));
+    }
+}
+
+fn health(ui: &mut Ui, sim: &Sim, id: PartId) {
+    let (left, most, model) = (sim.health(id.into()), sim.max_health(id.into()), sim.damage_model(id));
+    let unit = match model.as_deref() {
+        Some("carve") => return row(ui, "Health", "hits carve it"),
+        _ if !most.is_finite() => return row(ui, "Health", "hits do not break it"),
+        Some("strength") => return row(ui, "Strength", &format!("comes off above {}", figure(most, "N"))),
+        Some("toughness") => "N·s",
+        Some("energy") => "J",
+        _ => "hp",
+    };
+    let share = 1.0 - sim.level(id);
+    gauge(ui, "Health", share, alarm(1.0 - share), format!("{} of {}", figure(left, unit), figure(most, unit)));
+    row(ui, "Model", model.as_deref().unwrap_or_default());
+}
+
+fn stress(ui: &mut Ui, sim: &Sim, id: PartId) {
+    let Some(load) = sim.part_load(id) else { return row(ui, "Stress", "not worked out") };
+    gauge(ui, "Stress", load, alarm(load), format!("{:.1}% of its limit", 100.0 * load));
+    let peaks = sim.bonds_of(id).into_iter().map(|bond| sim.bond_stress(bond));
+    let peaks = peaks.fold(Vec3::ZERO, |most, own| most.max(Vec3::new(own.tension, own.compression, own.shear)));
+    for (name, peak) in ["  tension", "  compression", "  shear"].into_iter().zip(peaks.to_array()) {
+        row(ui, name, &figure(peak, "Pa"));
+    }
+}
+
+fn authors(ui: &mut Ui, sim: &Sim, part: &Part) {
+    let (body, kind) = (sim.body(part.body()), part.kind());
+    let definitions = [
+        (Kind::Section, kind.section.as_ref()),
+        (Kind::Blueprint, body.and_then(|body| body.blueprint())),
+        (Kind::Material, Some(&kind.material.id)),
+    ];
+    if let Some(maker) = body.and_then(|body| body.maker()) {
+        row(ui, "Spawned by", maker);
+    }
+    let mut heading = "Defined in";
+    for (kind, id) in definitions {
+        let Some(definition) = id.and_then(|id| sim.catalog().definitions().get(kind, id)) else { continue };
+        let author = &definition.origin.file.mod_id;
+        let mut patchers: Vec<&str> = Vec::new();
+        if let sunder_content::Value::Record(fields) = &definition.node.value {
+            let writers = fields.iter().filter_map(|(_, field)| Some(&*field.origin.as_ref()?.file.mod_id));
+            patchers.extend(writers.filter(|writer| *writer != &**author));
+        }
+        patchers.sort_unstable();
+        patchers.dedup();
+        let with =
+            if patchers.is_empty() { String::new() } else { format!("\nwith fields from {}", patchers.join(", ")) };
+        let place = legible(ui.ctx(), &format!("{}{with}", definition.origin), 160);
+        ui.label(RichText::new(std::mem::take(&mut heading)).size(14.0).weak());
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.label(RichText::new(legible(ui.ctx(), &format!("{author}: {kind} {}", definition.id), 120)).size(14.0));
+            ui.label(RichText::new(place).small().weak());
+        });
+        ui.end_row();
+    }
+}
+
+fn alarm(share: f32) -> Color32 {
+    match share {
+        ..0.5 => theme::GOOD,
+        ..0.8 => theme::WARNING,
+        _ => theme::BAD,
+    }
+}
+
+/// Three digits and an SI prefix.
+fn figure(value: f32, unit: &str) -> String {
+    let steps = ((value.max(1.0) * 1.0005).log10() / 3.0).floor().min(4.0);
+    let value = value / 1000f32.powf(steps);
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.decimals$} {}{unit}", ["", "k", "M", "G", "T"][steps as usize])
+}

@@ -1,0 +1,63 @@
+//! Errors, warnings and conflicts, as `check` reports them.
+
+use bevy_egui::egui::{Color32, Label, RichText, ScrollArea, Stroke, Ui};
+use sunder_content::Diagnostic;
+
+use super::mod_list;
+use super::state::Launcher;
+use crate::toast::Toasts;
+use crate::ui::legible;
+use crate::{gui, theme};
+
+/// Problems on one page.
+const SHOWN: usize = 200;
+/// Characters of one.
+const CLIP: usize = 3000;
+
+pub fn color(problem: &Diagnostic) -> Color32 {
+    if problem.is_error() { theme::BAD } else { theme::WARNING }
+}
+
+pub fn show(ui: &mut Ui, problem: &Diagnostic) {
+    let text = legible(ui.ctx(), &problem.render(false), CLIP);
+    let (cause, source) = text.split_once('\n').unwrap_or((&text, ""));
+    let card = theme::card().stroke(Stroke::new(1.0, color(problem).gamma_multiply(0.4))).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.colored_label(color(problem), cause);
+        if !source.is_empty() {
+            ui.add(Label::new(RichText::new(source).monospace()).wrap());
+        }
+    });
+    gui::mark(&format!("problem/{cause}"), &card.response);
+}
+
+/// Says that nothing can start, and offers the quick way out.
+pub fn verdict(ui: &mut Ui, launcher: &mut Launcher, toasts: &mut Toasts) {
+    let Some(shelf) = launcher.shelf.as_ref().filter(|shelf| shelf.loaded.failed()) else { return };
+    let blockers = shelf.blockers();
+    ui.label(RichText::new("Errors keep scenarios from starting").size(24.0).color(theme::BAD));
+    ui.label("Mend the files and press F5, or play without the mods that have them.");
+    if !blockers.is_empty() {
+        let button = ui.add(theme::primary(&legible(ui.ctx(), &format!("Switch off {}", blockers.join(", ")), 90)));
+        gui::mark("problems/switch off", &button);
+        if button.clicked() {
+            mod_list::switch(launcher, &blockers, false, toasts);
+        }
+    }
+    ui.add_space(8.0);
+}
+
+pub fn page(ui: &mut Ui, launcher: &mut Launcher, toasts: &mut Toasts) {
+    verdict(ui, launcher, toasts);
+    let Some(shelf) = &launcher.shelf else { return };
+    if shelf.problems.is_empty() {
+        ui.label(RichText::new("No problems").size(30.0).color(theme::GOOD));
+        ui.label("Every mod that is switched on loads, and none overrides another that it does not depend on.");
+    }
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        shelf.problems.iter().take(SHOWN).for_each(|problem| show(ui, problem));
+        if shelf.problems.len() > SHOWN {
+            ui.weak(format!("`sunder check` lists {} more.", shelf.problems.len() - SHOWN));
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! With `SUNDER_PROBE=FILE`, says after each frame what the window shows and where, for programs that drive it.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+use bevy_egui::PrimaryEguiContext;
+
+use crate::gui::Gui;
+use crate::play::Play;
+
+pub fn plugin(app: &mut App) {
+    if let Some(path) = std::env::var_os("SUNDER_PROBE").filter(|path| !path.is_empty()) {
+        app.insert_resource(Probe(path.into())).add_systems(Last, write);
+    }
+}
+
+#[derive(Resource)]
+pub struct Probe(PathBuf);
+
+/// A line for each fact: its name, a tab, and its value. Places are in the window's physical pixels.
+fn write(
+    (probe, frame): (Res<Probe>, Res<FrameCount>),
+    (gui, play): (NonSend<Gui>, NonSend<Play>),
+    window: Single<&Window>,
+    camera: Single<(&Camera, &GlobalTransform), With<PrimaryEguiContext>>,
+) {
+    let (session, mut text) = (play.session(), String::new());
+    let sim = session.sim();
+    let mut say = |name: &str, value: &dyn std::fmt::Display| {
+        let _ = writeln!(text, "{}\t{value}", name.replace(char::is_control, " "));
+    };
+    let place = |at: Vec2| format!("{:.0} {:.0}", at.x * window.scale_factor(), at.y * window.scale_factor());
+    say("frame", &frame.0);
+    say("screen", &format_args!("{:?}", play.screen()));
+    say("title", &window.title);
+    say("tick", &sim.tick());
+    say("bodies", &sim.bodies().len());
+    say("problems", &session.problems().len());
+    if let Some(at) = window.cursor_position() {
+        say("pointer", &place(at));
+    }
+    for (name, at) in gui.marks() {
+        say(&name, &place(at));
+    }
+    for (name, body) in sim.bodies().filter_map(|(_, body)| Some((body.name()?, body))) {
+        if let Ok(at) = camera.0.world_to_viewport(camera.1, body.center()) {
+            say(&format!("body/{name}"), &place(at));
+        }
+    }
+    // A reader must never see half of it, and a failure is for the reader to notice.
+    let beside = probe.0.with_added_extension("new");
+    let _ = std::fs::write(&beside, text).and_then(|()| std::fs::rename(&beside, &probe.0));
+}
