@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use sunder_content::{Assembly, BodyDef, Diagnostic, Fixture, Key, PlacedPart};
+use sunder_content::{Assembly, BodyDef, Diagnostic, Fixture, Key, Name, PlacedPart};
 use sunder_core::{Mass, Pose};
 
 use crate::body::{Body, Debris, Heritage, Stale};
@@ -43,6 +43,9 @@ impl Sim {
             friction: assembly.friction,
             restitution: assembly.restitution,
             invulnerable: assembly.invulnerable,
+            bearing: assembly.load_bearing,
+            blueprint: def.blueprint.as_ref().map(|id| id.value.clone()),
+            maker: None,
         };
         self.bear(&members, assembly.pose, heritage);
 
@@ -59,6 +62,9 @@ impl Sim {
         if assembly.precut {
             self.loosen_cells(id);
         }
+        if assembly.load_bearing {
+            self.stand(id);
+        }
         let plate_health = self.tuned(id, Key::PlateHealth);
         for &part in &members[assembly.parts.len()..] {
             if let Some(Fixture::Plate { .. }) = self.parts[part].kind.fixture {
@@ -67,6 +73,13 @@ impl Sim {
         }
         self.accelerate(id, assembly.velocity, assembly.spin);
         self.raise(events::Spawn { body: id, name: assembly.name });
+        Ok(id)
+    }
+
+    /// Spawns a body, and notes that the mod `maker` did.
+    pub fn spawn_for(&mut self, maker: Option<Name>, def: &BodyDef) -> Result<BodyId, Vec<Diagnostic>> {
+        let id = self.spawn(def)?;
+        self.bodies[id].heritage.maker = maker;
         Ok(id)
     }
 
@@ -94,7 +107,7 @@ impl Sim {
     }
 
     /// The one place where a body is made. It is at rest, nameless and free.
-    fn bear(&mut self, members: &[PartId], pose: Pose, heritage: Heritage) -> BodyId {
+    pub(crate) fn bear(&mut self, members: &[PartId], pose: Pose, heritage: Heritage) -> BodyId {
         if let Some(visits) = self.parts[members[0]].change_voxels(|solid| solid.grid.take_visits()) {
             self.cells_visited += visits;
             self.solids.insert(members[0]);
@@ -115,6 +128,7 @@ impl Sim {
             spin: Vec3::ZERO,
             fixed: false,
             asleep: false,
+            standing: Default::default(),
             force: Default::default(),
             pinned_health: structure.totals.pool,
             structure,
@@ -132,6 +146,9 @@ impl Sim {
         });
         members.iter().for_each(|&part| self.parts[part].body = id);
         self.living.insert(self.births, id);
+        if self.bodies[id].heritage.bearing {
+            self.loads.add(id, self.tick);
+        }
         self.touch(id, |stale| stale.shape = true);
         id
     }
@@ -154,6 +171,7 @@ impl Sim {
         let from = &self.bodies[parent];
         let id = self.bear(members, from.pose * frame, from.heritage.clone());
         self.bodies[id].parent = Some(parent);
+        self.note_birth(id, parent);
         let from = &self.bodies[parent];
         self.accelerate(id, from.velocity_at(self.bodies[id].center()), from.spin);
         id
@@ -240,6 +258,7 @@ impl Sim {
 
     pub(crate) fn take_from(&mut self, body: BodyId, members: &[PartId]) {
         let parts = &self.parts;
+        self.loads.change_parts(body, members.iter().flat_map(|&id| std::iter::successors(Some(id), |&id| parts[id].host)));
         // Designed pieces add up to the whole, which it no longer is.
         self.bodies[body].designed.take_if(|_| members.iter().any(|&id| parts[id].host.is_none()));
         self.bodies[body].reshape(|structure| members.iter().for_each(|&id| structure.remove(id, parts)));

@@ -8,6 +8,7 @@ use sunder_core::marks::Mark;
 use sunder_core::solid::Grid;
 use sunder_core::{Aabb, Mass, Pose, Shape};
 
+use crate::governor::Standing;
 use crate::structure::Structure;
 use crate::{BodyId, JointId, PartId, Sim};
 
@@ -19,6 +20,11 @@ pub(crate) struct Heritage {
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
     pub invulnerable: bool,
+    /// Whether its bonds fail under load.
+    pub bearing: bool,
+    pub blueprint: Option<Name>,
+    /// The mod that spawned it.
+    pub maker: Option<Name>,
 }
 
 /// What makes a body a piece.
@@ -55,6 +61,7 @@ pub struct Body {
     pub(crate) spin: Vec3,
     pub(crate) fixed: bool,
     pub(crate) asleep: bool,
+    pub(crate) standing: Standing,
     /// Force and torque for the coming tick.
     pub(crate) force: (Vec3, Vec3),
 
@@ -88,6 +95,16 @@ impl Body {
     /// The spawned body that this one came from, or itself.
     pub fn origin(&self) -> BodyId {
         self.heritage.origin
+    }
+
+    /// The blueprint that it, or the body that it came from, was spawned from.
+    pub fn blueprint(&self) -> Option<&Name> {
+        self.heritage.blueprint.as_ref()
+    }
+
+    /// The mod that spawned it, or the body that it came from.
+    pub fn maker(&self) -> Option<&Name> {
+        self.heritage.maker.as_ref()
     }
 
     /// What was given as `userData`.
@@ -143,6 +160,16 @@ impl Body {
     /// Whether it was spawned static or has an anchored part.
     pub fn is_static(&self) -> bool {
         self.fixed || self.structure.totals.anchored > 0
+    }
+
+    /// Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+    pub fn is_rubble(&self) -> bool {
+        self.standing.rubble
+    }
+
+    /// Whether contacts do not move it: it is static, or rubble.
+    pub(crate) fn is_held(&self) -> bool {
+        self.is_static() || self.standing.rubble
     }
 
     /// Whether it is a piece: short-lived, and counted against `maxPieces`.
@@ -208,7 +235,7 @@ impl Body {
 
     /// Change of speed along `direction` at `point` for each N·s there: the inverse of the effective mass.
     pub(crate) fn give(&self, point: Vec3, direction: Vec3) -> f32 {
-        if self.is_static() {
+        if self.is_held() {
             return 0.0;
         }
         let arm = (point - self.center()).cross(direction);
@@ -248,6 +275,9 @@ impl Sim {
 
     /// Notes that a body has changed, for avian and for the index.
     pub(crate) fn touch(&mut self, id: BodyId, change: impl FnOnce(&mut Stale)) {
+        if self.bodies[id].standing.rubble {
+            self.unsettle(id);
+        }
         let body = &mut self.bodies[id];
         if body.stale == Stale::default() {
             self.stale_bodies.push(id);

@@ -136,6 +136,7 @@ impl Sim {
             normal,
         });
         self.graph.link(a.index, b.index, id.index);
+        self.loads.change_parts(self.parts[a].body, [a, b]);
     }
 
     /// Ends a bond of a body that lives on; with a `mode`, it raises `bondBreak`. The caller settles.
@@ -148,8 +149,9 @@ impl Sim {
         let Bond { a, b, area, .. } = self.bonds[id];
         let body = self.parts[a].body;
         self.loosen_cells(body);
-        let told = mode.map(|mode| self.raise(events::BondBreak { bond: id, mode }));
         let (at, normal) = self.bonds[id].face(self.world_pose(a));
+        let event = |mode| events::BondBreak { bond: id, mode, body, point: at, stress: None, limit: None };
+        let told = mode.map(|mode| self.raise(event(mode)));
         self.unlink(id);
         let cut = self.cut_of(body);
         cut.seeds.extend([a, b]);
@@ -162,6 +164,7 @@ impl Sim {
         let bond = &mut self.bonds[id];
         bond.alive = false;
         self.graph.unlink(bond.a.index, bond.b.index, id.index);
+        self.loads.lose_bond(self.parts[bond.a].body, id);
         self.bury(id);
     }
 }

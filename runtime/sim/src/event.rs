@@ -131,6 +131,41 @@ macro_rules! events {
             )+
         }
 
+        /// Waiting events are saved field by field, so a field that an event gains must be an `Option`.
+        mod saved {
+            use super::*;
+            use crate::save::{Packer, Restored, Stow, Unpacker, stored};
+
+            $(stored! { events::$event as $event { $($field: $ty,)* } })+
+
+            #[derive(serde::Serialize, serde::Deserialize)]
+            pub(crate) enum StoredWhat {
+                $(#[serde(rename = $name)] $event($event),)+
+                #[serde(rename = "emitted")]
+                Emitted(Name, Option<Node>),
+            }
+
+            impl Stow for What {
+                type Stored = StoredWhat;
+
+                fn stow(&self, cx: &mut Packer) -> StoredWhat {
+                    match self {
+                        $(What::$event(event) => StoredWhat::$event(event.stow(cx)),)+
+                        What::Emitted { name, data } => StoredWhat::Emitted(name.clone(), data.stow(cx)),
+                    }
+                }
+
+                fn restore(stored: StoredWhat, cx: &mut Unpacker) -> Restored<What> {
+                    Ok(match stored {
+                        $(StoredWhat::$event(event) => What::$event(cx.field($name, event)?),)+
+                        StoredWhat::Emitted(name, data) => What::Emitted { name, data: data.map(Arc::new) },
+                    })
+                }
+            }
+
+            stored! { Event as StoredEvent { id: u64, tick: u64, what: What, } unchecked { cause: Option<u64>, } }
+        }
+
         /// The kinds of event.
         #[derive(Clone, Debug)]
         #[non_exhaustive]
@@ -188,6 +223,15 @@ macro_rules! events {
 events! {
     /// Play begins: every `main.lua` and the scenario's script have run.
     Start "start" {}
+    /// A save was loaded: storage is back, and every top level and behavior has run again. `start` is not raised.
+    Load "load" {}
+    /// Before `load`, and only for a mod whose version is not the one that the save was made with.
+    Migrate "migrate" {
+        /// Its version in the save.
+        from: Name,
+        /// Its version now.
+        to: Name,
+    }
     /// Once a tick, after the physics and before the tick's other events.
     Tick "tick" {
         /// Seconds in a tick.
@@ -356,8 +400,16 @@ events! {
     BondBreak "bondBreak" {
         /// The bond.
         bond: BondId,
-        /// `cut`, `strike` or `strength`.
+        /// `cut`, `strike` or `strength`; under load `tension`, `crushing`, `shear`, `buckling`, `backBreak` or `rupture`.
         mode: &'static str,
+        /// The body that it held together.
+        body: BodyId,
+        /// The middle of its face.
+        point: Vec3,
+        /// What it carried, if it failed under load, Pa.
+        stress: Option<f32>,
+        /// What it could carry, Pa.
+        limit: Option<f32>,
     }
     /// Live parts separated.
     Sever "sever" {
@@ -457,6 +509,17 @@ events! {
         action: Name,
         /// Whether it is down now.
         pressed: bool,
+        /// The start of the pointer's ray at that moment.
+        from: Option<Vec3>,
+        /// The direction of that ray.
+        direction: Option<Vec3>,
+    }
+    /// The player clicked an item of a menu.
+    Choose "choose" {
+        /// The menu, as `mod:id`.
+        menu: Name,
+        /// The item's id.
+        item: Name,
     }
     /// The player clicked a body.
     Click "click" {
@@ -477,5 +540,13 @@ events! {
         outcome: &'static str,
         /// What the player is told.
         message: Option<Name>,
+    }
+}
+
+impl Event {
+    /// `load`, or with two versions `migrate`. A script host delivers these by itself, so they have no id.
+    pub fn of_load(tick: u64, versions: Option<(Name, Name)>) -> Event {
+        let what = versions.map_or(events::Load {}.into(), |(from, to)| events::Migrate { from, to }.into());
+        Event { id: 0, cause: None, tick, what }
     }
 }

@@ -14,32 +14,39 @@ pub(crate) fn capped(vector: Vec3, most: f32) -> Vec3 {
 impl Sim {
     /// Moves a body at once, keeping its velocity.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Diagnostic> {
-        self.require(id)?;
+        self.take_hold(id)?;
         if pose.position != self.bodies[id].pose.position {
             self.check_spot(pose.position)?;
         }
         self.bodies[id].pose = pose;
+        self.note_push(id);
         self.touch(id, |stale| stale.pose = true);
         Ok(())
     }
 
     /// Sets the velocity of a body's centre and its spin. A static body stays still.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Diagnostic> {
-        self.require(id)?;
+        self.take_hold(id)?;
         self.set_motion(id, velocity, spin);
+        self.note_push(id);
         Ok(())
     }
 
     /// Gives a body an impulse in N·s, at `point` or else at its centre.
     pub fn impulse(&mut self, id: BodyId, impulse: Vec3, point: Option<Vec3>) -> Result<(), Diagnostic> {
-        self.require(id)?;
-        self.shove(id, impulse, point.unwrap_or(self.bodies[id].center()));
+        self.take_hold(id)?;
+        match point {
+            Some(point) => self.shove(id, impulse, point),
+            None => self.accelerate(id, impulse / self.bodies[id].mass(), Vec3::ZERO),
+        }
+        self.note_push(id);
         Ok(())
     }
 
     /// Pushes a body through the next tick with a force in N, at `point` or else at its centre.
     pub fn force(&mut self, id: BodyId, force: Vec3, point: Option<Vec3>) -> Result<(), Diagnostic> {
         self.require(id)?;
+        point.into_iter().for_each(|point| self.load_at(id, force, point));
         let body = &mut self.bodies[id];
         body.force.0 += force;
         let arm = point.map_or(Vec3::ZERO, |point| point - body.center());
@@ -48,13 +55,19 @@ impl Sim {
 
     /// Turns a body through the next tick with a torque in N·m.
     pub fn torque(&mut self, id: BodyId, torque: Vec3) -> Result<(), Diagnostic> {
-        self.require(id)?;
+        self.take_hold(id)?;
         self.bodies[id].force.1 += torque;
         self.forced.insert(id);
         Ok(())
     }
 
+    /// A live body that a script handles is one that it cares for, and the governor must keep.
+    fn take_hold(&mut self, id: BodyId) -> Result<(), Diagnostic> {
+        self.require(id).map(|()| self.bodies[id].standing.kept = true)
+    }
+
     pub(crate) fn shove(&mut self, id: BodyId, impulse: Vec3, point: Vec3) {
+        self.load_at(id, impulse / crate::DT, point);
         let body = &self.bodies[id];
         self.accelerate(id, impulse / body.mass(), body.spin_from((point - body.center()).cross(impulse)));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sunder_content::{Catalog, Swatch};
 
-use crate::{Part, PartId, Sim};
+use crate::{PartId, Sim};
 
 impl Sim {
     /// Puts new definitions in force. Live parts take their new material, durability, effects and looks,
@@ -21,7 +21,7 @@ impl Sim {
                 let (old, new) =
                     entry.or_insert_with(|| (part.kind.clone(), catalog.refresh(&part.kind).map(Arc::new)));
                 let Some(new) = new else { continue };
-                part.kg *= Part::natural_mass(new) / Part::natural_mass(old);
+                part.kg *= new.natural_mass() / old.natural_mass();
                 part.kind = new.clone();
                 part.change_voxels(|solid| solid.refresh(&catalog, Swatch::of(new)));
                 if !debris {
@@ -45,5 +45,6 @@ impl Sim {
             self.touch(id, |stale| stale.shape = true);
         }
         self.catalog = catalog;
+        self.restart_loads();
     }
 }

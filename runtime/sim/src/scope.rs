@@ -100,6 +100,7 @@ impl Sim {
 
     pub(crate) fn end_zone(&mut self, id: ZoneId) {
         self.zones[id].alive = false;
+        self.loads.retune(None);
         self.tuning.zones.retain(|&zone| zone != id);
         self.bury(id);
     }
@@ -122,6 +123,7 @@ impl Sim {
     }
 
     fn edit_scope(&mut self, scope: Scope, edit: impl FnOnce(&mut Overrides)) -> Result<(), Diagnostic> {
+        self.loads.retune(if let Scope::Body(id) = scope { Some(id) } else { None });
         match scope {
             Scope::Zone(id) => self.require(id).map(|()| edit(&mut self.zones[id].tuning)),
             Scope::Body(id) => self.require(id).map(|()| edit(Arc::make_mut(&mut self.bodies[id].heritage.tuning))),
@@ -174,3 +176,18 @@ impl Sim {
         vector(self.resolve(body, Key::Gravity))
     }
 }
+
+impl Tuning {
+    pub fn zones(&self) -> &[ZoneId] {
+        &self.zones
+    }
+}
+
+crate::save::stored! { Tuning as StoredTuning {} optional {
+    world: Overrides,
+    level: Overrides,
+    zones: Vec<ZoneId>,
+    local_gravity: bool,
+} rebuilt {
+    merged: Tuning::default().merged,
+} check |tuning, _| tuning.zones.len() <= limits::ZONES }

@@ -9,6 +9,7 @@ use sunder_core::graph::Graph;
 use sunder_core::rng;
 
 use crate::damage::{Books, Collision, Pending};
+use crate::governor::Governor;
 use crate::handle::Slots;
 use crate::index::Index;
 use crate::input::Controls;
@@ -69,9 +70,11 @@ pub struct Sim {
     /// Failures so far; with the seed, it seeds the next.
     pub(crate) failures: u64,
     pub(crate) index: Mutex<Index>,
+    pub(crate) governor: Governor,
 
     /// Structures that lost a bond and have not been split yet. Empty between verbs.
     pub(crate) cuts: BTreeMap<BodyId, Cut>,
+    pub(crate) loads: crate::load::Loads,
     pub(crate) books: Books,
     pub(crate) blasts: VecDeque<Pending>,
     pub(crate) collisions: BTreeMap<(BodyId, BodyId), Collision>,
@@ -85,6 +88,7 @@ pub struct Sim {
     pub(crate) graves: VecDeque<(u64, Handle)>,
     pub(crate) controls: Controls,
     pub(crate) show: Show,
+    pub(crate) hosting: crate::guest::Hosting,
 }
 
 impl Sim {
@@ -101,8 +105,11 @@ impl Sim {
         if let Some(camera) = &scenario.camera {
             self.set_camera(CameraRig { position: camera.position, target: camera.target, follow: None });
         }
+        self.show.heat_map |= scenario.heat_map;
+        let written = self.catalog.definitions().get(sunder_content::Kind::Scenario, &scenario.id);
+        let maker = written.map(|definition| definition.origin.file.mod_id.clone());
         for def in &scenario.bodies {
-            self.spawn(def)?;
+            self.spawn_for(maker.clone(), def)?;
         }
         Ok(())
     }

@@ -19,6 +19,8 @@ pub(crate) struct Cut {
     pub seeds: Vec<PartId>,
     pub wounds: Vec<Wound>,
     pub cause: Option<u64>,
+    /// Whether it gave way under load, so that nothing pushes the sides apart.
+    pub gentle: bool,
     /// Breaks of parts that come off intact, which are told once their body is known.
     pub loosened: Vec<(Option<u64>, events::Break)>,
 }
@@ -68,6 +70,7 @@ impl Sim {
     /// Splits every structure that was cut, starts the collapses that are due, and gives the new bodies.
     pub(crate) fn settle(&mut self) -> Vec<BodyId> {
         self.close_accounts();
+        self.forget_clumps();
         let mut all = Vec::new();
         while let Some((id, cut)) = self.cuts.pop_first() {
             let pieces = if self.alive(id) { self.split(id, &cut) } else { Vec::new() };
@@ -130,9 +133,14 @@ impl Sim {
         }
         self.share_joints(id);
         self.share_marks(id, &pieces);
-        let speed = self.tuned(id, Key::SeverKick);
+        let speed = if cut.gentle { 0.0 } else { self.tuned(id, Key::SeverKick) };
         self.kick_apart(&[&pieces[..], &[id]].concat(), from, speed);
         surplus.into_iter().for_each(|piece| self.end_body(piece, "expired"));
+        for &piece in &pieces {
+            if self.is_crumb(piece) {
+                self.crumble(piece);
+            }
+        }
         pieces.retain(|&piece| self.alive(piece));
         pieces
     }
@@ -234,8 +242,9 @@ impl Sim {
                 0 => ((parts.len() as f32 * self.tuned(id, Key::CollapseRate)) as usize).max(1),
                 leaves => leaves,
             };
+            let cause = self.collapse_cause(id);
             for &(_, part) in parts.iter().take(going) {
-                self.destroy(part, self.failure_at(part, None));
+                self.because(cause, |sim| sim.destroy(part, sim.failure_at(part, None)));
             }
         }
         self.settle();

@@ -7,19 +7,22 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use sunder_content::{Catalog, Key};
 
-use crate::{NoRules, Rules, Sim, events, physics};
+use crate::{NoRules, Rules, Sim, events, physics, threads};
 
 /// Ticks in a second.
 pub const TICKS_PER_SECOND: u32 = 60;
 /// Seconds in a tick.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
+/// Units of `loadWork` that take longer than starting a thread does.
+const WORTH_A_THREAD: u64 = 50_000;
+
 /// The whole number of ticks nearest to a time.
 pub(crate) fn ticks_in(seconds: f32) -> u64 {
     (seconds * TICKS_PER_SECOND as f32).round() as u64
 }
 
-/// Adds a [`Sim`] and avian to an app, and runs [`tick`] in `FixedUpdate` at 60 Hz.
+/// Adds a [`Sim`] to an app, and avian unless it is there. Whoever adds it calls [`tick`], at 60 Hz.
 pub struct SimPlugin {
     /// The definitions.
     pub catalog: Arc<Catalog>,
@@ -31,8 +34,7 @@ impl Plugin for SimPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(Sim::new(self.catalog.clone(), self.seed))
             .insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND.into()))
-            .init_resource::<Phases>()
-            .add_systems(FixedUpdate, tick);
+            .init_resource::<Phases>();
         set_rules(app.world_mut(), Rc::new(NoRules));
         physics::install(app);
     }
@@ -77,6 +79,7 @@ pub fn tick(world: &mut World) {
 
     let mut sim = world.resource_mut::<Sim>();
     sim.delivered.clear();
+    sim.forget_causes();
     if sim.tick == 0 {
         // `start` and the first spawns are heard before anything moves.
         sim.deliver(rules);
@@ -87,21 +90,33 @@ pub fn tick(world: &mut World) {
     lap(world, "events");
 
     let mut sim = world.resource_mut::<Sim>();
+    sim.begin_governing();
     sim.resolve_blasts(rules);
     sim.fly_rounds(rules);
     sim.advance_collapses();
     sim.drive_joints();
+    sim.thin_arrivals();
+    sim.check_rubble();
     lap(world, "weapons and collapse");
 
-    physics::push(world);
-    lap(world, "births");
-    // Narrow phase, contact hits, solver.
-    physics::step(world);
-    lap(world, "solver");
-    physics::pull(world, rules);
-    lap(world, "after the solver");
+    let mut jobs = world.resource_mut::<Sim>().start_loads();
+    lap(world, "loads");
+    let physics = || {
+        physics::push(world);
+        lap(world, "births");
+        // Narrow phase, contact hits, solver.
+        physics::step(world);
+        lap(world, "solver");
+        physics::pull(world, rules);
+        lap(world, "after the solver");
+    };
+    threads::alongside(jobs.work() > WORTH_A_THREAD, || jobs.run(), physics);
+    lap(world, "solving loads");
+    world.resource_mut::<Sim>().finish_loads(jobs);
+    lap(world, "loads");
 
     let mut sim = world.resource_mut::<Sim>();
+    sim.end_governing();
     sim.expire_debris();
     sim.cool();
     let now = sim.tick;

@@ -55,6 +55,7 @@ impl Assembly {
             spin: body.spin.unwrap_or_default(),
             fixed: body.r#static.unwrap_or(false),
             invulnerable: body.invulnerable.unwrap_or(false),
+            load_bearing: body.load_bearing.unwrap_or(false),
             mass: body.mass,
             friction: body.friction,
             restitution: body.restitution,
@@ -318,6 +319,11 @@ fn misplaced_fields(body: &BodyDef) -> Vec<Diagnostic> {
         (!simple && body.mesh.is_some(), "`mesh` needs a body with a `shape`", "give each part its own `mesh`"),
         (!simple && body.tuning.designed.is_some(), "a list of `pieces` needs a body with a `shape`", "give a count"),
         (partless && body.bonds.is_some(), "`bonds` needs a body with `parts`", "remove it"),
+        (
+            body.solid.is_some() && body.matter.bond_material.is_some(),
+            "a solid has no bonds, and so no use for `bondMaterial`",
+            "remove it",
+        ),
         (partless && body.skin == Some(true), "`skin` needs a body with `parts`", AS_PARTS),
         (partless && body.style.is_some(), "`style` needs a body with `parts`", AS_PARTS),
     ];

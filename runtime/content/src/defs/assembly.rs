@@ -26,6 +26,8 @@ pub struct Assembly {
     pub fixed: bool,
     /// Whether hits do nothing to it.
     pub invulnerable: bool,
+    /// Whether its bonds fail under load.
+    pub load_bearing: bool,
     /// kg for the whole body, in place of its parts'.
     pub mass: Option<f32>,
     /// In place of its materials'.
@@ -94,6 +96,8 @@ pub struct PartKind {
     pub shape: Shape,
     /// What it is made of.
     pub material: Arc<Material>,
+    /// What its bonds are made of, if not of the parts themselves.
+    pub bond_material: Option<Arc<Material>>,
     /// Where its cracks run.
     pub pattern: Pattern,
     /// kg, in place of the density times the volume.
@@ -106,6 +110,8 @@ pub struct PartKind {
     pub effects: Vec<Name>,
     /// In place of the material's.
     pub color: Option<Color>,
+    /// Its own, or else its material's.
+    pub sounds: crate::Sounds,
     /// Drawn in place of the shape.
     pub mesh: Option<RenderMesh>,
     /// Its sockets, with unit normals.

@@ -53,6 +53,8 @@ record! {
         fracture: Option<FractureDef>,
         /// With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
         bonds: Option<Bonding>,
+        /// Whether its bonds fail under load, at the limits of their materials.
+        load_bearing: Option<bool>,
         /// With `parts`: whether plates clad the outside. True if it names a `style`.
         skin: Option<bool>,
         /// The id of the skin's style; `default` if there is one.
@@ -184,7 +186,7 @@ impl BodyDef {
         }
         first_set! {
             name, shape, parts, position, rotation, velocity, spin, r#static, mass, restitution, friction, invulnerable,
-            solid, mesh, bonds, skin, style, user_data, origin
+            solid, mesh, bonds, load_bearing, skin, style, user_data, origin
         }
     }
 }

@@ -146,7 +146,7 @@ impl Catalog {
         Ok(plates.chain(decorations).collect())
     }
 
-    fn decor(&self, scatter: &Scatter) -> Result<PartKind, Vec<Diagnostic>> {
+    pub(super) fn decor(&self, scatter: &Scatter) -> Result<PartKind, Vec<Diagnostic>> {
         let mut problems = Problems::default();
         let named = scatter.material.as_ref().and_then(|id| problems.keep(self.materials.find(Kind::Material, id)));
         let material = named.or(self.material(skin_material(self))).unwrap_or(self.default_material()).clone();
@@ -164,14 +164,15 @@ impl Catalog {
         problems
     }
 
+    pub(super) fn plate_of(&self, style: &Name, profile: Profile) -> Result<PartKind, Vec<Diagnostic>> {
+        let style = (&**style != DEFAULT_STYLE).then(|| style.clone().into());
+        Ok(self.dress(&*self.style_def(style.as_ref())?)?.plate(profile))
+    }
+
     pub(super) fn refresh_fixture(&self, old: &PartKind) -> Option<PartKind> {
         let kind = match old.fixture.as_ref()? {
             Fixture::Decor { rule } => self.decor(self.scatters.get(rule)?).ok()?,
-            Fixture::Plate { profile, style, .. } => {
-                let style = (&*style.id != DEFAULT_STYLE).then(|| style.id.clone().into());
-                let written = self.style_def(style.as_ref()).ok()?;
-                self.dress(&written).ok()?.plate(*profile)
-            }
+            Fixture::Plate { profile, style, .. } => self.plate_of(&style.id, *profile).ok()?,
         };
         Some(PartKind { shape: old.shape.clone(), ..kind })
     }
@@ -182,7 +183,9 @@ fn fixture_kind(fixture: Fixture, shape: Shape, material: Arc<Material>, mass: f
         section: None,
         shape,
         pattern: material.fracture.unwrap_or_default().to_pattern(),
+        sounds: crate::Sounds::of(&material),
         material,
+        bond_material: None,
         mass: Some(mass),
         durability: Some(Durability::Health(health)),
         priority: 0.0,

@@ -7,7 +7,7 @@ use sunder_core::Shape;
 
 use super::decode::fingerprint;
 use crate::{
-    Color, Decode, Decoder, DurabilityDef, FieldType, Fields, FileRef, Located, Name, Node, Origin, Type, Value,
+    Color, Decode, Decoder, DurabilityDef, FieldType, Fields, FileRef, Located, Name, Node, Origin, Sound, Type, Value,
     choice, record,
 };
 
@@ -17,10 +17,16 @@ record! {
     pub struct Matter("a part") {
         /// The id of a material; `wood` if nothing names one.
         material: Option<Located<Name>>,
+        /// The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
+        bond_material: Option<Located<Name>>,
         /// A colour in place of the material's.
         color: Option<Color>,
         /// The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
         damage_effects: Option<Vec<Located<Name>>>,
+        /// A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+        impact_sound: Option<Sound>,
+        /// The same for its `breakSound`.
+        break_sound: Option<Sound>,
     }
     with {
         /// Its damage model. With none, hits do nothing.
@@ -31,15 +37,24 @@ record! {
 impl Matter {
     /// Whether no field is set.
     pub(super) fn is_empty(&self) -> bool {
-        self.material.is_none() && self.color.is_none() && self.damage_effects.is_none() && self.durability.is_none()
+        self.impact_sound.is_none()
+            && self.break_sound.is_none()
+            && self.material.is_none()
+            && self.bond_material.is_none()
+            && self.color.is_none()
+            && self.damage_effects.is_none()
+            && self.durability.is_none()
     }
 
     /// These fields, and those of `under` where these are not set.
     pub(super) fn over(&self, under: &Self) -> Self {
         Self {
             material: self.material.as_ref().or(under.material.as_ref()).cloned(),
+            bond_material: self.bond_material.as_ref().or(under.bond_material.as_ref()).cloned(),
             color: self.color.or(under.color),
             damage_effects: self.damage_effects.as_ref().or(under.damage_effects.as_ref()).cloned(),
+            impact_sound: self.impact_sound.as_ref().or(under.impact_sound.as_ref()).cloned(),
+            break_sound: self.break_sound.as_ref().or(under.break_sound.as_ref()).cloned(),
             durability: self.durability.as_ref().or(under.durability.as_ref()).cloned(),
         }
     }

@@ -76,7 +76,9 @@ impl Catalog {
         let kind = PartKind {
             section: recipe.section.as_ref().map(|id| id.value.clone()),
             shape: shape.with_finish(fracture.to_finish()),
+            sounds: self.sounds_of(&matter, &material, &mut problems),
             material,
+            bond_material: (matter.bond_material.as_ref()).map(|id| self.material_or_default(Some(id), &mut problems)),
             pattern: fracture.to_pattern(),
             mass: own.mass.or(section.mass),
             durability: matter.durability.and_then(|written| problems.keep(self.durability(written))),

@@ -103,6 +103,20 @@ keys! {
     DebrisLifetime "debrisLifetime": f32 = 30.0, 0.0..=INF, Body;
     /// A piece is retired when a body this many times its mass sinks into it.
     CrushRatio "crushRatio": f32 = 100.0, 1.0..=INF, World;
+    /// Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+    Governor "governor": bool = 1.0, 0.0..=1.0, Body;
+    /// The governor's budget of bodies that are awake.
+    AwakeBudget "awakeBudget": u32 = 1500.0, 1.0..=INF, World;
+    /// Its budget of patches in which they touch something.
+    ContactBudget "contactBudget": u32 = 8000.0, 1.0..=INF, World;
+    /// Its budget of bodies that breaks make in one tick.
+    BirthBudget "birthBudget": u32 = 1500.0, 1.0..=INF, World;
+    /// Over budget, about this many parts come off together where one would. Pressure makes it more.
+    ClumpParts "clumpParts": u32 = 6.0, 1.0..=64.0, Body;
+    /// Over budget, smaller pieces become particles, m. Pressure makes it more.
+    DustSize "dustSize": f32 = 0.15, 0.0..=1e3, Body;
+    /// Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+    SettleSpeed "settleSpeed": f32 = 0.3, 0.0..=1e3, Body;
     /// Contacts that close more slowly do no damage and raise no event, m/s.
     MinImpactSpeed "minImpactSpeed": f32 = 0.5, 0.01..=INF, World;
     /// Impulse that one hit point stands for, N·s.
@@ -131,6 +145,16 @@ keys! {
     AttachmentBias "attachmentBias": f32 = 0.0, 0.0..=100.0, Body;
     /// Multiplies a strength taken from the material, which is tensile strength × cross-section.
     StrengthScale "strengthScale": f32 = 1.0, 1e-9..=1e6, Body;
+    /// Multiplies every limit of a `loadBearing` body. At `math.huge` it has stresses and never fails.
+    BondStrength "bondStrength": f32 = 1.0, 1e-6..=INF, Body;
+    /// Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
+    Pressure "pressure": f32 = 0.0, 0.0..=ANY, Body;
+    /// Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
+    LoadSmoothing "loadSmoothing": f32 = 0.05, 1e-3..=10.0, Body;
+    /// A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
+    MinBearingParts "minBearingParts": u32 = 6.0, 1.0..=1e6, Body;
+    /// Work on the stresses of all bodies in one tick, in units of about 10 ns. The rest waits.
+    LoadWork "loadWork": u32 = 800_000.0, 10_000.0..=1e8, World;
     /// Hit points that pay for a cubic metre of crater.
     MarkCost "markCost": f32 = 8.0, 1e-3..=ANY, Body;
     /// What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
@@ -208,6 +232,11 @@ keys! {
 }
 
 impl Key {
+    /// Whether it is `true` or `false` to a modder. It is held as 1 or 0.
+    pub fn is_switch(self) -> bool {
+        matches!(self.schema(), Type::Boolean)
+    }
+
     /// The key that a modder means by `name`.
     pub fn from_name(name: &str) -> Option<Key> {
         Key::ALL.iter().copied().find(|key| key.name() == name)

@@ -9,7 +9,7 @@ use glam::{UVec3, Vec3};
 
 pub use clearance::{Blocked, blocked_exits, overlaps};
 pub use mate::{Fault, mate};
-pub use seam::by_faces;
+pub use seam::{by_faces, section};
 
 use crate::graph::Graph;
 use crate::{Pose, Shape};

@@ -1,12 +1,13 @@
 //! Bonds from faces that lie against each other.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::nearby::Nearby;
 use super::{Bond, OPPOSED, Placed};
 use crate::polyhedron::Plane;
 use crate::pose::aligned_size;
+use crate::stress::Section;
 use crate::{Face, Form, Pose, Shape, Surface};
 
 /// Added to every gap, in metres, for the rounding of positions.
@@ -39,10 +40,24 @@ pub(super) struct Seam {
 pub(super) fn seam(a: &Placed, b: &Placed, gap: f32) -> Option<Seam> {
     let pose = relative(a, b);
     let local = match aligned_boxes(a.shape, b.shape, pose) {
-        Some((own, other)) => between_boxes(own, other, pose.position, gap + ROUNDING),
-        None => between_faces(a.shape, b.shape, pose, (gap + rounding(a, b)).into()),
+        Some((own, other)) => between_boxes(own, other, pose.position, gap + ROUNDING).map(|found| found.0),
+        None => between_faces(a.shape, b.shape, pose, (gap + rounding(a, b)).into()).map(|found| found.0),
     }?;
     Some(Seam { area: local.area, center: a.pose.point(local.center), normal: a.pose.rotation * local.normal })
+}
+
+/// The face that two parts share, in their body's frame, with its normal out of `a`.
+pub fn section(a: &Placed, b: &Placed, gap: f32) -> Option<Section> {
+    let (pose, turn) = (relative(a, b), a.pose.rotation);
+    if let Some((own, other)) = aligned_boxes(a.shape, b.shape, pose) {
+        let (Seam { center, normal, .. }, size) = between_boxes(own, other, pose.position, gap + ROUNDING)?;
+        let [u, v] = [1, 2].map(|step| (normal.abs().max_position() + step) % 3);
+        let size = Vec2::new(size[u], size[v]);
+        return Some(Section::rectangle(a.pose.point(center), turn * normal, turn * Vec3::AXES[u], size));
+    }
+    let (seam, outline) = between_faces(a.shape, b.shape, pose, (gap + rounding(a, b)).into())?;
+    let corners: SmallVec<[_; 12]> = outline.iter().map(|corner| a.pose.point(corner.as_vec3())).collect();
+    Some(Section::polygon(&corners, turn * seam.normal))
 }
 
 /// [`ROUNDING`], or less between parts so small that it would reach across them.
@@ -63,24 +78,23 @@ pub(super) fn aligned_boxes(a: &Shape, b: &Shape, pose: Pose) -> Option<(Vec3, V
     Some((*own, aligned_size(*other, pose.rotation)?))
 }
 
-fn between_boxes(own: Vec3, other: Vec3, offset: Vec3, gap: f32) -> Option<Seam> {
+/// With the size of what they share.
+fn between_boxes(own: Vec3, other: Vec3, offset: Vec3, gap: f32) -> Option<(Seam, Vec3)> {
     let low = (-own / 2.0).max(offset - other / 2.0);
     let high = (own / 2.0).min(offset + other / 2.0);
     let apart = offset.abs() - (own + other) / 2.0;
     let axis = apart.max_position();
     let face = |size: Vec3| size[(axis + 1) % 3].max(0.0) * size[(axis + 2) % 3].max(0.0);
     let area = face(high - low);
-    (apart[axis].abs() <= gap && area > LEAST_SHARE * face(own).min(face(other))).then(|| Seam {
-        area,
-        center: (low + high) / 2.0,
-        normal: Vec3::AXES[axis] * offset[axis].signum(),
+    (apart[axis].abs() <= gap && area > LEAST_SHARE * face(own).min(face(other))).then(|| {
+        (Seam { area, center: (low + high) / 2.0, normal: Vec3::AXES[axis] * offset[axis].signum() }, high - low)
     })
 }
 
 type Polygon = SmallVec<[DVec3; 12]>;
 
 /// In double precision, because the faces of fracture cells have edges too short to have a direction in single.
-fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f64) -> Option<Seam> {
+fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f64) -> Option<(Seam, Polygon)> {
     if [a, b].iter().any(|shape| matches!(shape.form(), Form::Sphere(_) | Form::Capsule { .. })) {
         return None;
     }
@@ -89,7 +103,7 @@ fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f64) -> Option<Seam> {
     let facing = |face: Face| pose.transform_vector3(face.plane().normal);
     let others: SmallVec<[_; 24]> = b.polyhedron().faces().filter(flat).map(|face| (face, facing(face))).collect();
     // Two convex solids touch in one plane at most, so the largest overlap is the seam.
-    let mut best: Option<Seam> = None;
+    let mut best: Option<(Seam, Polygon)> = None;
     for own in a.polyhedron().faces().filter(flat) {
         let plane @ Plane { normal, .. } = own.plane();
         for (other, _) in others.iter().filter(|(_, facing)| facing.dot(normal) < OPPOSED.into()) {
@@ -97,10 +111,10 @@ fn between_faces(a: &Shape, b: &Shape, pose: Pose, gap: f64) -> Option<Seam> {
             let shared = clip(other.points().map(|point| pose.transform_point3(point)).collect(), &window, normal);
             let (area, center) = measure(&shared);
             let (area, apart) = (area as f32, plane.height(center));
-            let larger = best.as_ref().is_none_or(|best| area > best.area);
+            let larger = best.as_ref().is_none_or(|best| area > best.0.area);
             if larger && apart.abs() <= gap && area > LEAST_SHARE * own.area().min(other.area()) {
-                best =
-                    Some(Seam { area, center: (center - normal * (apart / 2.0)).as_vec3(), normal: normal.as_vec3() });
+                let center = (center - normal * (apart / 2.0)).as_vec3();
+                best = Some((Seam { area, center, normal: normal.as_vec3() }, shared));
             }
         }
     }

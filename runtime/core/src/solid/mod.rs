@@ -13,6 +13,8 @@ mod islands;
 mod mesh;
 mod query;
 mod source;
+mod stored;
+mod survey;
 mod tally;
 
 use glam::{IVec3, Vec3};
@@ -22,6 +24,8 @@ pub use grid::Grid;
 pub use islands::{Island, SeverRules, Severed};
 pub use mesh::{SolidMesh, Vertex};
 pub use source::{Asteroid, Heights, Layering, MAX_CELLS, Recipe, SolidError, Source};
+pub use stored::StoredGrid;
+pub use survey::{Bare, Join, Lump, Neck, Survey};
 
 use crate::Aabb;
 

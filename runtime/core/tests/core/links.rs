@@ -138,3 +138,18 @@ fn every_cell_of_an_exit_needs_a_clear_lane() {
 fn no_parts_have_no_bonds() {
     assert!(by_faces(&[], 0.0).is_empty() && overlaps(&[], &[]).is_empty() && islands(0, &[]).is_empty());
 }
+
+#[test]
+fn a_section_is_the_face_that_two_parts_share() {
+    // A 0.6 m by 1 m overlap, whether the boxes are boxes or hulls.
+    let corners: Vec<_> = Shape::cuboid(Vec3::ONE).polyhedron().vertices().collect();
+    for shape in [Shape::cuboid(Vec3::ONE), Shape::hull(&corners).unwrap()] {
+        let at = |position| Placed { shape: &shape, pose: sunder_core::Pose::at(position), links: &[], exits: &[] };
+        let face = section(&at(Vec3::ZERO), &at(Vec3::new(0.4, 1.0, 0.0)), 0.002).unwrap();
+        assert!(face.center.abs_diff_eq(Vec3::new(0.2, 0.5, 0.0), 1e-5) && face.normal.abs_diff_eq(Vec3::Y, 1e-5));
+        for (moment, modulus) in [(Vec3::Z, 0.6 * 0.6 / 6.0), (Vec3::X, 0.6 / 6.0)] {
+            assert!((face.stress(Vec3::ZERO, moment).tension * modulus - 1.0).abs() < 1e-4);
+        }
+        assert!(section(&at(Vec3::ZERO), &at(Vec3::Y * 1.1), 0.002).is_none());
+    }
+}

@@ -289,3 +289,50 @@ fn a_cut_shows_its_inside_and_heat_leaves_with_its_cells() {
     tip.cool(|_, heat| heat / 2.0);
     assert_eq!((bar.is_warm(), tip.hottest(), tip.at(Vec3::X * 3.5).heat), (false, 400.0, 400.0));
 }
+
+proptest! {
+    #![proptest_config(crate::support::seeded(12))]
+
+    #[test]
+    fn the_lumps_of_a_survey_hang_together_as_the_cells_do(
+        holes in prop::collection::vec(([-2f32..2.0, -2f32..2.0, -2f32..2.0], 0.3f32..1.6), 0..8),
+        block in prop::sample::select(vec![2, 4, 8, 16]),
+    ) {
+        let mut grid = of(Shape::cuboid(Vec3::new(5.0, 4.5, 2.0)), 0.25);
+        for (at, radius) in holes {
+            grid.edit(everywhere(), |center, voxel| voxel.fill *= u16::from(center.distance(at.into()) > radius));
+        }
+        let surveys: Vec<_> = (0..grid.chunks()).map(|chunk| grid.survey(chunk, block)).collect();
+        let firsts: Vec<u32> = (0..=surveys.len()).map(|n| surveys[..n].iter().map(|it| it.lumps.len() as u32).sum()).collect();
+        let mut bonds = Vec::new();
+        for (chunk, survey) in surveys.iter().enumerate() {
+            let mut joins = vec![(chunk, survey.joins.clone())];
+            for axis in 0..3 {
+                let next = grid.chunk_beside(chunk, IVec3::AXES[axis]).map(|next| next as usize);
+                joins.extend(next.map(|next| (next, grid.joins_between(survey, &surveys[next], axis))));
+            }
+            for (other, ([a, b], neck)) in joins.iter().flat_map(|(other, all)| all.iter().map(|&it| (*other, it))) {
+                let (a, b) = (firsts[chunk] + u32::from(a), firsts[other] + u32::from(b));
+                let area = neck.size.element_product();
+                prop_assert!(area > 0.06 && area < 0.063 * (block * block) as f32);
+                bonds.push(sunder_core::links::Bond { a, b, area, center: neck.center, normal: Vec3::ZERO });
+            }
+        }
+        same_mass(surveys.iter().flat_map(|it| &it.lumps).map(|lump| lump.mass).sum(), recount(&grid), 1e-4);
+        let islands = sunder_core::links::islands(firsts[surveys.len()] as usize, &bonds).len();
+        prop_assert_eq!(islands, 1 + grid.sever(KEEP_ALL).islands.len());
+    }
+}
+
+#[test]
+fn a_survey_finds_a_waist_inside_a_block() {
+    let mut grid = of(Shape::cuboid(Vec3::new(2.0, 8.0, 2.0)), 0.25);
+    let is_cut = |at: Vec3| (at.y - 0.625).abs() < 0.1 && (at.x < 0.5 || at.z < 0.0);
+    grid.edit(everywhere(), |at, voxel| voxel.fill *= u16::from(!is_cut(at)));
+    let surveys: Vec<_> = (0..grid.chunks()).map(|chunk| grid.survey(chunk, 16)).collect();
+    let above = |chunk: usize| Some((chunk, grid.chunk_beside(chunk, IVec3::Y)? as usize));
+    let joins = (0..grid.chunks()).filter_map(above).flat_map(|(a, b)| grid.joins_between(&surveys[a], &surveys[b], 1));
+    let waist = joins.map(|(_, neck)| neck).find(|neck| (neck.center.y - 0.625).abs() < 1e-3).unwrap();
+    assert!(waist.center.abs_diff_eq(Vec3::new(0.75, 0.625, 0.5), 1e-4), "{waist:?}");
+    assert!(waist.size.abs_diff_eq(Vec2::new(1.0, 0.5), 1e-4), "{waist:?}");
+}

@@ -62,16 +62,21 @@ mod cutting;
 mod data;
 mod definitions;
 mod events;
+pub mod game;
 mod give;
 mod handles;
 mod harm;
 mod interface;
+mod load;
+mod player;
 mod properties;
+mod saving;
 mod show;
 mod solid;
 mod space;
 mod take;
 mod tests;
+mod why;
 mod world;
 
 use mlua::{MultiValue, Value};
@@ -138,13 +143,17 @@ pub struct Topic {
 }
 
 /// In the order of the reference page.
-pub static TOPICS: [&Topic; 11] = [
+pub static TOPICS: [&Topic; 15] = [
     &world::TOPIC,
     &harm::TOPIC,
+    &why::TOPIC,
     &cutting::TOPIC,
     &solid::TOPIC,
+    &load::TOPIC,
     &events::TOPIC,
+    &saving::TOPIC,
     &show::TOPIC,
+    &player::TOPIC,
     &space::TOPIC,
     &interface::TOPIC,
     &definitions::TOPIC,
@@ -161,14 +170,29 @@ pub fn is_function(name: &str) -> bool {
         .any(|own| own.name == name)
 }
 
+/// The function or the property that a save names.
+pub fn known_name(name: &str) -> Option<&'static str> {
+    let functions = TOPICS.iter().flat_map(|topic| topic.functions).map(|own| own.name);
+    functions.chain(CLASSES.iter().flat_map(|class| class.properties).map(|own| own.name)).find(|own| *own == name)
+}
+
+impl Binding {
+    /// Whether it changes the world or what is shown. `provide` and `task` only declare the mod's own functions.
+    fn has_effect(&self) -> bool {
+        self.rerun != Rerun::Again || (self.returns)().is_empty() && !["provide", "task"].contains(&self.name)
+    }
+}
+
 /// The fields of `sunder` that are not functions, each with its meaning.
-pub fn fields() -> [(Slot, &'static str); 4] {
+pub fn fields() -> [(Slot, &'static str); 6] {
     let slot = |name, ty, optional| Slot { name, ty, optional };
     [
-        (slot("storage", Type::Handle("Storage"), false), "The mod's own table. It is kept across reloads."),
+        (slot("storage", Type::Handle("Storage"), false), "The mod's own table. It is kept across reloads and saves."),
         (slot("mod", Type::String, false), "The id of the mod that is running."),
         (slot("scenario", Type::String, true), "The id of the scenario, if there is one."),
+        (slot("game", Type::Any, false), "The functions of the game that embeds Sunder; nil if it adds none."),
         (slot("reloading", Type::Boolean, false), "Whether the script is running again because a file was saved."),
+        (slot("loading", Type::Boolean, false), "Whether the script is running again because a save is being loaded."),
     ]
 }
 
@@ -185,6 +209,7 @@ pub fn install(vm: &Vm, stage: Stage) -> mlua::Result<()> {
     if stage == Stage::Play {
         vm.api.raw_set("storage", vm.lua.create_table()?)?;
         handles::install(vm)?;
+        game::install(vm)?;
     }
     Ok(())
 }
@@ -211,9 +236,18 @@ fn call(vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Faul
     if args.front().and_then(Value::as_table) == Some(&vm.api) {
         return Err(Fault::new("it was called with a colon", format!("write `sunder.{}`", binding.name)));
     }
+    let is_repeated = loan::any_host(|host| {
+        if host.is_tracing() && binding.has_effect() {
+            host.note(vm, || format!("a call of `sunder.{}`", binding.name), &args);
+        }
+        host.is_repeating(vm) && binding.has_effect()
+    });
     match binding.rerun {
+        Rerun::Again if is_repeated == Some(true) => Ok(MultiValue::new()),
         Rerun::Again => (binding.run)(vm, args),
-        Rerun::Same | Rerun::Skipped => loan::host(|host| host.call_once(vm, binding, args)),
+        Rerun::Same | Rerun::Skipped => {
+            why::traced(vm, binding.name, false, || loan::host(|host| host.call_once(vm, binding, args)))
+        }
     }
 }
 
@@ -224,6 +258,9 @@ fn missing(vm: &Vm, stage: Stage, name: &str) -> Result<Value, Fault> {
             return loan::any_host(|host| Some(host.scenario.borrow().as_ref()?.id.clone())).flatten().give(vm);
         }
         "reloading" => return (loan::any_host(|host| host.reloading.get()) == Some(true)).give(vm),
+        // So that a mod can ask whether it runs in a game that adds functions.
+        "game" if stage == Stage::Play => return Ok(Value::Nil),
+        "loading" => return (loan::any_host(|host| host.is_loading()) == Some(true)).give(vm),
         "storage" if stage == Stage::Play => return Ok(Value::Nil),
         _ => vm.charge(1000)?,
     }

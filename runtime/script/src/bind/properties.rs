@@ -138,8 +138,20 @@ pub static CLASSES: [Class; 6] = [
         "static": bool = body.is_static();
         /// Whether it is a piece: short-lived, and counted against `maxPieces`.
         "debris": bool = body.is_debris();
+        /// Whether hits do nothing to it.
+        "invulnerable": bool = body.invulnerable();
+        /// Whether it is made of voxels.
+        "solid": bool = sim.solid_part(id).is_some();
+        /// Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+        "rubble": bool = body.is_rubble();
         /// Whether it has begun to come apart.
         "collapsing": bool = sim.is_collapsing(id);
+        /// Whether its bonds fail under load.
+        "loadBearing": bool = sim.is_load_bearing(id);
+        /// The greatest share of a limit that it carries anywhere.
+        "load": f32 = sim.body_load(id).unwrap_or(0.0);
+        /// If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
+        "loadState": Option<Name> = sim.load_state(id).map(Name::from);
         /// A copy of what it was spawned with.
         "userData": Option<Arc<Node>> = body.user_data().cloned();
     },
@@ -179,6 +191,8 @@ pub static CLASSES: [Class; 6] = [
         "anchored": bool = part.anchored();
         /// Its live bonds.
         "bonds": Vec<BondId> = sim.bonds_of(id).to_vec();
+        /// In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
+        "load": f32 = sim.part_load(id).unwrap_or(0.0);
         /// The id of its behavior.
         "behavior": Option<Name> = part.kind().behavior.as_ref().map(|(behavior, _)| behavior.id.clone());
         /// A copy of its behavior's parameters.
@@ -229,6 +243,16 @@ pub static CLASSES: [Class; 6] = [
         "b": PartId = bond.b;
         /// Of the face that they share, m².
         "area": f32 = bond.area;
+        /// In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
+        "tension": f32 = sim.bond_stress(id).tension;
+        /// The same at its most squeezed fibre, Pa.
+        "compression": f32 = sim.bond_stress(id).compression;
+        /// The peak shear from sideways force and torsion, Pa.
+        "shear": f32 = sim.bond_stress(id).shear;
+        /// The share of its limit that it carries. Past 1 it fails.
+        "load": f32 = sim.bond_stress(id).load;
+        /// Whether it has been stretched past its yield strength.
+        "yielded": bool = sim.bond_stress(id).yielded;
     },
     class! {
         /// A box of space with tuning of its own.

@@ -124,7 +124,7 @@ impl Sim {
         changed
     }
 
-    fn replace(&mut self, id: PartId, mut cells: Vec<Cell>) -> Vec<PartId> {
+    pub(crate) fn replace(&mut self, id: PartId, mut cells: Vec<Cell>) -> Vec<PartId> {
         let whole = self.parts[id].clone();
         let held = self.anchors_on(id);
         let largest = (0..cells.len()).max_by(|&a, &b| cells[a].share.total_cmp(&cells[b].share)).unwrap_or(0);
@@ -147,6 +147,7 @@ impl Sim {
             family[1..].iter().for_each(|&cell| structure.add(cell, id, parts));
         });
         self.touch(whole.body, |stale| stale.shape = true);
+        self.loads.change_parts(whole.body, family.iter().copied());
         self.move_anchors(held, &family);
         for &rider in &whole.riders {
             let host = self.nearest_of(&family, rider);

@@ -62,7 +62,7 @@ fn frames(sim: &Sim, joint: &Joint) -> [Pose; 2] {
 
 /// Where the solver holds a joint that allows no turning, in the joint's frame. Any point gives the same motion,
 /// but on a long arm a small body twists away faster than the solver pulls it back, so it is held near its centre.
-fn shift(sim: &Sim, joint: &Joint) -> Vec3 {
+pub(super) fn shift(sim: &Sim, joint: &Joint) -> Vec3 {
     if !matches!(joint.kind, JointKind::Fixed | JointKind::Slider) {
         return Vec3::ZERO;
     }

@@ -1,11 +1,15 @@
 //! avian's mirror of the rows. Nothing outside this module knows an `Entity`.
 
+mod bearings;
 mod bodies;
 mod colliders;
 mod contacts;
 mod crowding;
+mod guests;
 mod joints;
+mod loads;
 mod readback;
+mod shared;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -21,6 +25,7 @@ use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
 pub(crate) use readback::pull;
+pub use shared::{PhysicsEntities, embed, shared_tick};
 
 use crate::{BodyId, JointId, Sim, TICKS_PER_SECOND};
 
@@ -54,26 +59,33 @@ struct Mirror {
     /// Bodies that had a force or a gravity of their own in the last step.
     accelerated: BTreeSet<BodyId>,
     carried: Vec<readback::Carried>,
+    guests: guests::Guests,
+    /// Bodies that were awake after the last step.
+    awake: usize,
 }
+
+/// Poses come from the rows, so avian's upkeep of them is left out.
+const UNSYNCED: PhysicsTransformConfig = PhysicsTransformConfig {
+    propagate_before_physics: false,
+    transform_to_position: false,
+    position_to_transform: false,
+    transform_to_collider_scale: false,
+};
 
 pub(crate) fn install(app: &mut App) {
     // Handing work to a second thread costs about 0.2 ms a tick, so half the logical cores is the better default.
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads((available_parallelism() / 2).max(1)).build());
     // avian asks for this pool even when it is told not to use it.
     AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(1).build());
-    // Poses come from the rows and masses from the structure, so avian's upkeep of both is left out.
-    app.insert_resource(PhysicsTransformConfig {
-        propagate_before_physics: false,
-        transform_to_position: false,
-        position_to_transform: false,
-        transform_to_collider_scale: false,
-    })
-    .insert_resource(ColliderTreeOptimization { use_async_tasks: false, ..default() })
+    // A game has avian already, with all its upkeep. Alone, masses come from the structure and need none.
+    if !app.is_plugin_added::<PhysicsSchedulePlugin>() {
+        let avian = PhysicsPlugins::new(Step).build();
+        app.insert_resource(UNSYNCED)
+            .add_plugins(avian.disable::<MassPropertyPlugin>().disable::<PhysicsInterpolationPlugin>());
+    }
+    app.insert_resource(ColliderTreeOptimization { use_async_tasks: false, ..default() })
     .init_resource::<Time>()
     .init_resource::<Mirror>()
-    .add_plugins(
-        PhysicsPlugins::new(Step).build().disable::<MassPropertyPlugin>().disable::<PhysicsInterpolationPlugin>(),
-    )
     .configure_sets(Step, MassPropertySystems::UpdateColliderMassProperties.run_if(|| false))
     .edit_schedule(Step, |schedule| {
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -86,6 +98,7 @@ pub(crate) fn install(app: &mut App) {
         )
             .ambiguous_with_all(),
     );
+    loads::install(app);
 }
 
 /// Lends the rows and the mirror alongside the rest of the world.

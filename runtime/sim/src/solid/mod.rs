@@ -104,7 +104,9 @@ impl Sim {
                 }
                 solid.grid.take_reshaped()
             });
-            structure.stale_chunks.extend(stale.into_iter().flatten());
+            let stale: Vec<_> = stale.into_iter().flatten().collect();
+            self.loads.change_chunks(body, &stale);
+            structure.stale_chunks.extend(stale);
             structure.refit(id, parts);
         });
         if spent {

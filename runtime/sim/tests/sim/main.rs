@@ -2,4 +2,6 @@
 
 mod brawl;
 mod conservation;
+mod loads;
+mod recording;
 mod world;

@@ -1,0 +1,256 @@
+//! A solid as a coarse graph, for working out what it carries.
+//!
+//! A chunk is cut into cubic blocks. The firm cells that hang together inside a block are a [`Lump`], and two lumps
+//! that touch are joined at a [`Neck`].
+
+use std::collections::BTreeMap;
+
+use glam::{IVec3, Vec2, Vec3};
+
+use super::chunk::{CELLS, Chunk, SIDE, index_of, place_of};
+use super::tally::Tally;
+use super::{Grid, cells};
+use crate::{Aabb, Mass};
+
+/// A layer inside a lump takes the place of a face if it has less than this share of the face's cells.
+const PINCH: f32 = 0.7;
+const EMPTY: u16 = u16::MAX;
+
+/// Some cells of one layer, by their places in the grid.
+#[derive(Clone, Copy, Debug)]
+struct Layer {
+    count: u32,
+    /// Sums about `first`.
+    first: IVec3,
+    sum: IVec3,
+    squares: IVec3,
+    low: IVec3,
+    high: IVec3,
+}
+
+impl Layer {
+    const NONE: Layer = Layer {
+        count: 0,
+        first: IVec3::ZERO,
+        sum: IVec3::ZERO,
+        squares: IVec3::ZERO,
+        low: IVec3::MAX,
+        high: IVec3::MIN,
+    };
+
+    fn add(&mut self, at: IVec3) {
+        if self.count == 0 {
+            self.first = at;
+        }
+        let offset = at - self.first;
+        (self.count, self.sum, self.squares) = (self.count + 1, self.sum + offset, self.squares + offset * offset);
+        (self.low, self.high) = (self.low.min(at), self.high.max(at));
+    }
+}
+
+/// The narrowest layer of cells between the centres of two lumps, as a rectangle of the same area.
+#[derive(Clone, Copy, Debug)]
+pub struct Neck {
+    /// Its centroid.
+    pub center: Vec3,
+    /// The axis that it is at right angles to.
+    pub axis: usize,
+    /// Along the two axes that follow `axis`, m.
+    pub size: Vec2,
+    /// Around the centres of its cells.
+    pub cells: Aabb,
+}
+
+/// Firm cells of one block that are joined by their faces.
+#[derive(Clone, Debug)]
+pub struct Lump {
+    /// Their matter.
+    pub mass: Mass,
+    /// Around them.
+    pub bounds: Aabb,
+    /// What most of them are made of.
+    pub material: u8,
+    /// Where it stands on the lowest layer that the solid was made with.
+    pub foot: Option<Neck>,
+    /// For each axis, the narrowest layer below its centre and the narrowest above.
+    pinches: [[Layer; 2]; 3],
+}
+
+/// Two lumps, the lower one first, and where they meet.
+pub type Join = ([u16; 2], Neck);
+
+/// The lumps of one chunk.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// In a fixed order.
+    pub lumps: Vec<Lump>,
+    /// Among them.
+    pub joins: Vec<Join>,
+    corner: IVec3,
+    /// The lump of each cell on the low and the high side of each axis.
+    sides: Vec<[u16; 256]>,
+}
+
+/// Faces of cells that look the same way into empty space.
+#[derive(Clone, Copy, Debug)]
+pub struct Bare {
+    /// Their centroid.
+    pub center: Vec3,
+    /// The middle of one of them.
+    pub sample: Vec3,
+    /// Their outward normal times their area, m².
+    pub area: Vec3,
+}
+
+/// The `nth` cell of the layer of a chunk that lies at `depth` along `axis`.
+fn in_layer(axis: usize, depth: i32, nth: usize) -> IVec3 {
+    let mut at = IVec3::splat(depth);
+    (at[(axis + 1) % 3], at[(axis + 2) % 3]) = (nth as i32 & 15, nth as i32 >> 4);
+    at
+}
+
+impl Grid {
+    /// The lumps of a chunk in blocks that are `block` cells wide, which divides 16.
+    pub fn survey(&self, chunk: usize, block: i32) -> Survey {
+        let slot = &self.slots[chunk];
+        let Some(stored) = slot.chunk.as_deref() else { return Survey::default() };
+        let mut survey = Survey { corner: slot.key * SIDE, ..Survey::default() };
+        let (mut labels, mut members) = ([EMPTY; CELLS], Vec::new());
+        for seed in 0..CELLS {
+            if labels[seed] != EMPTY || !stored.is_firm(seed) {
+                continue;
+            }
+            labels[seed] = survey.lumps.len() as u16;
+            members.clear();
+            members.push(place_of(seed));
+            let mut next = 0;
+            while let Some(&at) = members.get(next) {
+                next += 1;
+                for axis in 0..3 {
+                    for (step, edge) in [(-1, 0), (1, block - 1)] {
+                        let beside = at + IVec3::AXES[axis] * step;
+                        let index = index_of(beside);
+                        if at[axis] & (block - 1) != edge && labels[index] == EMPTY && stored.is_firm(index) {
+                            labels[index] = labels[seed];
+                            members.push(beside);
+                        }
+                    }
+                }
+            }
+            survey.lumps.push(self.lump(stored, survey.corner, &members));
+        }
+        let layer = |axis, depth| std::array::from_fn(|nth| labels[index_of(in_layer(axis, depth, nth))]);
+        survey.sides = (0..3).flat_map(|axis| [layer(axis, 0), layer(axis, SIDE - 1)]).collect();
+        let inner = (0..3).flat_map(|axis| (block..SIDE).step_by(block as usize).map(move |depth| (axis, depth)));
+        let across =
+            |(axis, depth)| self.joins([&survey; 2], [&layer(axis, depth - 1), &layer(axis, depth)], axis, depth);
+        let joins = inner.flat_map(across).collect();
+        Survey { joins, ..survey }
+    }
+
+    /// The joins between a chunk and the next one along `axis`.
+    pub fn joins_between(&self, low: &Survey, high: &Survey, axis: usize) -> Vec<Join> {
+        match (low.sides.get(2 * axis + 1), high.sides.get(2 * axis)) {
+            (Some(below), Some(above)) => self.joins([low, high], [below, above], axis, 0),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The chunk that lies `step` chunks from one.
+    pub fn chunk_beside(&self, chunk: usize, step: IVec3) -> Option<u32> {
+        self.index.get(&(self.slots[chunk].key + step)).copied()
+    }
+
+    /// The chunks that meet `bounds`, in order.
+    pub fn chunks_in(&self, bounds: Aabb) -> Vec<u32> {
+        let (low, high) = self.span(bounds);
+        self.slots_in(low, high)
+    }
+
+    /// Whether any of it still reaches the lowest layer that it was made with.
+    pub fn stands(&self) -> bool {
+        self.grounded > 0
+    }
+
+    /// The surface of a chunk, gathered in blocks that are `block` cells wide.
+    pub fn bare_faces(&self, chunk: usize, block: i32) -> Vec<Bare> {
+        let (corner, mut found) = (self.slots[chunk].key * SIDE, Vec::new());
+        for start in cells(IVec3::ZERO, IVec3::splat(SIDE / block - 1)).map(|at| corner + at * block) {
+            for step in IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+                let mut faces = Layer::NONE;
+                cells(start, start + block - 1)
+                    .filter(|&at| self.stored(at).is_firm() && !self.stored(at + step).is_firm())
+                    .for_each(|at| faces.add(at));
+                if faces.count > 0 {
+                    let (count, middle) = (faces.count as f32, (faces.first.as_vec3() + 0.5) + step.as_vec3() / 2.0);
+                    found.push(Bare {
+                        center: self.point(middle + faces.sum.as_vec3() / count),
+                        sample: self.point(middle),
+                        area: step.as_vec3() * count * self.cell() * self.cell(),
+                    });
+                }
+            }
+        }
+        found
+    }
+
+    fn lump(&self, stored: &Chunk, corner: IVec3, members: &[IVec3]) -> Lump {
+        let (mut tally, mut all, mut layers) = (Tally::default(), Layer::NONE, [[Layer::NONE; 16]; 3]);
+        let (mut material, mut lead) = (0, 0);
+        for &place in members {
+            let (at, cell) = (corner + place, stored.get(index_of(place)));
+            tally.count(at, cell, &self.lattice.densities, 1);
+            all.add(at);
+            (0..3).for_each(|axis| layers[axis][place[axis] as usize].add(at));
+            // Boyer and Moore's vote.
+            material = if lead == 0 { cell.material } else { material };
+            lead += if cell.material == material { 1 } else { -1 };
+        }
+        let middle = all.first - corner + all.sum / all.count as i32;
+        let narrowest = |layers: &[Layer]| {
+            layers.iter().filter(|it| it.count > 0).min_by_key(|it| it.count).copied().unwrap_or(Layer::NONE)
+        };
+        let pinches = std::array::from_fn(|axis| {
+            let middle = middle[axis] as usize;
+            [narrowest(&layers[axis][..=middle]), narrowest(&layers[axis][middle..])]
+        });
+        let sole = layers[1][(all.low.y - corner.y) as usize];
+        Lump {
+            mass: tally.mass(self.cell().into()).shifted(self.lattice.origin),
+            bounds: Aabb::new(self.point(all.low.as_vec3()), self.point((all.high + 1).as_vec3())),
+            material,
+            foot: (all.low.y <= self.lattice.floor).then(|| self.neck(sole, [pinches[1][0]; 2], 1)),
+            pinches,
+        }
+    }
+
+    /// `layers` hold the lumps on each side of a plane, which lies at `depth` in the second chunk.
+    fn joins(&self, chunks: [&Survey; 2], layers: [&[u16; 256]; 2], axis: usize, depth: i32) -> Vec<Join> {
+        let mut faces = BTreeMap::new();
+        for nth in 0..256 {
+            let pair = layers.map(|layer| layer[nth]);
+            if !pair.contains(&EMPTY) {
+                faces.entry(pair).or_insert(Layer::NONE).add(chunks[1].corner + in_layer(axis, depth, nth));
+            }
+        }
+        let pinch = |side: usize, pair: [u16; 2]| chunks[side].lumps[usize::from(pair[side])].pinches[axis][1 - side];
+        faces.into_iter().map(|(pair, face)| (pair, self.neck(face, [pinch(0, pair), pinch(1, pair)], axis))).collect()
+    }
+
+    /// The neck at the low side of the cells of `face`, or in a much narrower layer nearby.
+    fn neck(&self, face: Layer, pinches: [Layer; 2], axis: usize) -> Neck {
+        let pinched = pinches.into_iter().filter(|it| it.count > 0 && (it.count as f32) < PINCH * face.count as f32);
+        let (layer, inset) = pinched.min_by_key(|it| it.count).map_or((face, 0.0), |pinch| (pinch, 0.5));
+        let (count, mean) = (layer.count as f32, layer.sum.as_vec3() / layer.count as f32);
+        let variance = layer.squares.as_vec3() / count - mean * mean + 1.0 / 12.0;
+        let aspect = (variance[(axis + 1) % 3] / variance[(axis + 2) % 3]).sqrt();
+        let mut center = layer.first.as_vec3() + mean + 0.5;
+        center[axis] += inset - 0.5;
+        Neck {
+            center: self.point(center),
+            axis,
+            size: Vec2::new((count * aspect).sqrt(), (count / aspect).sqrt()) * self.cell(),
+            cells: Aabb::new(self.center(layer.low), self.center(layer.high)),
+        }
+    }
+}

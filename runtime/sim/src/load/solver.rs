@@ -1,0 +1,263 @@
+//! Solving one body's frame and judging the answer. Nothing here sees the world, so any thread may run it.
+
+use bevy::math::Vec3;
+use sunder_core::Aabb;
+use sunder_core::stress::{Frame, State};
+
+use super::BondStress;
+use super::strength::{Mode, Strain, Strength};
+use crate::{BodyId, BondId, PartId};
+
+/// Work to read and judge one link.
+const READING: u64 = 12;
+/// Work for each link that a solve roughly takes.
+const SOLVE: u64 = 500;
+/// A frame with fewer links is solved again within a tick, so it can afford to break one crack at a time.
+const SMALL: usize = 400;
+/// Loads within this share of the worst count as equal to it.
+const EQUAL: f32 = 0.98;
+/// The most overloaded links that one answer looks at, and the most that it breaks.
+const CANDIDATES: usize = 2048;
+const BATCH: usize = 384;
+/// A link may stand this far above its yield curve.
+const YIELD_SLACK: f32 = 1.02;
+/// In a large frame, a ductile link this far past its strength parts without being stretched there first.
+const HOPELESS: f32 = 1.25;
+
+/// What a link stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Joins {
+    Bond(BondId),
+    /// A section of a slender part, counted from its low end.
+    Within(PartId, u32),
+    /// A layer of a solid: the box around the centres of its cells.
+    Cells(Aabb),
+}
+
+/// What is known of a link besides its stiffness.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tie {
+    pub joins: Joins,
+    pub nodes: [u32; 2],
+    pub center: Vec3,
+    pub normal: Vec3,
+    pub area: f32,
+    pub strength: Strength,
+    /// The share of its stiffness that yielding has left.
+    pub stiffness: f32,
+    /// Answers in a row in which it yielded.
+    pub rounds: u8,
+}
+
+/// A link that gives way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fault {
+    pub tie: Tie,
+    pub strain: Strain,
+    /// The mean stress across it, positive in tension, Pa.
+    pub axial: f32,
+}
+
+/// A converged solve.
+#[derive(Clone, Default)]
+pub(super) struct Answer {
+    /// By link.
+    pub stresses: Vec<BondStress>,
+    /// By node: the worst load of its links.
+    pub loads: Vec<f32>,
+    /// The link that is nearest to its limit.
+    pub worst: Option<Fault>,
+    /// Those that break now, the worst first.
+    pub faults: Vec<Fault>,
+    /// Those that have just yielded, each with the stiffness that it has left.
+    pub yielded: Vec<(Joins, f32)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Stage {
+    #[default]
+    Idle,
+    Stresses,
+    Buckling,
+    /// The solve gave up. Nothing breaks until something changes.
+    Stalled,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Solver {
+    pub frame: Frame,
+    /// By link; `None` once it is removed.
+    pub ties: Vec<Option<Tie>>,
+    pub live: usize,
+    pub nodes: usize,
+    pub stage: Stage,
+    /// Multiplies every limit.
+    pub scale: f32,
+    pub seeks_buckling: bool,
+    /// Answers in a row that broke something.
+    pub rounds: u32,
+    pub answer: Option<Answer>,
+}
+
+impl Solver {
+    pub fn is_working(&self) -> bool {
+        matches!(self.stage, Stage::Stresses | Stage::Buckling)
+    }
+
+    /// Works until there is an answer or `budget` is spent, and gives the work done.
+    pub fn advance(&mut self, budget: u64) -> u64 {
+        let mut work = 0;
+        while self.is_working() && work < budget {
+            work += self.frame.advance(budget - work).max(1);
+            match (self.frame.state(), self.stage) {
+                (State::Working, _) => break,
+                (State::Stalled, Stage::Stresses) => self.stage = Stage::Stalled,
+                (State::Stalled, _) => self.conclude(false),
+                (State::Solved, Stage::Stresses) if self.seeks_buckling => {
+                    // The search is dear in a large frame, and moot if something breaks anyway.
+                    let overloaded = || self.faults().any(|(_, fault)| fault.strain.load() > 1.0);
+                    if self.live > SMALL && overloaded() {
+                        self.conclude(false);
+                    } else {
+                        self.frame.seek_buckling();
+                        self.stage = Stage::Buckling;
+                    }
+                }
+                (State::Solved, stage) => self.conclude(stage == Stage::Buckling),
+            }
+            work += READING * self.ties.len() as u64;
+        }
+        work
+    }
+
+    /// Gives up the search for buckling, and answers for strength alone.
+    pub fn hurry(&mut self) {
+        if self.stage == Stage::Buckling {
+            self.conclude(false);
+        }
+    }
+
+    /// Every live link, as it would fail.
+    fn faults(&self) -> impl Iterator<Item = (u32, Fault)> + '_ {
+        (0..).zip(&self.ties).filter_map(|(link, tie)| {
+            let (tie, stress) = ((*tie)?, self.frame.stress(link));
+            Some((link, Fault { tie, strain: tie.strength.judge(&stress, self.scale), axial: stress.axial }))
+        })
+    }
+
+    fn conclude(&mut self, sought: bool) {
+        let buckling = self.frame.buckling().filter(|_| sought);
+        let (stresses, loads) = (vec![BondStress::default(); self.ties.len()], vec![0.0; self.nodes]);
+        let mut answer = Answer { stresses, loads, ..Answer::default() };
+        // Each overloaded link, by how far it is past what it can bear as it is.
+        let (mut failing, mut greatest) = (Vec::new(), 1f32);
+        for link in 0..self.ties.len() as u32 {
+            let Some(tie) = self.ties[link as usize] else { continue };
+            let stress = self.frame.stress(link);
+            let mut fault = Fault { tie, strain: tie.strength.judge(&stress, self.scale), axial: stress.axial };
+            let (excess, mut parts) = self.stretch(link, fault.strain.load(), &mut answer);
+            greatest = greatest.max(excess);
+            if let Some(share) = buckling.as_ref().filter(|it| it.link == link).map(|it| it.load / self.scale)
+                && (share > fault.strain.load() || share > 1.0 && !parts)
+            {
+                let stress = (-stress.axial).max(1.0);
+                (fault.strain, parts) = (Strain { mode: Mode::Buckling, stress, limit: stress / share }, share > 1.0);
+                greatest = if parts { greatest.max(share) } else { greatest };
+            }
+            let (load, yielded) = (fault.strain.load(), tie.stiffness < 1.0);
+            let (tension, compression, shear) = (stress.tension, stress.compression, stress.shear);
+            answer.stresses[link as usize] = BondStress { tension, compression, shear, load, yielded };
+            tie.nodes.into_iter().for_each(|node| answer.loads[node as usize] = answer.loads[node as usize].max(load));
+            if answer.worst.is_none_or(|worst| load > worst.strain.load()) {
+                answer.worst = Some(fault);
+            }
+            failing.extend(parts.then_some(fault));
+        }
+        if !answer.yielded.is_empty() {
+            self.soften();
+        }
+        answer.faults = self.batch(failing, greatest);
+        self.rounds = if answer.faults.is_empty() { 0 } else { self.rounds + 1 };
+        (self.answer, self.stage) = (Some(answer), Stage::Idle);
+    }
+
+    /// Lets a link yield under a `load`. Gives by what factor it is overloaded, and whether it parts.
+    fn stretch(&mut self, link: u32, load: f32, answer: &mut Answer) -> (f32, bool) {
+        let large = self.live > SMALL;
+        let Some(tie) = &mut self.ties[link as usize] else { return (0.0, false) };
+        let Some(flow) = tie.strength.flow else { return (load, load > 1.0) };
+        let strain = load / tie.stiffness;
+        if load > 1.0 && (strain > 0.99 * flow.parts_at || large && load > HOPELESS) {
+            return (load, true);
+        }
+        let excess = load / flow.stress_at(strain);
+        if excess > YIELD_SLACK || load > 1.0 {
+            // The secant stiffness, in ever longer strides, since a link with no other way round never sheds load.
+            let stride = 1 << (tie.rounds / 2 + 2 * u8::from(large)).min(6);
+            let softer = tie.stiffness / libm::powf(excess.max(YIELD_SLACK), stride as f32);
+            tie.stiffness = softer.max(load.min(1.0) / flow.strain_at(load)).min(tie.stiffness / YIELD_SLACK);
+            tie.rounds = tie.rounds.saturating_add(1);
+            answer.yielded.push((tie.joins, tie.stiffness));
+        } else {
+            tie.rounds = 0;
+        }
+        (if large { 0.0 } else { excess }, false)
+    }
+
+    fn soften(&mut self) {
+        for (link, tie) in (0..).zip(&self.ties) {
+            if let Some(tie) = tie.filter(|tie| tie.rounds > 0) {
+                self.frame.set_stiffness(link, tie.stiffness);
+            }
+        }
+    }
+
+    /// Those of the overloaded links that break on one answer: the worst, and what its breaking would not relieve.
+    fn batch(&self, mut failing: Vec<Fault>, greatest: f32) -> Vec<Fault> {
+        let (share, reach) = if self.live > SMALL { (0.5 / (1 + self.rounds) as f32, 12.0) } else { (EQUAL, f32::MAX) };
+        failing.retain(|fault| fault.strain.load() >= share * greatest);
+        failing.sort_by(|a, b| b.strain.load().total_cmp(&a.strain.load()));
+        let mut batch: Vec<Fault> = Vec::new();
+        for fault in failing.into_iter().take(CANDIDATES) {
+            // A crack unloads what lies before and behind it, and loads what lies in its plane.
+            let relieves = |crack: &Fault| {
+                let (offset, width) = (fault.tie.center - crack.tie.center, crack.tie.area.sqrt());
+                let (ahead, away) = (offset.dot(crack.tie.normal).abs(), offset.length());
+                ahead > 0.1 * width && ahead > 0.4 * away && away < reach * width
+            };
+            if batch.len() < BATCH && !batch.iter().any(relieves) {
+                batch.push(fault);
+            }
+        }
+        batch
+    }
+}
+
+/// The solves of one tick. They own their frames, so that they can run while the world moves on.
+#[derive(Default)]
+pub(crate) struct Jobs {
+    pub(super) solvers: Vec<(BodyId, Box<Solver>)>,
+    pub(super) budget: u64,
+}
+
+impl Jobs {
+    /// About the most that [`Jobs::run`] will do, in units of 10 ns.
+    pub fn work(&self) -> u64 {
+        self.solvers.iter().map(|(_, solver)| SOLVE * solver.live as u64).sum::<u64>().min(self.budget)
+    }
+
+    /// Spends the budget. The first in line has waited longest, and takes at most half while others wait.
+    pub fn run(&mut self) {
+        let mut left = self.budget;
+        for shared in [true, false] {
+            let last = self.solvers.len().saturating_sub(1);
+            for (nth, (_, solver)) in self.solvers.iter_mut().enumerate() {
+                let share = if shared && nth < last { left / 2 } else { left };
+                // A pass cannot be cut short, so a sliver of the budget is not begun on.
+                if share > self.budget / 64 {
+                    left = left.saturating_sub(solver.advance(share));
+                }
+            }
+        }
+    }
+}

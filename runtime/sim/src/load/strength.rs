@@ -1,0 +1,137 @@
+//! What a joint between materials can bear, and how it yields.
+
+use sunder_content::Material;
+use sunder_core::stress::Stress;
+
+/// What a material that states no strength is crushed by, Pa.
+const UNSTATED: f32 = 1e7;
+/// Griffith: a brittle solid is crushed by this many times its tensile strength.
+const GRIFFITH: f32 = 8.0;
+/// Less elongation than this is brittle.
+const DUCTILE: f32 = 0.02;
+/// A stated strength of nothing counts as this, so that a load is always a number, Pa.
+const FEEBLE: f32 = 1.0;
+
+/// The way in which a bond fails.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mode {
+    Tension,
+    Crushing,
+    Shear,
+    Buckling,
+    BackBreak,
+    Rupture,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Tension => "tension",
+            Mode::Crushing => "crushing",
+            Mode::Shear => "shear",
+            Mode::Buckling => "buckling",
+            Mode::BackBreak => "backBreak",
+            Mode::Rupture => "rupture",
+        }
+    }
+}
+
+/// A stress beside the limit that it comes nearest to, Pa.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Strain {
+    pub mode: Mode,
+    pub stress: f32,
+    pub limit: f32,
+}
+
+impl Strain {
+    /// The share of the limit.
+    pub fn load(&self) -> f32 {
+        (self.stress / self.limit).clamp(0.0, f32::MAX)
+    }
+}
+
+/// A ductile material's curve: elastic, then hardening in a straight line until it parts. Stresses are shares of the
+/// strength, and strains are multiples of the elastic strain at that strength.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flow {
+    yields_at: f32,
+    pub parts_at: f32,
+}
+
+impl Flow {
+    /// The most that it bears at a strain.
+    pub fn stress_at(self, strain: f32) -> f32 {
+        let along = (strain - self.yields_at) / (self.parts_at - self.yields_at);
+        self.yields_at + (1.0 - self.yields_at) * along.clamp(0.0, 1.0)
+    }
+
+    /// The strain at which it has hardened enough to bear a stress.
+    pub fn strain_at(self, stress: f32) -> f32 {
+        let along = (stress - self.yields_at) / (1.0 - self.yields_at).max(1e-6);
+        self.yields_at + (self.parts_at - self.yields_at) * along.clamp(0.0, 1.0)
+    }
+}
+
+/// The stresses at which something parts, Pa.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Strength {
+    tension: f32,
+    pub compression: f32,
+    shear: f32,
+    /// Coulomb: the share of the pressure across it that adds to `shear`.
+    friction: f32,
+    pub flow: Option<Flow>,
+}
+
+fn crushing(material: &Material) -> f32 {
+    material.compressive.or(material.tensile).or(material.yield_strength).unwrap_or(UNSTATED).max(FEEBLE)
+}
+
+/// Young's modulus, stated or estimated as the energy model does, Pa.
+pub(super) fn modulus(material: &Material) -> f32 {
+    material.modulus.unwrap_or(1000.0 * crushing(material))
+}
+
+impl Strength {
+    pub fn of(material: &Material) -> Strength {
+        let (compression, flows) = (crushing(material), material.yield_strength.filter(|&it| it > 0.0));
+        let estimate = if material.compressive.is_some() { compression / GRIFFITH } else { compression };
+        let tension = material.tensile.or(flows).unwrap_or(estimate).max(FEEBLE);
+        let elongation = material.elongation.unwrap_or(0.2);
+        let flow = flows.filter(|_| elongation >= DUCTILE).map(|flows| Flow {
+            yields_at: (flows / tension).min(1.0),
+            parts_at: (elongation * modulus(material) / tension).clamp(2.0, 1e3),
+        });
+        // Von Mises for what flows, whose `compressive` is where it yields; Mohr and Coulomb for what cracks.
+        let (compression, shear, friction) = match flow {
+            Some(_) => (compression.max(tension), tension / 3f32.sqrt(), 0.0),
+            None => (compression, (tension * compression).sqrt() / 2.0, material.friction),
+        };
+        Strength { tension, compression, shear: material.shear.unwrap_or(shear).max(FEEBLE), friction, flow }
+    }
+
+    /// Of two materials in a row. They yield only if the weaker in tension does.
+    pub fn and(self, other: Strength) -> Strength {
+        let sheared = if other.shear < self.shear { other } else { self };
+        Strength {
+            tension: self.tension.min(other.tension),
+            compression: self.compression.min(other.compression),
+            shear: sheared.shear,
+            friction: sheared.friction,
+            flow: if other.tension < self.tension { other.flow } else { self.flow },
+        }
+    }
+
+    /// The worst of a stress, with every limit multiplied by `scale`.
+    pub fn judge(&self, stress: &Stress, scale: f32) -> Strain {
+        let shear = self.shear + self.friction * (-stress.axial).max(0.0);
+        let ways = [(Mode::Crushing, stress.compression, self.compression), (Mode::Shear, stress.shear, shear)];
+        let (mode, stress, limit) =
+            ways.into_iter().fold((Mode::Tension, stress.tension, self.tension), |worst, next| {
+                // Bending pulls and presses alike, and it is the pulled side that opens.
+                if next.1 / next.2 > 1.01 * worst.1 / worst.2 { next } else { worst }
+            });
+        Strain { mode, stress, limit: limit * scale }
+    }
+}
