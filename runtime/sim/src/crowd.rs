@@ -4,7 +4,9 @@ use bevy::math::Vec3;
 use sunder_content::{Assembly, Diagnostic};
 use sunder_core::Aabb;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
+use sunder_core::parry3d::partitioning::Bvh;
 
+use crate::index::swept_bounds;
 use crate::{BodyId, Sim, limits};
 
 const REMEDY: &str = "give each body a position of its own";
@@ -33,19 +35,47 @@ impl Sim {
         Ok(())
     }
 
+    /// Expires the bodies that have been made or put inside too many others, before avian looks at every pair of them.
+    pub(crate) fn thin_arrivals(&mut self) {
+        if self.stale_bodies.len().pow(2) / 2 <= limits::CONTACTS {
+            return;
+        }
+        let arrives = |id: &BodyId| {
+            let body = self.bodies.get(*id);
+            body.is_some_and(|body| body.alive && !body.is_held() && (body.stale.pose || body.stale.shape))
+        };
+        let mut arrivals: Vec<_> = self.stale_bodies.iter().copied().filter(arrives).collect();
+        arrivals.sort_by_cached_key(|&id| (self.expendability(id), self.bodies[id].serial));
+        let (mut admitted, mut room) = (Bvh::new(), limits::CONTACTS);
+        for id in arrivals {
+            let (bounds, most) = (swept_bounds(&self.bodies[id]), room + 2 * limits::CONTACTS_PER_BODY);
+            match most.checked_sub(admitted.intersect_aabb(&bounds).take(most + 1).count()) {
+                Some(left) => {
+                    room = left.min(limits::CONTACTS);
+                    admitted.insert(bounds, id.index);
+                }
+                None => self.end_body(id, "expired"),
+            }
+        }
+    }
+
+    /// In a heap that must be thinned, debris goes first, and what has a name or a joint goes last.
+    fn expendability(&self, id: BodyId) -> (bool, bool) {
+        let body = &self.bodies[id];
+        (body.name.is_none() && body.joints.is_empty(), body.is_debris())
+    }
+
     /// How many contacts are past the limit.
     pub(crate) fn excess(&self, contacts: usize) -> usize {
         contacts.saturating_sub(limits::CONTACTS + limits::CONTACTS_PER_BODY * self.living.len())
     }
 
-    /// Expires free bodies until `excess` contacts are gone: debris first, and of each sort the most crowded.
+    /// Expires free bodies until `excess` contacts are gone, of each sort the most crowded first.
     pub(crate) fn thin_out(&mut self, mut excess: usize, contacts: impl IntoIterator<Item = (BodyId, usize)>) {
         let mut crowded: Vec<_> =
-            contacts.into_iter().filter(|&(id, _)| self.alive(id) && !self.bodies[id].is_static()).collect();
+            contacts.into_iter().filter(|&(id, _)| self.alive(id) && !self.bodies[id].is_held()).collect();
         crowded.retain(|&(_, count)| count > limits::CONTACTS_PER_BODY);
-        crowded.sort_by_key(|&(id, count)| {
-            std::cmp::Reverse((self.bodies[id].is_debris(), count, self.bodies[id].serial))
-        });
+        crowded.sort_by_key(|&(id, count)| std::cmp::Reverse((self.expendability(id), count, self.bodies[id].serial)));
         for (id, count) in crowded {
             if excess == 0 {
                 break;

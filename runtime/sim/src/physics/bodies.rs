@@ -11,7 +11,7 @@ use crate::{Body, BodyId, DT, Sim, limits};
 
 /// Whether a body's entities cannot be changed into what its row now says.
 pub(super) fn must_leave(sim: &Sim, mirror: &Mirror, id: BodyId) -> bool {
-    let stays = |twin: &Twin| sim.bodies.get(id).is_some_and(|body| body.alive && body.is_static() == twin.fixed);
+    let stays = |twin: &Twin| sim.bodies.get(id).is_some_and(|body| body.alive && body.is_held() == twin.fixed);
     mirror.twins.get(&id).is_some_and(|twin| !stays(twin))
 }
 
@@ -34,10 +34,10 @@ fn mass(body: &Body) -> impl Bundle {
 
 fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
     let body = &sim.bodies[id];
-    let fixed = body.is_static();
+    let fixed = body.is_held();
     let kind = if fixed { RigidBody::Static } else { RigidBody::Dynamic };
     // avian takes a collider's scale from its transform, which stays the identity.
-    let mut entity = world.spawn((Transform::IDENTITY, placement(body), kind, mass(body)));
+    let mut entity = world.spawn((super::shared::Mirrored, Transform::IDENTITY, placement(body), kind, mass(body)));
     if !fixed {
         // A small body may sleep at a faster spin, since its surface still hardly moves.
         let still = SleepThreshold::default();

@@ -5,11 +5,11 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 use sunder_content::Key;
 
-use super::{Mirror, readback, with_rows};
+use super::{Mirror, guests, readback, with_rows};
 use crate::body::Debris;
 use crate::damage::{HORIZON, Press, SLOP, Spot, Touch};
 use crate::tick::{Referee, lap};
-use crate::{BodyId, Sim};
+use crate::{BodyId, DT, Sim};
 
 /// Manifolds whose normals agree this well are one touch.
 const SAME_NORMAL: f32 = 0.95;
@@ -29,10 +29,16 @@ pub(super) fn land_hits(world: &mut World) {
     lap(world, "finding contacts");
     let rules = world.non_send::<Referee>().0.clone();
     with_rows(world, |world, sim, mirror| {
+        guests::arrive(world, sim, mirror);
         let mut graph = world.resource_mut::<ContactGraph>();
         let pairs = graph.active_pairs_mut();
         for (touch, manifolds) in merge(scan(sim, mirror, pairs), sim) {
-            if !sim.collide(&*rules, &touch) {
+            let knocked = sim.knock_loose(&touch);
+            let holds = sim.collide(&*rules, &touch);
+            if knocked && holds {
+                sim.exchange_blow(&touch);
+            }
+            if knocked || !holds {
                 // A manifold with no points gets no constraint, and is made afresh in the next step.
                 manifolds.into_iter().for_each(|(pair, manifold)| pairs[pair].manifolds[manifold].points.clear());
             }
@@ -43,7 +49,9 @@ pub(super) fn land_hits(world: &mut World) {
             pairs.iter_mut().filter(|pair| dead(pair.body1) || dead(pair.body2)).for_each(withhold);
             readback::carry(world, sim, mirror);
         }
+        guests::pay(world, sim, mirror);
         sim.before_solver();
+        mirror.falls = sim.falls();
     });
     lap(world, "contact hits");
 }
@@ -52,8 +60,9 @@ fn withhold(pair: &mut ContactPair) {
     pair.manifolds.iter_mut().for_each(|manifold| manifold.points.clear());
 }
 
-fn owners(mirror: &Mirror, pair: &ContactPair) -> Option<[BodyId; 2]> {
-    Some([*mirror.owners.get(&pair.body1?)?, *mirror.owners.get(&pair.body2?)?])
+pub(super) fn owners(mirror: &Mirror, pair: &ContactPair) -> Option<[BodyId; 2]> {
+    let own = || Some([*mirror.owners.get(&pair.body1?)?, *mirror.owners.get(&pair.body2?)?]);
+    own().or_else(|| guests::meeting(mirror, pair))
 }
 
 /// One touch for each manifold that closes fast enough to count.
@@ -88,6 +97,9 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
                 continue;
             }
             let Some([a, b]) = owners(mirror, pair) else { continue };
+            if sim.is_rattle([a, b]) {
+                continue;
+            }
             let (bodies, normal) = if a < b { ([a, b], manifold.normal) } else { ([b, a], -manifold.normal) };
             found.push((
                 Touch { bodies, normal, restitution: manifold.restitution, spots },
@@ -131,10 +143,10 @@ fn make_exceptions(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &mut ContactPair) {
     let depth = |pair: &ContactPair| pair.find_deepest_contact().map_or(f32::MIN, |point| point.penetration);
     for (id, other, toward_other) in [(a, b, 1.0), (b, a, -1.0)] {
         let (piece, other) = (&sim.bodies[id], &sim.bodies[other]);
-        let Some(debris) = piece.debris.filter(|_| piece.alive) else { continue };
+        let Some(debris) = piece.debris.filter(|_| piece.alive && !piece.is_rubble()) else { continue };
         if debris.ghost.is_some() && !other.is_debris() && other.origin() == piece.origin() {
             // What is static cannot be shoved, so it still holds the piece up.
-            let down = if other.is_static() { sim.gravity_on(piece).normalize_or_zero() } else { Vec3::ZERO };
+            let down = if other.is_held() { sim.gravity_on(piece).normalize_or_zero() } else { Vec3::ZERO };
             if depth(pair) > -CLEARANCE {
                 sim.bodies[id].debris = Some(Debris { ghost: Some(sim.tick), ..debris });
             }
@@ -147,13 +159,33 @@ fn make_exceptions(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &mut ContactPair) {
             return;
         }
         // The solver cannot hold such a weight on so light a body: it would sink in and jitter.
-        let outweighed = !other.is_static() && other.mass() > piece.mass() * sim.constant(Key::CrushRatio);
+        let outweighed = !other.is_held() && other.mass() > piece.mass() * sim.constant(Key::CrushRatio);
         let retirable = || sim.tick > piece.born + NEWBORN_TICKS && piece.born < sim.shared_queue().behind();
         if outweighed && depth(pair) > CLEARANCE.max(piece.bounds().extents().min_element() / 4.0) && retirable() {
             sim.end_body(id, "expired");
             return withhold(pair);
         }
     }
+}
+
+/// Each patch in which the solver pushed on a body, with the least that its impulse can have been.
+pub(super) fn patches(graph: &ContactGraph, mirror: &Mirror, sim: &Sim, id: BodyId) -> Vec<(Touch, f32)> {
+    let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.colliders.entities());
+    let (body, mut patches) = (&sim.bodies[id], Vec::new());
+    for pair in colliders.flat_map(|collider| graph.contact_pairs_with(collider)) {
+        for manifold in pair.manifolds.iter().filter(|manifold| manifold.total_normal_impulse() > 0.0) {
+            let Some([a, b]) = owners(mirror, pair) else { continue };
+            let (other, normal) = if a == id { (b, manifold.normal) } else { (a, -manifold.normal) };
+            // The points are from before the step, in which the gaps closed and the body moved on.
+            let spots = manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -SLOP);
+            let spots = spots.map(|point| {
+                Spot { at: point.point + body.velocity_at(point.point) * DT, gap: -point.penetration, speed: 0.0 }
+            });
+            let touch = Touch { bodies: [id, other], normal, restitution: 0.0, spots: spots.collect() };
+            patches.push((touch, manifold.total_normal_impulse() / 2.0));
+        }
+    }
+    patches
 }
 
 /// What the solver reports for a body's strongest contacts, each other body and direction once.

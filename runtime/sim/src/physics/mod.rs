@@ -60,6 +60,7 @@ struct Mirror {
     accelerated: BTreeSet<BodyId>,
     carried: Vec<readback::Carried>,
     guests: guests::Guests,
+    falls: Vec<crate::damage::Fall>,
     /// Bodies that were awake after the last step.
     awake: usize,
 }

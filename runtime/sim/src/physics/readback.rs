@@ -7,7 +7,7 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use sunder_core::Pose;
 
-use super::{Mirror, Moving, bodies, contacts, joints, wake, with_rows};
+use super::{Mirror, Moving, bodies, contacts, guests, joints, wake, with_rows};
 use crate::body::Stale;
 use crate::damage::HORIZON;
 use crate::motion::capped;
@@ -119,12 +119,14 @@ fn spin_margin(body: &Body) -> f32 {
 fn read_bodies(mut sim: ResMut<Sim>, mut mirror: ResMut<Mirror>, mut bodies: Query<State>) {
     let sim = &mut *sim;
     let mut lost = Vec::new();
+    mirror.awake = 0;
     for ((entity, mut moving, mut margin), (position, rotation, velocity, spin), rest, asleep) in &mut bodies {
         let (timer, threshold) = rest.unzip();
         if asleep && moving.asleep {
             continue;
         }
         moving.asleep = asleep;
+        mirror.awake += usize::from(!asleep);
         let (id, pose) = (moving.id, Pose::new(position.0, rotation.0));
         let body = &mut sim.bodies[id];
         body.asleep = asleep;
@@ -175,7 +177,11 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
     world.run_system_cached(read_bodies).expect("the plugin added what the system reads");
     with_rows(world, |world, sim, mirror| {
         std::mem::take(&mut mirror.carried).into_iter().for_each(|carried| set_down(world, sim, carried));
+        guests::catch_up(world, sim, mirror);
         let graph = world.resource::<ContactGraph>();
+        for fall in std::mem::take(&mut mirror.falls) {
+            sim.crush_under_weight(rules, &fall, &contacts::patches(graph, mirror, sim, fall.body));
+        }
         let known = RefCell::new(BTreeMap::new());
         let presses = |id| known.borrow_mut().entry(id).or_insert_with(|| contacts::presses(graph, mirror, id)).clone();
         sim.after_solver(rules, &presses);
@@ -195,5 +201,7 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
             }
             sim.load_joint(rules, id);
         }
+        super::bearings::report(world.resource(), sim, mirror);
+        guests::leave(world, sim, mirror);
     });
 }

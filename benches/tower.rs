@@ -1,0 +1,113 @@
+//! The `tower` scenario tick by tick, and a large one standing untouched. An argument picks the scenes whose name
+//! contains it, and `THREADS` sets the number of threads.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use sunder_content::Search;
+use sunder_script::Host;
+use sunder_sim::Simulation;
+
+/// The phases that are avian's own step.
+const AVIAN: [&str; 2] = ["finding contacts", "solver"];
+/// Ticks in which the loads of a standing tower must have been solved.
+const PATIENCE: usize = 20_000;
+
+struct Scene {
+    world: Simulation,
+    host: Rc<Host>,
+    ticks: usize,
+    parts: usize,
+}
+
+fn stage(settings: &[(&str, &str)]) -> Scene {
+    let settings = settings.iter().map(|(name, value)| (format!("structures.{name}"), (*value).into())).collect();
+    let loaded = sunder::load(&Search { built_in: sunder::built_in_mods(), settings, ..Search::default() });
+    assert!(!loaded.failed(), "{:?}", loaded.diagnostics);
+    let scenario = loaded.catalog.scenario("tower").expect("the structures mod is built in");
+    let mut world = Simulation::new(loaded.catalog.clone(), 0);
+    world.sim_mut().stage(scenario).expect("the scenario was checked as it loaded");
+    let host = Host::start(world.sim_mut(), &loaded.settings, Some(scenario));
+    world.set_rules(host.clone());
+    let parts = world.sim().parts_of(world.sim().find("tower").expect("the script spawns it")).count();
+    Scene { world, host, ticks: scenario.ticks.expect("it has an end") as usize, parts }
+}
+
+fn timed_tick(world: &mut Simulation) -> f64 {
+    let start = Instant::now();
+    world.tick();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+/// The median, the 99th percentile and the worst.
+fn spread(mut times: Vec<f64>) -> [f64; 3] {
+    times.sort_by(f64::total_cmp);
+    [50, 99, 100].map(|share| times[(times.len() - 1) * share / 100])
+}
+
+/// The most memory that the process has held so far, where Linux tells it, MB.
+fn peak_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
+    Some(kilobytes.parse::<u64>().ok()? * 1024 / 1_000_000)
+}
+
+fn collapse(name: &str, settings: &[(&str, &str)]) {
+    let Scene { mut world, host, ticks, parts } = stage(settings);
+    let (mut times, mut most) = (Vec::new(), [0; 4]);
+    for _ in 0..ticks {
+        times.push(timed_tick(&mut world));
+        let work = world.sim().workload();
+        let counts = [world.sim().bodies().len(), work.awake, work.contacts, work.births];
+        most = std::array::from_fn(|nth| most[nth].max(counts[nth]));
+    }
+    assert!(host.take_problems().is_empty());
+    let ([median, high, worst], [bodies, awake, contacts, births]) = (spread(times), most);
+    let total: f64 = world.phases().iter().map(|(_, time)| time.as_secs_f64()).sum();
+    let avian: f64 =
+        world.phases().iter().filter(|(phase, _)| AVIAN.contains(phase)).map(|it| it.1.as_secs_f64()).sum();
+    println!("{name}, {parts} parts, {ticks} ticks, digest {:016x}", world.sim().digest());
+    println!("  median {median:.2} ms, 99th percentile {high:.2} ms, worst {worst:.2} ms");
+    println!("  outside avian's step {:.0}%", (1.0 - avian / total) * 100.0);
+    println!("  up to {bodies} bodies, {awake} awake, {contacts} contacts and {births} births in a tick");
+    peak_memory().into_iter().for_each(|peak| println!("  peak memory of the process {peak} MB"));
+    for (phase, time) in world.phases().iter() {
+        println!("  {phase}: {:.3} ms", time.as_secs_f64() * 1e3 / ticks as f64);
+    }
+}
+
+fn standing(name: &str, settings: &[(&str, &str)]) {
+    let Scene { mut world, host, parts, .. } = stage(&[settings, &[("towerFuse", "3600")]].concat());
+    let tower = world.sim().find("tower").expect("the script spawns it");
+    let solving = (0..PATIENCE).position(|_| {
+        world.tick();
+        world.sim().body_load(tower).is_some()
+    });
+    let solving = solving.expect("its loads are solved");
+    let [median, high, worst] = spread((0..600).map(|_| timed_tick(&mut world)).collect());
+    assert!(host.take_problems().is_empty());
+    assert_eq!(world.sim().parts_of(tower).count(), parts, "it must still stand");
+    println!("{name}, {parts} parts, loads solved in {solving} ticks");
+    println!("  median {median:.3} ms, 99th percentile {high:.3} ms, worst {worst:.3} ms");
+}
+
+fn main() {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    if let Some(threads) = std::env::var("THREADS").ok().and_then(|count| count.parse().ok()) {
+        Simulation::use_threads(threads);
+    }
+    let tenfold = [("towerBays", "24")];
+    // The smallest comes first, since the peak of memory is the process's.
+    let scenes: [(&str, fn(&str, &[(&str, &str)]), &[(&str, &str)]); 5] = [
+        ("tower", collapse, &[]),
+        ("standing", standing, &[]),
+        ("standing, ten times", standing, &tenfold),
+        ("tower, ten times", collapse, &tenfold),
+        ("tower, no governor", collapse, &[("towerGovernor", "false")]),
+    ];
+    for (name, scene, settings) in scenes {
+        if filter.as_ref().is_none_or(|filter| name.contains(filter)) {
+            scene(name, settings);
+        }
+    }
+}

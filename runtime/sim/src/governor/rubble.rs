@@ -1,0 +1,238 @@
+//! Over budget, pieces that have come to rest become rubble. It is static, until it is pushed or loses its footing.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bevy::math::Vec3;
+use smallvec::SmallVec;
+use sunder_content::Key;
+
+use super::knob;
+use crate::damage::Touch;
+use crate::{BodyId, DT, Sim};
+
+/// A face holds a piece up if the cosine between it and the level is above this.
+const UPHOLDING: f32 = 0.3;
+/// A footing is lost when the matter under it is this much farther off than it was, m.
+const FOOTING: f32 = 0.03;
+/// The share of a piece's mean speed that each tick renews.
+const RENEWAL: f32 = 0.3;
+/// A body of more clumps than this is still a structure, with loads to bear, and only sleeps.
+const CLUMPS: f32 = 8.0;
+/// The least and the greatest factor that pressure puts on `settleSpeed`.
+const HASTE: (f32, f32) = (0.5, 40.0);
+/// Pieces that are let go in a tick even when there is no room for them.
+const TRICKLE: usize = 4;
+
+/// A patch in which two bodies pressed on each other in the last step.
+#[derive(Clone, Copy)]
+pub(crate) struct Bearing {
+    pub bodies: [BodyId; 2],
+    /// From the first body to the second.
+    pub normal: Vec3,
+    pub point: Vec3,
+    /// As the solver reports it, N·s.
+    pub impulse: f32,
+    pub corners: usize,
+}
+
+#[derive(Clone)]
+struct Lying {
+    /// What held it down when it settled.
+    gravity: Vec3,
+    on: SmallVec<[BodyId; 4]>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Heap {
+    pieces: BTreeMap<BodyId, Lying>,
+    /// For each body, the pieces that lie on it: where they do, and how far that was from its matter.
+    carried: BTreeMap<BodyId, BTreeMap<BodyId, (Vec3, f32)>>,
+    /// Pieces that have lost a footing, and wait for room.
+    undermined: VecDeque<BodyId>,
+    /// The world's gravity at the last look.
+    gravity: Vec3,
+}
+
+crate::save::stored! { Lying as StoredLying {
+    gravity: Vec3,
+    on: SmallVec<[BodyId; 4]>,
+}}
+
+crate::save::stored! { Heap as StoredHeap {} optional {
+    pieces: BTreeMap<BodyId, Lying>,
+    carried: BTreeMap<BodyId, BTreeMap<BodyId, (Vec3, f32)>>,
+    undermined: VecDeque<BodyId>,
+    gravity: Vec3,
+}}
+
+impl Heap {
+    pub fn len(&self) -> usize {
+        self.pieces.len()
+    }
+}
+
+#[derive(Default)]
+struct Support {
+    footings: SmallVec<[(BodyId, Vec3); 4]>,
+    corners: usize,
+    /// Something lies on it that is too heavy for the solver to hold up with it.
+    pressed: bool,
+}
+
+impl Sim {
+    /// Whether the heap lists just the bodies that are rubble.
+    pub(super) fn is_heap_sound(&self) -> bool {
+        let rubble = self.bodies.iter().filter(|(_, body)| body.standing.rubble && body.alive);
+        rubble.map(|(id, _)| id).eq(self.governor.heap.pieces.keys().copied())
+    }
+
+    /// Whether [`Sim::settle_rubble`] has anything to do.
+    pub(crate) fn minds_bearings(&self) -> bool {
+        self.is_engaged() || self.governor.heap.len() > 0
+    }
+
+    /// Lets go of rubble that is being pushed aside, and makes rubble of the pieces that lie still enough.
+    pub(crate) fn settle_rubble(&mut self, bearings: &[Bearing]) {
+        let (engaged, ratio) = (self.is_engaged(), self.constant(Key::CrushRatio) * knob("PRESS", 0.2));
+        let mut supports: BTreeMap<BodyId, Support> = BTreeMap::new();
+        for bearing in bearings {
+            let [a, b] = bearing.bodies;
+            for (id, other_id, toward) in [(a, b, bearing.normal), (b, a, -bearing.normal)] {
+                let (body, other) = (&self.bodies[id], &self.bodies[other_id]);
+                if body.parent.is_none() || !body.alive || !other.alive {
+                    continue;
+                }
+                let gravity = self.gravity_on(body);
+                let upheld = toward.dot(gravity.normalize_or_zero());
+                if body.standing.rubble {
+                    let aside = upheld > -0.7 && bearing.impulse > body.mass() * gravity.length() * DT;
+                    if aside && !self.is_loose(other_id) {
+                        self.touch(id, |stale| stale.velocity = true);
+                    }
+                } else if engaged && other.is_held() && upheld > UPHOLDING {
+                    let support = supports.entry(id).or_default();
+                    support.footings.push((other_id, bearing.point));
+                    support.corners += bearing.corners;
+                } else if engaged && !other.is_held() && other.mass() > body.mass() * ratio && upheld < -UPHOLDING {
+                    supports.entry(id).or_default().pressed |= self.is_loose(other_id);
+                }
+            }
+        }
+        let haste = libm::powf(self.crowding(), knob("HASTE", 6.0)).clamp(HASTE.0, HASTE.1);
+        for (id, support) in supports {
+            let body = &self.bodies[id];
+            let small = body.structure.totals.parts as f32 <= CLUMPS * self.grain(id);
+            if support.footings.is_empty() || !small || !self.is_loose(id) {
+                continue;
+            }
+            let speed = body.velocity.length() + body.spin.length() * body.bounds().half_extents().length();
+            // One that balances on a corner or an edge must be stiller, or it would be caught as it begins to tip.
+            let limit = self.tuned(id, Key::SettleSpeed) * haste * if support.corners < 3 { 0.25 } else { 1.0 };
+            let before = body.standing.stir.unwrap_or(speed + 1.0);
+            let stir = before + (speed - before) * RENEWAL;
+            self.bodies[id].standing.stir = Some(stir);
+            if stir.max(speed) < limit || support.pressed && !self.bodies[id].standing.kept {
+                self.lay_down(id, &support.footings);
+            }
+        }
+    }
+
+    fn lay_down(&mut self, id: BodyId, footings: &[(BodyId, Vec3)]) {
+        let mut on = SmallVec::new();
+        for &(under, point) in footings {
+            // Rubble lets go of all that it carries at any change, so only for the ground does the distance matter.
+            let gap = if self.bodies[under].standing.rubble { 0.0 } else { self.gap_to(under, point) };
+            self.governor.heap.carried.entry(under).or_default().insert(id, (point, gap));
+            on.push(under);
+        }
+        let gravity = self.gravity_on(&self.bodies[id]);
+        self.governor.heap.pieces.insert(id, Lying { gravity, on });
+        self.touch(id, |stale| stale.velocity = true);
+        let body = &mut self.bodies[id];
+        (body.velocity, body.spin, body.asleep, body.standing.rubble) = (Vec3::ZERO, Vec3::ZERO, true, true);
+    }
+
+    fn gap_to(&self, id: BodyId, point: Vec3) -> f32 {
+        self.closest(id.into(), point).map_or(f32::MAX, |(_, at)| at.distance(point))
+    }
+
+    /// Makes a piece of rubble a free body again. Any change to it does.
+    pub(crate) fn unsettle(&mut self, id: BodyId) {
+        let (body, heap) = (&mut self.bodies[id], &mut self.governor.heap);
+        (body.standing.rubble, body.standing.stir, body.asleep) = (false, None, false);
+        for under in heap.pieces.remove(&id).into_iter().flat_map(|lying| lying.on) {
+            if heap.carried.get_mut(&under).is_some_and(|all| all.remove(&id).is_some() && all.is_empty()) {
+                heap.carried.remove(&under);
+            }
+        }
+        heap.undermined.extend(heap.carried.remove(&id).into_iter().flat_map(BTreeMap::into_keys));
+    }
+
+    /// Lets go of the rubble that has lost a footing or its gravity, or that is about to be pulled or pushed.
+    pub(crate) fn check_rubble(&mut self) {
+        let (heap, gravity) = (&self.governor.heap, self.gravity());
+        if heap.pieces.is_empty() {
+            self.governor.heap.undermined.clear();
+            return;
+        }
+        let mut lost = Vec::new();
+        for (&under, pieces) in self.stale_bodies.iter().filter_map(|id| heap.carried.get_key_value(id)) {
+            let body = self.bodies.get(under).filter(|body| body.alive && body.is_held());
+            if body.is_none_or(|body| body.stale.pose || body.stale.shape) {
+                let holds = |&(point, gap): &(Vec3, f32)| body.is_some() && self.gap_to(under, point) < gap + FOOTING;
+                lost.extend(pieces.iter().filter(|(_, footing)| !holds(footing)).map(|(&id, _)| id));
+            }
+        }
+        let joints = self.stale_joints.iter().filter(|&&joint| self.alive(joint));
+        let mut going: Vec<_> = joints.flat_map(|&joint| self.joined(&self.joints[joint])).collect();
+        going.extend(&self.forced);
+        if self.tuning.local_gravity || gravity != heap.gravity {
+            let changed = heap.pieces.iter().filter(|(id, lying)| self.gravity_on(&self.bodies[**id]) != lying.gravity);
+            going.extend(changed.map(|(&id, _)| id));
+        }
+        let room = (self.constant(Key::AwakeBudget) * (1.0 - self.crowding())).min(self.constant(Key::BirthBudget));
+        let heap = &mut self.governor.heap;
+        heap.gravity = gravity;
+        heap.undermined.extend(lost);
+        let waiting = std::iter::from_fn(|| heap.undermined.pop_front());
+        going.extend(waiting.filter(|id| heap.pieces.contains_key(id)).take(TRICKLE.max(room as usize)));
+        for id in going {
+            if self.governor.heap.pieces.contains_key(&id) {
+                self.touch(id, |stale| stale.velocity = true);
+            }
+        }
+    }
+
+    /// Frees the rubble in a touch if the other body would set it moving, and tells whether it did.
+    /// Loose pieces do that only while there is room, and only to rubble that could bear them.
+    pub(crate) fn knock_loose(&mut self, touch: &Touch) -> bool {
+        let [a, b] = touch.bodies;
+        let (id, striker) = if self.bodies[a].standing.rubble { (a, b) } else { (b, a) };
+        let (piece, mass) = (&self.bodies[id], self.bodies[striker].mass());
+        if !piece.standing.rubble || !self.alive(striker) {
+            return false;
+        }
+        let speed = touch.spots.iter().map(|spot| spot.speed).fold(0.0, f32::max) * mass / (mass + piece.mass());
+        let allowed =
+            !self.is_loose(striker) || !self.is_engaged() && mass < piece.mass() * self.constant(Key::CrushRatio);
+        let knocked = allowed && speed > self.tuned(id, Key::SettleSpeed);
+        if knocked {
+            self.touch(id, |stale| stale.velocity = true);
+        }
+        knocked
+    }
+
+    /// Stops two bodies from closing, in the solver's place: it takes rubble for static until the next step.
+    pub(crate) fn exchange_blow(&mut self, touch: &Touch) {
+        let ([a, b], normal, count) = (touch.bodies, touch.normal, touch.spots.len() as f32);
+        let point = touch.spots.iter().map(|spot| spot.at / count).sum();
+        if !self.alive(a) || !self.alive(b) {
+            return;
+        }
+        let (first, second) = (&self.bodies[a], &self.bodies[b]);
+        let speed = (first.velocity_at(point) - second.velocity_at(point)).dot(normal).max(0.0);
+        let impulse = normal * speed / (first.give(point, normal) + second.give(point, normal));
+        self.shove(a, -impulse, point);
+        self.shove(b, impulse, point);
+    }
+}
