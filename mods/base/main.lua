@@ -1,5 +1,6 @@
 -- This runs in every scenario and every test, so it only listens: it spawns nothing and sets nothing.
 local bursts = require("lib/bursts")
+local dust = require("lib/dust")
 
 ---A handler that shows only the first events of each tick. More would be lost in the crowd.
 ---@param most integer
@@ -14,9 +15,22 @@ local function rationed(most, show)
     end
 end
 
+---The radius of a blast's fireball, m. A charge is felt much farther than it is seen.
+---@param e sunder.BlastEvent
+---@return number
+local function seen(e)
+    return e.tnt and 2 * e.tnt ^ (1 / 3) or e.radius
+end
+
 sunder.on("click", require("lib/click"))
--- A charge is felt much farther than it is seen.
-sunder.on("blast", function(e) bursts.explosion(e.point, e.tnt and 2 * e.tnt ^ (1 / 3) or e.radius) end)
+sunder.on("blast", function(e) bursts.explosion(e.point, seen(e)) end)
+sunder.on("blast", rationed(2, function(e)
+    local radius = seen(e)
+    local pitch = math.clamp((2 / radius) ^ (1 / 3), 0.5, 2)
+    sunder.sound { file = "sounds/blast.wav", position = e.point, volume = math.min(2 * radius, 100), pitch = pitch }
+end))
 sunder.on("impact", rationed(8, bursts.ejecta))
 sunder.on("roundHit", rationed(4, function(e) bursts.puff(e.point, e.normal) end))
 sunder.on("break", rationed(32, function(e) bursts.dust(e.point) end))
+sunder.on("break", rationed(32, dust.broke))
+sunder.on("contact", dust.struck)

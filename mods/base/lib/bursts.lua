@@ -42,6 +42,18 @@ function bursts.dust(point)
     }
 end
 
+---A cloud of dust that swells at once, and then hangs and thins. A greater one lasts longer.
+---@param point vector
+---@param radius number m
+function bursts.cloud(point, radius)
+    radius = math.min(radius, WIDEST)
+    sunder.particles {
+        position = point, shape = "puff", count = 3, speed = 2.6 * radius, drag = 1.8, gravity = -0.015,
+        lifetime = math.min(2.6 * math.sqrt(radius), 8), onset = 0.12, size = 0.9 * radius, endSize = 2.2 * radius,
+        color = "#cdc2b0a0", endColor = "#d8d0c400",
+    }
+end
+
 ---What an impact throws that is too small to be a body, at the size and the speed that its ledger paid for.
 ---@param e sunder.ImpactEvent
 function bursts.ejecta(e)

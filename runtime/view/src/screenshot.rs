@@ -1,5 +1,6 @@
 //! Runs a session at full speed with nothing drawn, then draws and saves its last tick.
 
+use std::collections::BTreeSet;
 use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::ViewError;
 use crate::app::{Failure, Step};
 use crate::camera::Orbit;
 use crate::play::Play;
+use crate::scene::Batches;
 
 /// How long the session runs between looks at the window's events.
 const SLICE: Duration = Duration::from_millis(500);
@@ -78,11 +80,18 @@ fn simulate(
     }
 }
 
-fn capture(mut commands: Commands, mut shot: ResMut<Shot>, failure: Res<Failure>, mut exit: MessageWriter<AppExit>) {
+fn capture(
+    mut commands: Commands,
+    (mut shot, failure): (ResMut<Shot>, Res<Failure>),
+    (batches, meshes): (Res<Batches>, Query<&Mesh3d>),
+    mut exit: MessageWriter<AppExit>,
+) {
     let waiting = shot.calm < SETTLED && shot.compiling.load(Ordering::Relaxed);
     shot.calm = if waiting || shot.frames == 0 { 0 } else { shot.calm + 1 };
     shot.frames += 1;
     if shot.calm == SETTLED {
+        let distinct = meshes.iter().map(|mesh| mesh.id()).collect::<BTreeSet<_>>().len();
+        info!("drawing {} surfaces with {distinct} meshes on {} entities", batches.pieces(), meshes.count());
         commands.spawn(Screenshot::primary_window()).observe(save);
     } else if shot.frames > MAX_FRAMES {
         failure.report(refusal(&shot.path, "the window drew no picture; keep it visible until it closes"));

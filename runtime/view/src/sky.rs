@@ -1,23 +1,24 @@
 //! The sky, the sun and the haze.
 
 use bevy::camera::visibility::NoFrustumCulling;
+use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::prelude::*;
 use sunder_sim::Sky;
 
 use crate::app::Step;
 use crate::camera::Orbit;
+use crate::draw::Shown;
 use crate::play::Play;
-use crate::shading::{Backdrop, Palette, Surface};
+use crate::shading::{Backdrop, Palette, RAMP};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(palette(Sky::Day))
-        .add_systems(Startup, spawn)
-        .add_systems(Update, (choose, fit).in_set(Step::Frame));
+    app.add_systems(PostStartup, spawn).add_systems(Update, (choose, fit).in_set(Step::Frame));
 }
 
-fn palette(sky: Sky) -> Palette {
+pub fn palette(sky: Sky) -> Palette {
     let rgb = |hex: u32| LinearRgba::from(Color::srgb_u32(hex)).to_vec3();
+    let (heat_map, ramp) = (0.0, RAMP.map(|hex| rgb(hex).extend(1.0)));
     match sky {
         Sky::Day => Palette {
             zenith: rgb(0x4f8fdc),
@@ -28,6 +29,8 @@ fn palette(sky: Sky) -> Palette {
             above: rgb(0xcadcff) * 0.47,
             below: rgb(0xe6d8c8) * 0.26,
             stars: 0.0,
+            heat_map,
+            ramp,
         },
         Sky::Dusk => Palette {
             zenith: rgb(0x303d78),
@@ -38,6 +41,8 @@ fn palette(sky: Sky) -> Palette {
             above: rgb(0xb2bcf4) * 0.44,
             below: rgb(0xe0b0a0) * 0.18,
             stars: 0.0,
+            heat_map,
+            ramp,
         },
         Sky::Space => Palette {
             zenith: rgb(0x05070f),
@@ -48,6 +53,8 @@ fn palette(sky: Sky) -> Palette {
             above: rgb(0xb4c8ff) * 0.24,
             below: rgb(0xc0b0e8) * 0.13,
             stars: 1.0,
+            heat_map,
+            ramp,
         },
     }
 }
@@ -57,7 +64,10 @@ fn spawn(
     palette: Res<Palette>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut backdrops: ResMut<Assets<Backdrop>>,
+    camera: Single<Entity, With<Camera3d>>,
 ) {
+    // Haze with no colour takes the sky's.
+    commands.entity(*camera).insert((DepthPrepass, DistanceFog { color: Color::NONE, ..default() }));
     // Bevy's light gives the shadow maps; its colour comes from the palette.
     commands.spawn((DirectionalLight { shadow_maps_enabled: true, ..default() }, facing(&palette)));
     let screen = meshes.add(Rectangle::new(2.0, 2.0));
@@ -73,18 +83,25 @@ fn choose(
     mut current: ResMut<Palette>,
     mut sun: Single<&mut Transform, With<DirectionalLight>>,
     mut backdrops: ResMut<Assets<Backdrop>>,
-    mut surfaces: ResMut<Assets<Surface>>,
 ) {
     let session = play.session();
     let chosen = match session.sim().show().sky {
         // Scripts choose theirs in the first tick; daylight until then would flash on every restart.
         None if session.sim().tick() == 0 => return,
-        sky => palette(sky.unwrap_or(Sky::Day)),
+        sky => Palette { heat_map: current.heat_map, ..palette(sky.unwrap_or(Sky::Day)) },
     };
     if current.set_if_neq(chosen) {
         **sun = facing(&chosen);
         backdrops.iter_mut().for_each(|(_, backdrop)| backdrop.palette = chosen);
-        surfaces.iter_mut().for_each(|(_, surface)| surface.palette = chosen);
+    }
+}
+
+/// In a game, takes the sun's direction and colour from the game's own light.
+pub fn follow(shown: Shown, lights: Query<(&DirectionalLight, &GlobalTransform)>, mut current: ResMut<Palette>) {
+    let sun = lights.iter().max_by_key(|(light, _)| light.shadow_maps_enabled).filter(|_| shown.is_game());
+    if let Some((light, place)) = sun {
+        let now = Palette { sun: light.color.to_linear().to_vec3(), to_sun: *place.back(), ..*current };
+        current.set_if_neq(now);
     }
 }
 

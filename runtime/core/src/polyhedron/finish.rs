@@ -13,6 +13,8 @@ const SETBACK: f64 = 0.4;
 const MOST_OF_EDGE: f64 = 0.35;
 /// At full roughness, the steepest that a crumpled face leans out of its plane, as rise over run.
 const SLOPE: f32 = 0.6;
+/// The facets of a rounder face would all point at its middle, so it stays flat and only its shading is rough.
+const MOST_CORNERS: usize = 9;
 
 /// How a piece's broken faces are drawn. It never changes the solid, its mass or its collider.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,9 +26,14 @@ pub struct Finish {
 }
 
 impl Finish {
+    /// Whether a cut face with this many corners leaves its plane.
+    pub(super) fn crumples(self, corners: usize) -> bool {
+        self.roughness > 0.0 && corners <= MOST_CORNERS
+    }
+
     /// About the vertices and the triangles that a cut face takes.
     pub(super) fn room_for(self, corners: usize) -> (usize, usize) {
-        match (self.roughness > 0.0, self.rounding > 0.0) {
+        match (self.crumples(corners), self.rounding > 0.0) {
             (false, false) => (corners, corners - 2),
             (true, false) => (9 * corners, 3 * corners),
             (false, true) => (5 * corners, 3 * corners),

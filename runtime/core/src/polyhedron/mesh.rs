@@ -85,7 +85,9 @@ impl Polyhedron {
         let (normal, origin) = (if normal == Vec3::ZERO { Vec3::Y } else { normal }, self.origin.as_vec3());
         let flat = face.points().map(|point| (point.as_vec3(), normal));
         match face.surface {
-            Surface::Cut if finish.roughness > 0.0 => surfaces.cut.add_crumpled(face, normal, origin, finish),
+            Surface::Cut if finish.crumples(face.corners.len()) => {
+                surfaces.cut.add_crumpled(face, normal, origin, finish)
+            }
             Surface::Cut => surfaces.cut.add_polygon(flat, normal, origin),
             Surface::Flat => surfaces.outer.add_polygon(flat, normal, origin),
             Surface::Round => {

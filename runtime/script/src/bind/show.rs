@@ -1,12 +1,26 @@
 //! What the window shows.
 
 use glam::Vec3;
-use sunder_content::{Node, decode};
-use sunder_sim::{CameraRig, HudStyle, LookDef, PartId, ParticlesDef, PropDef, Sky, StainDef, Target};
+use sunder_content::{Name, Node, decode};
+use sunder_sim::{CameraRig, HudStyle, LookDef, PartId, ParticlesDef, PropDef, Sky, SoundDef, StainDef, Target};
 
 use super::take::{Label, Text};
 use super::world::{PART, members};
 use crate::loan::{read, write};
+
+table! {
+    /// A sound that has begun.
+    struct Heard {
+        /// Its file, as `mod:path`.
+        file: Name,
+        /// Where it comes from.
+        position: Option<Vec3>,
+        /// 1 is as loud as the file, nearby.
+        volume: f32,
+        /// 1 is the file's own speed.
+        pitch: f32,
+    }
+}
 
 functions! { "What is shown", Play:
     /// Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
@@ -24,6 +38,11 @@ functions! { "What is shown", Play:
     /// Chooses what surrounds the scene.
     fn "sky"(_, name: Sky) {
         write(|sim| sim.set_sky(name))
+    }
+
+    /// Colours the parts of `loadBearing` bodies by their share of their limit, or stops. The player can switch it too.
+    fn "heatMap"(_, on: bool) {
+        write(|sim| sim.set_heat_map(on))
     }
 
     /// Changes how a part, or every part of a body, looks. A dead target is left as it is.
@@ -52,6 +71,25 @@ functions! { "What is shown", Play:
     [Skipped] fn "stain"(vm, def: StainDef) {
         vm.charge(2 * PART)?;
         write(|sim| sim.stain(&def))
+    }
+
+    /// Plays a sound once. A run with no window or no speakers only lists it.
+    [Skipped] fn "sound"(vm, def: SoundDef) {
+        vm.charge(PART)?;
+        Ok(write(|sim| sim.sound(&def))??)
+    }
+
+    /// The sounds that have begun in this tick, for tests. Those of impacts and breaks are added at its end.
+    fn "sounds"(_) -> Vec<Heard> {
+        Ok(read(|sim| {
+            let heard = sim.cues().filter(|cue| cue.tick == sim.tick()).map(|cue| Heard {
+                file: format!("{}:{}", cue.file.mod_id, cue.file.path).into(),
+                position: cue.position,
+                volume: cue.volume,
+                pitch: cue.pitch,
+            });
+            heard.collect()
+        }))
     }
 
     /// Displaces the camera for one tick, in metres.

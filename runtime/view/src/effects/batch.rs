@@ -4,29 +4,18 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
+use crate::draw::Eye;
 use crate::scene::upload;
+use crate::shading::NO_LOAD;
 
 /// Around a tube.
 const SIDES: u32 = 6;
-
-/// The camera, for what turns toward it or keeps a least size on the screen.
-pub struct Eye {
-    pub place: Transform,
-    /// The angle that a pixel covers, rad.
-    pub pixel: f32,
-}
-
-impl Eye {
-    /// The width of a pixel at a point, m.
-    pub fn pixel_at(&self, point: Vec3) -> f32 {
-        self.pixel * self.place.translation.distance(point)
-    }
-}
 
 #[derive(Default)]
 pub struct Batch {
     mesh: sunder_core::Mesh,
     colors: Vec<[f32; 4]>,
+    extra: Vec<[f32; 2]>,
 }
 
 impl Batch {
@@ -74,8 +63,9 @@ impl Batch {
     }
 
     /// A ragged cloud that faces the camera. The unit vector `seed` decides its outline.
-    pub fn puff(&mut self, eye: &Eye, center: Vec3, radius: f32, color: Vec4, seed: Vec3) {
+    pub fn puff(&mut self, eye: &Eye, center: Vec3, (radius, glow): (f32, f32), color: Vec4, seed: Vec3) {
         self.quad(-seed.abs(), |uv| (center + eye.place.rotation * uv.extend(0.0) * radius, uv, color));
+        self.extra.iter_mut().rev().take(4).for_each(|extra| *extra = [radius, glow]);
     }
 
     /// A soft streak that fades toward its tail, and is still a disc when seen end on.
@@ -103,7 +93,7 @@ impl Batch {
         if self.colors.is_empty() {
             self.solid(&[Vec3::ZERO], &[[0; 3]], Vec4::ZERO);
         }
-        upload(self.mesh, self.colors)
+        upload(self.mesh, self.colors, self.extra)
     }
 
     fn quad(&mut self, normal: Vec3, corner: impl Fn(Vec2) -> (Vec3, Vec2, Vec4)) {
@@ -119,5 +109,6 @@ impl Batch {
         self.mesh.normals.push(normal.into());
         self.mesh.uvs.push(uv.into());
         self.colors.push(color.into());
+        self.extra.push([0.0, NO_LOAD]);
     }
 }

@@ -1,10 +1,11 @@
 //! Joints, coloured by how near they are to breaking.
 
 use bevy::prelude::*;
-use sunder_sim::{Joint, JointKind, Sim};
+use sunder_sim::{Joint, JointKind};
 
-use super::batch::{Batch, Eye};
+use super::batch::Batch;
 use super::curves;
+use crate::draw::{Eye, State};
 use crate::shading::linear;
 
 /// sRGB, of a joint that cannot break.
@@ -12,12 +13,17 @@ const NEUTRAL: [f32; 4] = [0.3, 0.31, 0.34, 1.0];
 /// Ropes and springs beyond this many in a frame are drawn straight.
 const MAX_CURVES: usize = 500;
 
-pub fn draw(sim: &Sim, eye: &Eye, batch: &mut Batch) {
+pub fn draw(sim: &State, eye: &Eye, batch: &mut Batch) {
     let down = sim.gravity().normalize_or(Vec3::NEG_Y);
     let mut curved = 0;
     for (_, joint) in sim.joints() {
         let Some([a, b]) = sim.anchors(joint) else { continue };
-        let (from, to, color) = (a.position, b.position, color(joint));
+        let trailing = |at: Vec3, id| {
+            let body = sim.part(id).and_then(|part| sim.body(part.body()));
+            at - body.map_or(Vec3::ZERO, |body| sim.lag * body.velocity_at(at))
+        };
+        let ([first, second], color) = (joint.parts(), color(joint));
+        let (from, to) = (trailing(a.position, first), trailing(b.position, second));
         // Thickness goes with the smaller of the two parts, and never falls under a pixel.
         let sizes = joint.parts().map(|id| sim.part(id).map_or(1.0, |part| part.shape().volume().cbrt()));
         let size = sizes[0].min(sizes[1]);

@@ -9,14 +9,14 @@ mod stains;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
-use crate::app::Step;
-use crate::camera::{FIELD_OF_VIEW, Orbit};
-use crate::play::Play;
-use crate::shading::{Finish, Palette, Sprites, Surface};
-use batch::{Batch, Eye};
+use crate::draw::{Shown, Stage, Viewer};
+use crate::scene::Canvas;
+use crate::shading::{Finish, Palette, Sprites};
+use batch::Batch;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Step::Draw));
+    let draw = (spawn.run_if(run_once), draw, light.run_if(resource_changed::<Palette>));
+    app.add_systems(Update, draw.chain().in_set(Stage::Mirror));
 }
 
 #[derive(Component)]
@@ -27,35 +27,26 @@ enum Layer {
     Sprites,
 }
 
-fn spawn(
-    mut commands: Commands,
-    palette: Res<Palette>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut surfaces: ResMut<Assets<Surface>>,
-    mut sprites: ResMut<Assets<Sprites>>,
-) {
+fn spawn(mut canvas: Canvas, palette: Res<Palette>, mut sprites: ResMut<Assets<Sprites>>) {
     let finish = Finish { color: Vec4::ONE, roughness: 0.6, pattern: Finish::TINTED, ..default() };
-    let solid = surfaces.add(Surface { palette: *palette, finish, texture: None });
-    let mut empty = || (Mesh3d(meshes.add(Batch::default().into_mesh())), NoFrustumCulling);
-    commands.spawn((Layer::Solid, MeshMaterial3d(solid), empty()));
-    commands.spawn((Layer::Sprites, MeshMaterial3d(sprites.add(Sprites {})), empty()));
+    let [solid, glowing] = [(); 2].map(|()| canvas.meshes.add(Batch::default().into_mesh()));
+    canvas.add_brush(finish, false).spawn(&mut canvas.commands, solid).insert((Layer::Solid, NoFrustumCulling));
+    let material = MeshMaterial3d(sprites.add(Sprites { palette: *palette }));
+    canvas.commands.spawn((Layer::Sprites, material, Mesh3d(glowing), NoFrustumCulling));
 }
 
-fn draw(
-    play: NonSend<Play>,
-    (orbit, palette): (Res<Orbit>, Res<Palette>),
-    window: Single<&Window>,
-    layers: Query<(&Layer, &Mesh3d)>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
-    let session = play.session();
-    let sim = session.sim();
-    let eye = Eye { place: orbit.transform(), pixel: 2.0 * (FIELD_OF_VIEW / 2.0).tan() / window.height().max(1.0) };
+fn light(palette: Res<Palette>, mut sprites: ResMut<Assets<Sprites>>) {
+    sprites.iter_mut().for_each(|(_, sprites)| sprites.palette = *palette);
+}
+
+fn draw(shown: Shown, viewer: Viewer, layers: Query<(&Layer, &Mesh3d)>, mut meshes: ResMut<Assets<Mesh>>) {
+    let (Some(sim), Some(eye)) = (shown.sim(), viewer.eye()) else { return };
+    let sim = &sim;
     let (mut solid, mut glowing) = (Batch::default(), Batch::default());
     joints::draw(sim, &eye, &mut solid);
     stains::draw(sim, &mut solid);
     sprites::zones(sim, &eye, &mut glowing);
-    sprites::particles(sim, &eye, &palette, &mut solid, &mut glowing);
+    sprites::particles(sim, &eye, &mut solid, &mut glowing);
     sprites::rounds(sim, &eye, &mut glowing);
     for (layer, handle) in layers {
         let batch = match layer {

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use sunder_sim::{DT, Particle, ParticleShape, ParticlesDef, Sim};
 
-use super::batch::{Batch, Eye};
-use crate::shading::{Palette, linear};
+use super::batch::Batch;
+use crate::draw::{Eye, State};
+use crate::shading::linear;
 
 /// sRGB, of a round that has no colour.
 const TRACER: [f32; 4] = [1.0, 0.62, 0.15, 1.0];
@@ -24,10 +25,11 @@ const CHIP: [Vec3; 4] = [
 ];
 const CHIP_FACES: [[usize; 3]; 4] = [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]];
 
-pub fn particles(sim: &Sim, eye: &Eye, palette: &Palette, solid: &mut Batch, sprites: &mut Batch) {
+pub fn particles(sim: &State, eye: &Eye, solid: &mut Batch, sprites: &mut Batch) {
     let mut blended: Vec<(f32, &ParticlesDef, Particle)> = Vec::new();
     for burst in sim.bursts() {
-        for particle in burst.particles(sim.tick()) {
+        for mut particle in burst.particles(sim.tick()) {
+            particle.position -= sim.lag * particle.velocity;
             if burst.def.shape == ParticleShape::Shard {
                 // A solid cannot fade, so it shrinks instead.
                 let size = particle.size * particle.color.w.sqrt();
@@ -39,25 +41,26 @@ pub fn particles(sim: &Sim, eye: &Eye, palette: &Palette, solid: &mut Batch, spr
         }
     }
     blended.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let daylight = palette.above + 0.5 * palette.sun;
-    for (_, def, Particle { position, velocity, rotation, size, color }) in blended {
+    for (_, def, Particle { position, velocity, rotation, size, age, color }) in blended {
         let color = linear(color);
         if def.shape == ParticleShape::Spark {
             let radius = (0.6 * size).max(1.3 * eye.pixel_at(position));
             sprites.streak(eye, position - velocity * EXPOSURE, position, radius, shining(color, 1.0 + 0.4 * def.glow));
         } else {
+            let risen = if age < def.onset { age / def.onset } else { 1.0 };
             // What glows adds its light, and hides less of what is behind.
-            let light = color.xyz() * (daylight + def.glow);
-            let color = light.extend(1.0 / (1.0 + 0.3 * def.glow)) * color.w;
+            let color = color.with_w(1.0 / (1.0 + 0.3 * def.glow)) * color.w * risen.sqrt();
+            let radius = 0.8 * size * (1.0 - 0.7 * (1.0 - risen).powi(2));
             // The axis of a particle's tumble is its own for life.
-            sprites.puff(eye, position, 0.8 * size, color, rotation.xyz().normalize_or(Vec3::Y));
+            sprites.puff(eye, position, (radius, def.glow), color, rotation.xyz().normalize_or(Vec3::Y));
         }
     }
 }
 
-pub fn rounds(sim: &Sim, eye: &Eye, sprites: &mut Batch) {
+pub fn rounds(sim: &State, eye: &Eye, sprites: &mut Batch) {
     for (_, round) in sim.rounds() {
-        let (color, head) = (linear(round.color.map_or(TRACER, |color| color.0)), round.position);
+        let (color, head) =
+            (linear(round.color.map_or(TRACER, |color| color.0)), round.position - sim.lag * round.velocity);
         let tail = head - (round.velocity * 2.0 * DT).clamp_length_max(TRACER_LENGTH.1);
         let tail = head + (tail - head).normalize_or_zero() * tail.distance(head).max(TRACER_LENGTH.0);
         let radius = (1.8 * eye.pixel_at(head)).max(0.05);

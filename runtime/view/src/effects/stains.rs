@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use sunder_core::Rng;
-use sunder_sim::Sim;
 
 use super::batch::Batch;
+use crate::draw::State;
 use crate::shading::linear;
 
 /// How far over its surface the oldest stain lies, and each newer one over the last, m.
@@ -15,9 +15,9 @@ const LIFT: (f32, f32) = (2e-3, 4e-6);
 const CORNERS: (u32, u32) = (20, 6);
 const DROPLETS: u32 = 3;
 
-pub fn draw(sim: &Sim, batch: &mut Batch) {
+pub fn draw(sim: &State, batch: &mut Batch) {
     for (index, stain) in sim.stains().enumerate() {
-        let Some(pose) = sim.part_pose(stain.part).map(|part| part * stain.pose) else { continue };
+        let Some(pose) = sim.drawn_pose(stain.part).map(|part| part * stain.pose) else { continue };
         let (lift, color) = (LIFT.0 + LIFT.1 * index as f32, linear(stain.color.0).with_w(1.0));
         let place = |at: Vec2| pose.point(Vec3::new(at.x * stain.stretch * stain.radius, lift, -at.y * stain.radius));
         let mut rng = Rng::new(stain.serial);

@@ -1,17 +1,17 @@
-//! Decides which meshes and materials a part or a prop is drawn with.
+//! Decides which meshes and paints a part or a prop is drawn with.
 
 use std::sync::Arc;
 
-use bevy::light::NotShadowCaster;
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use sunder_content::{Catalog, Color, Fixture, Material, PartKind, Primitive, RenderMesh};
 use sunder_core::{Pose, Shape};
 use sunder_sim::{Body, Dent, Part, PartId, Prop, Role, Sim};
 
+use super::canvas::{Piece, Place};
 use super::is_ground;
+use super::pages::Geometry;
 use super::stock::{CellMeshes, Stock};
-use crate::shading::{Finish, Surface, linear};
+use crate::shading::{Finish, linear};
 
 /// The temperatures at which a surface starts to glow, and at which it is white, K.
 const GLOWS: (f32, f32) = (773.0, 2493.0);
@@ -24,33 +24,8 @@ const INNER_LIGHTNESS: f32 = 0.3;
 /// A body that has all but this share of its model's volume has lost nothing but rounding.
 const UNBROKEN: f64 = 1e-5;
 
-/// One mesh in one material.
-#[derive(PartialEq)]
-pub struct Piece {
-    mesh: Handle<Mesh>,
-    material: Handle<Surface>,
-    translucent: bool,
-}
-
-impl Piece {
-    fn new(
-        mesh: &Option<Handle<Mesh>>,
-        finish: Finish,
-        texture: Option<&Arc<[u8]>>,
-        stock: &mut Stock,
-    ) -> Option<Self> {
-        Some(Self { mesh: mesh.clone()?, material: stock.material(finish, texture), translucent: finish.color.w < 1.0 })
-    }
-
-    pub fn spawn(&self, commands: &mut Commands, part: PartId, place: Transform) -> Entity {
-        // The shader varies each part's shade and cracks by its tag, which it reads as an f32.
-        let tag = MeshTag(sunder_sim::Handle::from(part).to_bits() as u32 & 0xffff);
-        let mut entity = commands.spawn((Mesh3d(self.mesh.clone()), MeshMaterial3d(self.material.clone()), tag, place));
-        if self.translucent {
-            entity.insert(NotShadowCaster);
-        }
-        entity.id()
-    }
+pub fn piece(geometry: &Option<Arc<Geometry>>, finish: Finish) -> Option<Piece> {
+    Some(Piece { geometry: geometry.clone()?, finish, texture: None })
 }
 
 /// What a body's cells draw differently while nothing has come off it.
@@ -82,6 +57,11 @@ impl<'a> Unbroken<'a> {
             Self::No
         }
     }
+
+    /// The same, but with every cell drawn, as the heat map needs.
+    pub fn in_cells(self) -> Self {
+        if matches!(self, Self::Whole { .. }) { Self::No } else { self }
+    }
 }
 
 /// Everything that a part's pieces depend on.
@@ -97,7 +77,7 @@ pub struct Appearance {
     /// Where the shape stands in the part's frame.
     seat: Pose,
     dents: Vec<Dent>,
-    /// From 0, dark, to 1, white hot, in steps that let parts share materials.
+    /// From 0, dark, to 1, white hot, in steps so that a cooling part is seldom painted again.
     incandescence: f32,
 }
 
@@ -156,9 +136,10 @@ impl Appearance {
         Vec3::new(1.0, 0.03 + 0.6 * t * t, 0.3 * t.powi(5)) * (2.0 + t) * t
     }
 
-    /// Where its pieces go, for a part at `pose`.
-    pub fn place(&self, pose: Pose) -> Transform {
-        self.model().map_or(transform(pose * self.seat, Vec3::ONE), |mesh| transform(pose * mesh.pose, mesh.scale))
+    /// Where its pieces go, for a part whose own place is `part`.
+    pub fn place(&self, part: Place) -> Place {
+        let (seat, scale) = self.model().map_or((self.seat, Vec3::ONE), |mesh| (mesh.pose, mesh.scale));
+        Place { pose: part.pose * seat, scale, ..part }
     }
 
     pub fn pieces(&self, catalog: &Catalog, stock: &mut Stock) -> Vec<Piece> {
@@ -183,14 +164,14 @@ impl Appearance {
                 (stock.shape(&self.shape, &self.dents), vec![outer, self.finish(own, self.inner())])
             }
         };
-        meshes.iter().zip(finishes).filter_map(|(mesh, finish)| Piece::new(mesh, finish, None, stock)).collect()
+        meshes.iter().zip(finishes).filter_map(|(mesh, finish)| piece(mesh, finish)).collect()
     }
 
     pub fn prop(&self, prop: &Prop, stock: &mut Stock) -> Option<Piece> {
         let own = &self.kind.material;
         let finish = self.finish(own, prop.color.unwrap_or(self.outer(own)));
         let finish = Finish { emissive: finish.color.xyz() * prop.glow, cracks: 0.0, ..finish };
-        Piece::new(&stock.shape(&prop.shape, &[])[0], finish, None, stock)
+        piece(&stock.shape(&prop.shape, &[])[0], finish)
     }
 
     fn model(&self) -> Option<&RenderMesh> {
@@ -206,13 +187,13 @@ impl Appearance {
     fn cell_pieces(&self, cell: &CellMeshes, stock: &mut Stock) -> Vec<Piece> {
         // Not shaded part by part, as a plain surface is: one cut face spans several cells.
         let inner = Finish { pattern: Finish::TEXTURED, ..self.finish(&self.kind.material, self.inner()) };
-        let cap = self.capped.then(|| Piece::new(&cell.cut, inner, None, stock)).flatten();
+        let cap = self.capped.then(|| piece(&cell.cut, inner)).flatten();
         let outer = cell.outer.iter().map(|(index, mesh)| self.painted(mesh, &cell.model.primitives[*index], stock));
         outer.flatten().chain(cap).collect()
     }
 
     /// Triangles in their model's material, or in the part's if the model gives them none.
-    fn painted(&self, mesh: &Option<Handle<Mesh>>, primitive: &Primitive, stock: &mut Stock) -> Option<Piece> {
+    fn painted(&self, mesh: &Option<Arc<Geometry>>, primitive: &Primitive, stock: &mut Stock) -> Option<Piece> {
         let own = &self.kind.material;
         let mut finish = Finish { pattern: Finish::TEXTURED, ..self.finish(own, self.outer(own)) };
         if !primitive.plain {
@@ -221,7 +202,7 @@ impl Appearance {
                 Vec3::from(primitive.emissive) + finish.color.xyz() * self.glow.unwrap_or(0.0) + self.embers();
             (finish.metallic, finish.roughness) = (primitive.metallic, primitive.roughness);
         }
-        Piece::new(mesh, finish, primitive.texture.as_ref(), stock)
+        Some(Piece { texture: primitive.texture.as_ref().and_then(|file| stock.texture(file)), ..piece(mesh, finish)? })
     }
 
     fn outer(&self, material: &Material) -> Color {
@@ -247,8 +228,4 @@ impl Appearance {
             pattern: Finish::PLAIN,
         }
     }
-}
-
-pub fn transform(pose: Pose, scale: Vec3) -> Transform {
-    Transform { translation: pose.position, rotation: pose.rotation, scale }
 }

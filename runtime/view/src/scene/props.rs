@@ -1,35 +1,57 @@
-//! Mirrors props, which scripts may change in every tick without a revision.
+//! Shapes that are drawn but are no matter: props, which scripts may change in every tick, and the editor's ghosts.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use sunder_content::Name;
+use sunder_core::{Pose, Shape};
 use sunder_sim::PartId;
 
-use super::pieces::{Appearance, Piece, transform};
+use super::bodies::seed;
+use super::canvas::{Canvas, Painted, Place};
+use super::pieces::{Appearance, piece};
 use super::stock::Stock;
-use crate::play::Play;
+use crate::draw::Shown;
+use crate::shading::{Finish, linear};
 
-pub fn draw(
-    play: NonSend<Play>,
-    mut drawn: Local<HashMap<(PartId, Name), (Piece, Entity)>>,
-    mut commands: Commands,
-    mut stock: Stock,
-    mut places: Query<&mut Transform, With<Mesh3d>>,
-) {
-    let session = play.session();
-    let sim = session.sim();
+/// The light of a ghost, as a multiple of its colour.
+const GHOST_GLOW: f32 = 0.3;
+
+/// A shape that marks a place.
+#[derive(Clone)]
+pub struct Ghost {
+    pub shape: Shape,
+    pub pose: Pose,
+    /// sRGB and opacity.
+    pub color: [f32; 4],
+}
+
+/// They are drawn until this is changed.
+#[derive(Resource, Default)]
+pub struct Ghosts(pub Vec<Ghost>);
+
+pub fn draw(shown: Shown, mut drawn: Local<HashMap<(PartId, Name), Painted>>, mut canvas: Canvas, mut stock: Stock) {
+    let Some(sim) = shown.sim() else { return };
     let mut stale = std::mem::take(&mut *drawn);
     for (id, name, prop) in sim.props() {
-        let (Some(part), Some(pose)) = (sim.part(id), sim.part_pose(id)) else { continue };
-        let Some(piece) = Appearance::of(part).prop(prop, &mut stock) else { continue };
-        let (key, place) = ((id, name.clone()), transform(pose * prop.pose, prop.scale));
-        let kept = stale.get(&key).filter(|(old, _)| *old == piece).map(|&(_, entity)| entity);
-        if let Some(mut old) = kept.and_then(|entity| places.get_mut(entity).ok()) {
-            old.set_if_neq(place);
-            stale.remove(&key);
-        }
-        let entity = kept.unwrap_or_else(|| piece.spawn(&mut commands, id, place));
-        drawn.insert(key, (piece, entity));
+        let (Some(part), Some(pose)) = (sim.part(id), sim.drawn_pose(id)) else { continue };
+        let place = Place { pose: pose * prop.pose, scale: prop.scale, seed: seed(id), ..Place::WORLD };
+        let (key, pieces) = ((id, name.clone()), Vec::from_iter(Appearance::of(part).prop(prop, &mut stock)));
+        let painted = canvas.paint(stale.remove(&key).unwrap_or_default(), pieces, &place);
+        drawn.insert(key, painted);
     }
-    stale.into_values().for_each(|(_, entity)| commands.entity(entity).despawn());
+    stale.into_values().for_each(|painted| canvas.erase(painted));
+}
+
+pub fn ghosts(ghosts: Res<Ghosts>, mut drawn: Local<Vec<Painted>>, mut canvas: Canvas, mut stock: Stock) {
+    if !ghosts.is_changed() {
+        return;
+    }
+    let mut stale = std::mem::take(&mut *drawn).into_iter();
+    for ghost in &ghosts.0 {
+        let color = linear(ghost.color);
+        let finish = Finish { color, emissive: color.xyz() * color.w * GHOST_GLOW, roughness: 1.0, ..default() };
+        let pieces = stock.shape(&ghost.shape, &[]).iter().filter_map(|geometry| piece(geometry, finish)).collect();
+        drawn.push(canvas.paint(stale.next().unwrap_or_default(), pieces, &Place { pose: ghost.pose, ..Place::WORLD }));
+    }
+    stale.for_each(|painted| canvas.erase(painted));
 }

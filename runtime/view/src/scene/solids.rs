@@ -1,35 +1,41 @@
 //! Draws solids: one mesh a chunk, made again only when that chunk changes.
 
-use std::sync::Arc;
+use std::cell::LazyCell;
 
+use bevy::mesh::VertexAttributeValues;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use sunder_content::{Catalog, Solid};
+use sunder_content::Solid;
+use sunder_core::parry3d::bounding_volume::BoundingVolume;
+use sunder_core::{Aabb, Pose};
 use sunder_sim::{Look, PartId};
 
-use super::pieces::transform;
-use super::stock::{Stock, upload};
-use crate::play::Play;
-use crate::shading::{Finish, Surface, linear};
+use super::canvas::{Brush, Canvas};
+use super::pages::upload;
+use crate::draw::{HeatMap, Redraw, Shown};
+use crate::shading::{Finish, NO_LOAD, linear};
 
 /// How far toward white the cut faces of a recoloured voxel are.
 const INNER_LIGHTNESS: f32 = 0.15;
 
-#[derive(Default)]
-pub struct Drawn {
-    solids: HashMap<PartId, DrawnSolid>,
-    catalog: Arc<Catalog>,
-    tick: u64,
-}
-
-struct DrawnSolid {
+pub struct DrawnSolid {
     /// The parent of the chunks.
     root: Entity,
-    chunks: HashMap<usize, Entity>,
+    chunks: HashMap<usize, (Entity, Handle<Mesh>)>,
     /// Of the grid; none before it is first drawn.
     revision: Option<u64>,
+    /// Of the loads that its vertices hold.
+    loads: Option<u64>,
     paint: Paint,
-    material: Handle<Surface>,
+    brush: Brush,
+}
+
+/// How one swatch looks on the outside or on a cut.
+#[derive(Clone, Copy)]
+struct Tint {
+    /// Linear, with its opacity.
+    color: Vec4,
+    glow: f32,
 }
 
 /// What scripts have changed of its looks.
@@ -40,78 +46,103 @@ struct Paint {
 }
 
 pub fn draw(
-    play: NonSend<Play>,
-    mut drawn: Local<Drawn>,
-    mut commands: Commands,
-    mut stock: ParamSet<(Stock, ResMut<Assets<Mesh>>)>,
+    shown: Shown,
+    (redraw, heat): (Res<Redraw>, Res<HeatMap>),
+    mut drawn: Local<HashMap<PartId, DrawnSolid>>,
+    mut canvas: Canvas,
     mut places: Query<&mut Transform>,
 ) {
-    let session = play.session();
-    let sim = session.sim();
-    // A new world gives out the same handles and revisions again.
-    let begun = sim.tick() < drawn.tick || sim.tick() == 0 || !Arc::ptr_eq(&drawn.catalog, sim.catalog());
-    (drawn.tick, drawn.catalog) = (sim.tick(), sim.catalog().clone());
-    let shown = |id: PartId| {
+    let Some(sim) = shown.sim() else { return };
+    let visible = |id: PartId| {
         let part = sim.part(id).filter(|part| sim.alive(id) && !part.look().is_some_and(|look| look.hidden))?;
         let paint = part.look().map_or_else(Paint::default, |&Look { color, glow, .. }| Paint { color, glow });
-        Some((part.solid()?, paint, transform(sim.part_pose(id)?, Vec3::ONE)))
+        let pose = sim.drawn_pose(id)?;
+        Some((part, paint, Transform::from_translation(pose.position).with_rotation(pose.rotation)))
     };
-    drawn.solids.retain(|&id, known| {
-        let stays = !begun && shown(id).is_some_and(|(_, paint, _)| paint == known.paint);
-        if !stays {
-            commands.entity(known.root).despawn();
-        }
-        stays
-    });
-    for (id, (solid, paint, place)) in sim.solids().filter_map(|id| Some((id, shown(id)?))) {
-        let known = drawn.solids.entry(id).or_insert_with(|| {
+    for (_, old) in drawn.extract_if(|&id, known| redraw.0 || visible(id).is_none_or(|now| now.1 != known.paint)) {
+        canvas.commands.entity(old.root).despawn();
+        canvas.remove_brush(old.brush);
+    }
+    for (id, (part, paint, place)) in sim.solids().filter_map(|id| Some((id, visible(id)?))) {
+        let Some(solid) = part.solid() else { continue };
+        let known = drawn.entry(id).or_insert_with(|| {
             let own = &solid.palette[0].material;
             let (color, metallic, roughness) = (Vec4::ONE, own.metallic, own.roughness);
             let finish = Finish { color, metallic, roughness, pattern: Finish::VOXELS, ..default() };
-            let root = commands.spawn((place, Visibility::default())).id();
-            DrawnSolid { root, chunks: default(), revision: None, paint, material: stock.p0().material(finish, None) }
+            // There is no surface between two materials, so glass over rock would show a hole.
+            let brush = canvas.add_brush(finish, tints(solid, paint).iter().all(|[outer, _]| outer.color.w < 1.0));
+            let root = canvas.commands.spawn((place, Visibility::default())).id();
+            DrawnSolid { root, chunks: default(), revision: None, loads: None, paint, brush }
         });
         if let Ok(mut old) = places.get_mut(known.root) {
             old.set_if_neq(place);
+        }
+        let loads = heat.on.then(|| sim.load_revision(part.body()));
+        let sites = LazyCell::new(|| Vec::from_iter(sim.load_sites(part.body())));
+        if std::mem::replace(&mut known.loads, loads) != loads && heat.on && !sites.is_empty() {
+            for (_, mesh) in known.chunks.values() {
+                canvas.meshes.get_mut(mesh).into_iter().for_each(|mut mesh| add_loads(&mut mesh, &sites, part.pose()));
+            }
         }
         let changed: Vec<_> = match known.revision.replace(solid.grid.revision()) {
             Some(revision) if revision == solid.grid.revision() => continue,
             Some(revision) => solid.grid.changed_since(revision).collect(),
             None => (0..solid.grid.chunks()).collect(),
         };
-        let colors = colors(solid, paint);
+        let tints = tints(solid, paint);
         for chunk in changed {
-            known.chunks.remove(&chunk).into_iter().for_each(|old| commands.entity(old).despawn());
-            if let Some(mesh) = chunk_mesh(solid, chunk, &colors) {
-                let parts = (Mesh3d(stock.p1().add(mesh)), MeshMaterial3d(known.material.clone()), ChildOf(known.root));
-                known.chunks.insert(chunk, commands.spawn(parts).id());
+            known.chunks.remove(&chunk).into_iter().for_each(|(old, _)| canvas.commands.entity(old).despawn());
+            let Some(mut mesh) = chunk_mesh(solid, chunk, &tints) else { continue };
+            if heat.on {
+                add_loads(&mut mesh, &sites, part.pose());
             }
+            let mesh = canvas.meshes.add(mesh);
+            let entity = known.brush.spawn(&mut canvas.commands, mesh.clone()).insert(ChildOf(known.root)).id();
+            known.chunks.insert(chunk, (entity, mesh));
         }
     }
 }
 
-/// The outer and inner colour of each swatch, with its glow in the place of an opacity.
-fn colors(solid: &Solid, paint: Paint) -> Vec<[[f32; 4]; 2]> {
-    let colors = solid.palette.iter().enumerate().map(|(nth, swatch)| {
+/// The outside and the cut of each swatch.
+fn tints(solid: &Solid, paint: Paint) -> Vec<[Tint; 2]> {
+    let tints = solid.palette.iter().enumerate().map(|(nth, swatch)| {
         let outer = paint.color.or(swatch.color).unwrap_or(swatch.material.color);
         // The body's own colour is paint, which does not go through it. A layer's or a file's does.
         let dyed = swatch.color.filter(|_| nth > 0).map(|color| color.lighter(INNER_LIGHTNESS));
         let glow = paint.glow.unwrap_or(swatch.material.glow);
-        [outer, dyed.unwrap_or(swatch.material.inner_color)].map(|color| linear(color.0).with_w(glow).to_array())
+        [outer, dyed.unwrap_or(swatch.material.inner_color)].map(|color| Tint { color: linear(color.0), glow })
     });
-    colors.collect()
+    tints.collect()
 }
 
-/// Its first texture coordinate is the heat.
-fn chunk_mesh(solid: &Solid, chunk: usize, colors: &[[[f32; 4]; 2]]) -> Option<Mesh> {
+/// Its texture coordinates are the heat and the glow.
+fn chunk_mesh(solid: &Solid, chunk: usize, tints: &[[Tint; 2]]) -> Option<Mesh> {
     let surface = Some(solid.grid.mesh(chunk)).filter(|surface| !surface.indices.is_empty())?;
-    let vertices = || surface.vertices.iter();
-    let colors = vertices().map(|vertex| colors[usize::from(vertex.material)][usize::from(vertex.inner)]).collect();
+    let vertices = || surface.vertices.iter().map(|it| (it, tints[usize::from(it.material)][usize::from(it.inner)]));
+    let colors = vertices().map(|(_, tint)| tint.color.into()).collect();
     let mesh = sunder_core::Mesh {
-        positions: vertices().map(|vertex| vertex.position.into()).collect(),
-        normals: vertices().map(|vertex| vertex.normal.into()).collect(),
-        uvs: vertices().map(|vertex| [vertex.heat, 0.0]).collect(),
+        positions: vertices().map(|(vertex, _)| vertex.position.into()).collect(),
+        normals: vertices().map(|(vertex, _)| vertex.normal.into()).collect(),
+        uvs: vertices().map(|(vertex, tint)| [vertex.heat, tint.glow]).collect(),
         indices: surface.indices,
     };
-    Some(upload(mesh, colors))
+    Some(upload(mesh, colors, vec![[0.0, NO_LOAD]; surface.vertices.len()]))
+}
+
+/// Gives each vertex the load of the blocks around it. A block's weight falls from its middle to its neighbours'.
+fn add_loads(mesh: &mut Mesh, sites: &[(Aabb, f32)], pose: Pose) {
+    let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(VertexAttributeValues::as_float3);
+    let points: Vec<_> = positions.unwrap_or_default().iter().map(|&at| pose.point(at.into())).collect();
+    let bounds = Aabb::from_points(points.iter().copied());
+    let reach = |site: &Aabb| Vec3::splat(site.extents().max_element());
+    let reaches = |(site, _): &&(Aabb, f32)| Aabb::from_half_extents(site.center(), reach(site)).intersects(&bounds);
+    let near: Vec<_> = sites.iter().filter(reaches).map(|(site, load)| (site.center(), reach(site), *load)).collect();
+    let extra = points.iter().map(|&point| {
+        let weighed = near.iter().map(|&(center, reach, load)| {
+            Vec2::new(load, 1.0) * (1.0 - (point - center).abs() / reach).max(Vec3::ZERO).element_product()
+        });
+        let sum: Vec2 = weighed.sum();
+        [0.0, if sum.y > 0.0 { sum.x / sum.y } else { NO_LOAD }]
+    });
+    mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, extra.collect::<Vec<_>>());
 }

@@ -1,4 +1,4 @@
-//! Meshes, materials and textures, each made once and shared by everything that looks alike.
+//! Meshes and textures, each made once and shared by everything that looks alike.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bevy::asset::RenderAssetUsages;
 use bevy::ecs::system::SystemParam;
 use bevy::image::{CompressedImageFormats, ImageAddressMode, ImageSampler, ImageSamplerDescriptor, ImageType};
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::platform::collections::HashMap;
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
@@ -16,9 +15,10 @@ use sunder_core::skin::Profile;
 use sunder_core::{Form, Shape};
 use sunder_sim::Dent;
 
+use super::canvas::Batches;
 use super::dents::dented;
 use super::outline::Outlined;
-use crate::shading::{Finish, Palette, Surface};
+use super::pages::Geometry;
 
 /// An outline's width as a share of the part's middle extent, and its least and greatest, m.
 const OUTLINE: (f32, f32, f32) = (0.045, 0.001, 0.022);
@@ -36,49 +36,45 @@ enum MeshKey {
     Model(usize),
 }
 
-/// The bits of a finish, and its texture.
-type MaterialKey = ([u32; 11], Option<AssetId<Image>>);
-
 /// What a key holds the address of. It lives as long as the entry, so that the address cannot be reused.
 type Keep = Option<Box<dyn Send + Sync>>;
 
 /// One mesh for each surface, where it has triangles.
-pub type Meshes = Arc<[Option<Handle<Mesh>>]>;
+pub type Meshes = Arc<[Option<Arc<Geometry>>]>;
 
 /// What a cell of a model is drawn with.
 #[derive(Clone)]
 pub struct CellMeshes {
     pub model: Arc<Model>,
     /// By the index of their primitive.
-    pub outer: Arc<[(usize, Option<Handle<Mesh>>)]>,
-    pub cut: Option<Handle<Mesh>>,
+    pub outer: Arc<[(usize, Option<Arc<Geometry>>)]>,
+    pub cut: Option<Arc<Geometry>>,
 }
 
 #[derive(Resource, Default)]
 pub struct Shelves {
     cells: HashMap<usize, (CellMeshes, Shape)>,
     meshes: HashMap<MeshKey, (Meshes, Keep)>,
-    materials: HashMap<MaterialKey, Handle<Surface>>,
     textures: HashMap<usize, (Option<Handle<Image>>, Keep)>,
 }
 
-/// Drops what no entity uses any more.
-pub fn evict(mut shelves: ResMut<Shelves>) {
-    fn in_use<A: Asset>(handle: &Handle<A>) -> bool {
-        matches!(handle, Handle::Strong(shared) if Arc::strong_count(shared) > 1)
-    }
-    shelves.meshes.retain(|_, (meshes, _)| meshes.iter().flatten().any(in_use));
-    shelves.cells.retain(|_, (cell, _)| cell.outer.iter().flat_map(|own| &own.1).chain(&cell.cut).any(in_use));
-    shelves.materials.retain(|_, material| in_use(material));
+/// Whether anything but its keeper holds an asset.
+pub fn in_use<A: Asset>(handle: &Handle<A>) -> bool {
+    matches!(handle, Handle::Strong(shared) if Arc::strong_count(shared) > 1)
+}
+
+/// Drops what is no longer drawn.
+pub fn evict(mut shelves: ResMut<Shelves>, mut batches: ResMut<Batches>) {
+    let drawn = |geometry: &Arc<Geometry>| Arc::strong_count(geometry) > 1;
+    batches.evict();
+    shelves.meshes.retain(|_, (meshes, _)| meshes.iter().flatten().any(drawn));
+    shelves.cells.retain(|_, (cell, _)| cell.outer.iter().flat_map(|own| &own.1).chain(&cell.cut).any(drawn));
     shelves.textures.retain(|_, (texture, _)| texture.as_ref().is_some_and(in_use));
 }
 
 #[derive(SystemParam)]
 pub struct Stock<'w> {
     shelves: ResMut<'w, Shelves>,
-    palette: Res<'w, Palette>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<Surface>>,
     images: ResMut<'w, Assets<Image>>,
 }
 
@@ -114,10 +110,7 @@ impl Stock<'_> {
             return Some(known.clone());
         }
         let ModelMesh { model, outer, cut, open } = shape.model_mesh()?;
-        let mut add = |mesh| {
-            let Outlined { mesh, edges } = Outlined::bare(mesh);
-            (!mesh.is_empty()).then(|| self.meshes.add(upload(mesh, edges)))
-        };
+        let add = |mesh| Geometry::new(Outlined::bare(mesh), false);
         let outer = outer.into_iter().map(|(index, mesh)| (index, add(if open { two_sided(mesh) } else { mesh })));
         let cell = CellMeshes { model, outer: outer.collect(), cut: add(cut) };
         self.shelves.cells.insert(shape.id(), (cell.clone(), shape.clone()));
@@ -145,18 +138,8 @@ impl Stock<'_> {
         })
     }
 
-    /// The shared material with this finish. It is never changed to suit one part.
-    pub fn material(&mut self, finish: Finish, texture: Option<&Arc<[u8]>>) -> Handle<Surface> {
-        let texture = texture.and_then(|file| self.texture(file));
-        let Finish { color, emissive, metallic, roughness, cracks, pattern } = finish;
-        let ([red, green, blue, alpha], [x, y, z]) = (color.to_array(), emissive.to_array());
-        let numbers = [red, green, blue, alpha, x, y, z, metallic, roughness, cracks, pattern as f32];
-        let entry = self.shelves.materials.entry((numbers.map(f32::to_bits), texture.as_ref().map(Handle::id)));
-        entry.or_insert_with(|| self.materials.add(Surface { palette: *self.palette, finish, texture })).clone()
-    }
-
     /// None for a file that does not decode; the model is then drawn in its base colour.
-    fn texture(&mut self, file: &Arc<[u8]>) -> Option<Handle<Image>> {
+    pub fn texture(&mut self, file: &Arc<[u8]>) -> Option<Handle<Image>> {
         let entry = self.shelves.textures.entry(file.as_ptr().addr());
         let made = || (decode(file).map(|image| self.images.add(image)), Some(Box::new(file.clone()) as _));
         entry.or_insert_with(made).0.clone()
@@ -165,10 +148,8 @@ impl Stock<'_> {
     fn shelve(&mut self, key: MeshKey, make: impl FnOnce() -> (Vec<Outlined>, Keep)) -> Meshes {
         let entry = self.shelves.meshes.entry(key).or_insert_with(|| {
             let (surfaces, keep) = make();
-            let add = |surface: Outlined| {
-                (!surface.mesh.is_empty()).then(|| self.meshes.add(upload(surface.mesh, surface.edges)))
-            };
-            (surfaces.into_iter().map(add).collect(), keep)
+            let shared = matches!(key, MeshKey::Primitive(..) | MeshKey::Model(_));
+            (surfaces.into_iter().map(|surface| Geometry::new(surface, shared)).collect(), keep)
         });
         entry.0.clone()
     }
@@ -185,16 +166,6 @@ fn two_sided(mut mesh: sunder_core::Mesh) -> sunder_core::Mesh {
     mesh.indices[corners..].reverse();
     mesh.indices[corners..].iter_mut().for_each(|index| *index += vertices as u32);
     mesh
-}
-
-/// The one vertex layout that every mesh has.
-pub fn upload(mesh: sunder_core::Mesh, colors: Vec<[f32; 4]>) -> Mesh {
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-        .with_inserted_indices(Indices::U32(mesh.indices))
 }
 
 fn decode(file: &[u8]) -> Option<Image> {

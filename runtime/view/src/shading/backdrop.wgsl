@@ -28,6 +28,19 @@ fn billow(at: vec2<f32>) -> vec3<f32> {
     return 0.5 * noise(at) + 0.28 * noise(2.3 * at + 5.0) + 0.14 * noise(5.1 * at) + 0.08 * noise(11.3 * at);
 }
 
+// Three ranges along the horizon, each nearer and darker than the last, whose feet are lost in the haze.
+fn hills(way: vec3<f32>, behind: vec3<f32>) -> vec3<f32> {
+    var color = behind;
+    let around = normalize(way.xz);
+    for (var range = 0.0; range < 3.0 && way.y < 0.09; range += 1.0) {
+        let top = (0.1 - 0.024 * range) * (billow(around * (3.0 + 1.7 * range) + 17.0 * range).x - 0.18);
+        let rock = mix(sky(palette, way), 0.45 * palette.zenith + 0.12 * palette.below, 0.2 + 0.14 * range);
+        let clear = smoothstep(0.0, max(top, 0.012), way.y);
+        color = mix(color, mix(sky(palette, way), rock, clear), smoothstep(-0.0007, 0.0007, top - way.y));
+    }
+    return color;
+}
+
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let way = normalize(in.way);
@@ -43,6 +56,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     } else if way.y > 0.0 {
         let cloud = smoothstep(0.5, 0.8, billow(1.6 * way.xz / (way.y + 0.12)).x) * smoothstep(0.01, 0.14, way.y);
         color = mix(color, 0.55 * palette.horizon + 0.5 * palette.sun, 0.75 * cloud);
+        color = hills(way, color);
     }
     return vec4(dither(color, in.position.xy), 1.0);
 }

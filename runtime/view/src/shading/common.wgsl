@@ -9,6 +9,8 @@ struct Palette {
     above: vec3<f32>,
     below: vec3<f32>,
     stars: f32,
+    heat_map: f32,
+    ramp: array<vec4<f32>, 6>,
 }
 
 // The sky in one direction, without the sun's disc or the stars.

@@ -6,11 +6,20 @@
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
+use bevy::render::storage::ShaderBuffer;
 use bevy::shader::{ShaderRef, load_shader_library};
+
+/// In place of the load of what bears none.
+pub const NO_LOAD: f32 = -1.0;
+/// The heat map's colours in sRGB, at even steps of the square root of the load, from none to the limit.
+pub const RAMP: [u32; 6] = [0x2b3f9e, 0x2491d9, 0x35c9a0, 0xe8e23f, 0xff8a1e, 0xe3191c];
 
 pub fn plugin(app: &mut App) {
     load_shader_library!(app, "common.wgsl");
     load_shader_library!(app, "voxels.wgsl");
+    load_shader_library!(app, "rows.wgsl");
+    load_shader_library!(app, "shade.wgsl");
+    embedded_asset!(app, "depth.wgsl");
     embedded_asset!(app, "surface.wgsl");
     embedded_asset!(app, "backdrop.wgsl");
     embedded_asset!(app, "sprite.wgsl");
@@ -38,10 +47,13 @@ pub struct Palette {
     pub below: Vec3,
     /// 1 for stars and no haze.
     pub stars: f32,
+    /// 1 while the heat map is on.
+    pub heat_map: f32,
+    pub ramp: [Vec4; RAMP.len()],
 }
 
 /// What a surface is painted with. Colours are linear.
-#[derive(ShaderType, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Finish {
     pub color: Vec4,
     pub emissive: Vec3,
@@ -62,29 +74,40 @@ impl Finish {
     pub const TEXTURED: u32 = 2;
     /// The vertex colours.
     pub const TINTED: u32 = 3;
-    /// The vertex colours, mottled. Their opacity is a glow, and the first texture coordinate a heat.
+    /// The vertex colours, mottled. The texture coordinates are a heat and a glow.
     pub const VOXELS: u32 = 4;
 }
 
-/// Everything solid.
+/// Everything solid. Its place and its [`Finish`] are in the tables.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct Surface {
     #[uniform(0)]
     pub palette: Palette,
-    #[uniform(1)]
-    pub finish: Finish,
+    #[storage(1, read_only)]
+    pub rows: Handle<ShaderBuffer>,
+    #[storage(4, read_only)]
+    pub frames: Handle<ShaderBuffer>,
     #[texture(2)]
     #[sampler(3)]
     pub texture: Option<Handle<Image>>,
+    pub translucent: bool,
 }
 
 impl Material for Surface {
+    fn vertex_shader() -> ShaderRef {
+        Self::fragment_shader()
+    }
+
+    fn prepass_vertex_shader() -> ShaderRef {
+        "embedded://sunder_view/shading/depth.wgsl".into()
+    }
+
     fn fragment_shader() -> ShaderRef {
         "embedded://sunder_view/shading/surface.wgsl".into()
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if self.finish.color.w < 1.0 { AlphaMode::Premultiplied } else { AlphaMode::Opaque }
+        if self.translucent { AlphaMode::Premultiplied } else { AlphaMode::Opaque }
     }
 }
 
@@ -113,9 +136,12 @@ impl Material for Backdrop {
     }
 }
 
-/// Unlit premultiplied vertex colours, which fade out toward a distance of 1 from the origin of their UVs.
+/// Premultiplied vertex colours, which fade out toward a distance of 1 from the origin of their UVs.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub struct Sprites {}
+pub struct Sprites {
+    #[uniform(0)]
+    pub palette: Palette,
+}
 
 impl Material for Sprites {
     fn fragment_shader() -> ShaderRef {

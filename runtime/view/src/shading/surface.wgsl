@@ -1,17 +1,26 @@
-#import bevy_pbr::forward_io::VertexOutput
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
-#import bevy_pbr::mesh_view_bindings::{fog, view}
-#import bevy_pbr::shadows::fetch_directional_shadow
+#import bevy_pbr::forward_io::Vertex
+#import bevy_pbr::mesh_view_bindings::view
 #import sunder::common::{Palette, dither, hash, noise, sky, tone}
+#import sunder::rows::{row_of, stand}
+#import sunder::shade::{haze, openness, sunlight}
 #import sunder::voxels::{incandescence, mottle}
 
-struct Finish {
-    color: vec4<f32>,
-    emissive: vec3<f32>,
-    metallic: f32,
-    roughness: f32,
-    cracks: f32,
-    pattern: u32,
+struct Corner {
+    @builtin(position) position: vec4<f32>,
+    @location(0) world: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    @location(3) color: vec4<f32>,
+    // The point and the normal in the piece's own frame.
+    @location(4) point: vec3<f32>,
+    @location(5) lean: vec3<f32>,
+    @location(6) load: f32,
+    @location(7) @interpolate(flat) paint: vec4<f32>,
+    // Emissive light, and cracks.
+    @location(8) @interpolate(flat) light: vec4<f32>,
+    // Metallic, roughness and pattern.
+    @location(9) @interpolate(flat) finish: vec3<f32>,
+    @location(10) @interpolate(flat) lot: vec3<f32>,
 }
 
 const GRID = 1u;
@@ -22,9 +31,20 @@ const VOXELS = 4u;
 const FLOOR_OUTLINE = 0.022;
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> palette: Palette;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> finish: Finish;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var picture_sampler: sampler;
+
+@vertex
+fn vertex(in: Vertex) -> Corner {
+    let row = row_of(in.instance_index, in.uv_b);
+    let stood = stand(row, in.instance_index, in.position, in.normal);
+    let load = max(row.finish.w, in.uv_b.y);
+    let lot = hash(vec3(row.scale.w, 1.0, 2.0));
+    return Corner(
+        view.clip_from_world * stood.position, stood.position.xyz, stood.normal, in.uv, in.color,
+        in.position * row.scale.xyz, in.normal, load, row.color, row.light, row.finish.xyz, lot,
+    );
+}
 
 // How much of a pixel `span` wide is covered by a line that reaches `width` to either side of 0.
 fn cover(away: vec4<f32>, width: vec4<f32>, span: vec4<f32>) -> vec4<f32> {
@@ -52,19 +72,33 @@ fn border(at: vec2<f32>) -> f32 {
 }
 
 // The light that a cracked surface keeps. Cracks spread, widen, branch and gather soot as the bucket rises.
-fn cracks(in: VertexOutput, lot: vec3<f32>, span: f32) -> f32 {
-    let place = get_world_from_local(in.instance_index);
-    let axes = mat3x3(normalize(place[0].xyz), normalize(place[1].xyz), normalize(place[2].xyz));
-    let point = (in.world_position.xyz - place[3].xyz) * axes;
-    let lean = abs(in.world_normal * axes);
+fn cracks(in: Corner, span: f32) -> f32 {
+    let point = in.point;
+    let lean = abs(in.lean);
     let flat = select(select(point.xy, point.xz, lean.y > lean.z), point.zy, lean.x > max(lean.y, lean.z));
-    let at = flat + lot.yz * 40.0 + (noise(flat * 13.0).xy - 0.5) * 0.045;
+    let at = flat + in.lot.yz * 40.0 + (noise(flat * 13.0).xy - 0.5) * 0.045;
     let patches = noise(at * 2.1).xy;
-    let spread = saturate((finish.cracks * vec2(0.9, 1.1) + vec2(0.36, -0.2) - patches) * 3.0);
+    let spread = saturate((in.light.w * vec2(0.9, 1.1) + vec2(0.36, -0.2) - patches) * 3.0);
     let away = vec2(border(at / 0.42) * 0.42, border(at / 0.16) * 0.16);
-    let width = spread * vec2(0.005 + 0.008 * finish.cracks, 0.0045);
+    let width = spread * vec2(0.005 + 0.008 * in.light.w, 0.0045);
     let lines = cover(away.xyxy, width.xyxy, vec4(span));
-    return (1.0 - 0.92 * max(lines.x, lines.y)) * (1.0 - finish.cracks * (0.25 + 0.35 * spread.y));
+    return (1.0 - 0.92 * max(lines.x, lines.y)) * (1.0 - in.light.w * (0.25 + 0.35 * spread.y));
+}
+
+// Slabs of five metres, weathered in patches of every size, so that the eye can judge distance and scale.
+fn weathering(at: vec2<f32>, span: f32) -> vec3<f32> {
+    let wide = noise(at * 0.023);
+    let near = noise(at * 0.13 + 2.0 * wide.yz);
+    let slab = (hash(vec3(floor(at / 5.0), 3.0)).x - 0.5) * saturate(1.0 - span / 2.0);
+    let stain = smoothstep(0.5, 0.8, 0.55 * near.y + 0.3 * wide.y + 0.15 * noise(at * 0.8).x) * saturate(1.5 - span / 3.0);
+    return mix(vec3(0.88, 0.93, 0.95), vec3(1.16, 1.1, 1.0), wide.x) * (1.0 + 0.11 * slab - 0.2 * stain);
+}
+
+// The heat map's colour for a share of the limit. The scale is the square root, since most of a structure is far from it.
+fn heat(load: f32) -> vec3<f32> {
+    let at = 5.0 * sqrt(saturate(load));
+    let below = min(u32(at), 4u);
+    return mix(palette.ramp[below].rgb, palette.ramp[below + 1u].rgb, at - f32(below));
 }
 
 fn ambient(way: vec3<f32>) -> vec3<f32> {
@@ -72,71 +106,87 @@ fn ambient(way: vec3<f32>) -> vec3<f32> {
 }
 
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let uv_span = fwidth(in.uv);
+    let uv_slopes = vec4(dpdx(in.uv), dpdy(in.uv));
     let edge_span = fwidth(in.color);
-    let span = length(fwidth(in.world_position.xyz)) * 0.6;
-    let lot = hash(vec3(f32(get_tag(in.instance_index)), 1.0, 2.0));
+    let span = length(fwidth(in.world)) * 0.6;
+    let metallic = in.finish.x;
+    let roughness = in.finish.y;
+    let pattern = u32(in.finish.z);
 
-    var paint = finish.color;
+    var paint = in.paint;
     var wear = 1.0;
-    var emissive = finish.emissive;
-    if finish.pattern == TEXTURED {
-        paint *= textureSample(picture, picture_sampler, in.uv);
-    } else if finish.pattern == TINTED {
+    var edge = 0.0;
+    var emissive = in.light.rgb;
+    if pattern == TEXTURED {
+        paint *= textureSampleGrad(picture, picture_sampler, in.uv, uv_slopes.xy, uv_slopes.zw);
+    } else if pattern == TINTED {
         paint *= in.color;
-    } else if finish.pattern == VOXELS {
-        wear = 1.0 + 0.7 * mottle(in, span) * finish.roughness;
+    } else if pattern == VOXELS {
+        wear = 1.0 + 0.7 * mottle(in.point, normalize(in.lean), span) * roughness;
         let hot = incandescence(in.uv.x * wear);
-        emissive = in.color.rgb * in.color.a + hot;
+        emissive = in.color.rgb * in.uv.y + hot;
         // Its own light outshines what it reflects, which would only wash the colour out.
-        paint = vec4(in.color.rgb / (1.0 + 8.0 * hot.r), 1.0);
+        paint = vec4(in.color.rgb / (1.0 + 8.0 * hot.r), in.color.a);
     } else {
         // The vertex colours are the distances to four edges, in widths of the line.
         let edges = min(cover(max(in.color, vec4(0.0)), vec4(1.0), edge_span), vec4(1.0));
-        let edge = max(max(edges.x, edges.y), max(edges.z, edges.w));
-        let grain = (noise(in.uv * 11.0).x - 0.5) * saturate(1.0 - 12.0 * span) + noise(in.uv * 0.9 + 9.0 * lot.yz).x - 0.5;
-        wear = (1.0 - 0.6 * edge) * (1.0 + 0.11 * grain * finish.roughness) * (0.87 + 0.26 * lot.x);
+        edge = max(max(edges.x, edges.y), max(edges.z, edges.w));
+        let grain = (noise(in.uv * 11.0).x - 0.5) * saturate(1.0 - 12.0 * span) + noise(in.uv * 0.9 + 9.0 * in.lot.yz).x - 0.5;
+        wear = (1.0 - 0.6 * edge) * (1.0 + 0.11 * grain * roughness) * (0.87 + 0.26 * in.lot.x);
         paint.a = mix(paint.a, 1.0, 0.6 * edge);
-        if finish.pattern == GRID {
+        if pattern == GRID {
             wear *= 1.0 - 0.3 * grid(in.uv, uv_span);
+            paint = vec4(paint.rgb * weathering(in.uv, span), paint.a);
         }
     }
-    if finish.cracks > 0.0 {
-        let kept = cracks(in, lot, span);
+    if in.light.w > 0.0 {
+        let kept = cracks(in, span);
         wear *= kept;
         paint.a = mix(1.0, paint.a, kept);
     }
+#ifndef BLEND_PREMULTIPLIED_ALPHA
+    paint.a = 1.0;
+#endif
+    if palette.heat_map > 0.0 {
+        paint = vec4(mix(paint.rgb, vec3(dot(paint.rgb, vec3(0.3, 0.55, 0.15))), 0.75), paint.a);
+    }
     let albedo = paint.rgb * wear;
 
-    let offset = in.world_position.xyz - view.world_position;
+    let offset = in.world - view.world_position;
     let sight = normalize(offset);
-    let normal = normalize(in.world_normal);
-    let depth = (view.view_from_world * in.world_position).z;
-    let lit = saturate(dot(normal, palette.to_sun));
-    let sun = palette.sun * lit * fetch_directional_shadow(0u, in.world_position, normal, depth, in.position.xy);
+    let normal = normalize(in.normal);
+    var lit = saturate(dot(normal, palette.to_sun));
+    if lit > 0.0 {
+        lit *= sunlight(in.world, normal, in.position.xy);
+    }
+    let open = select(1.0, openness(in.world, normal, in.position.xy), paint.a == 1.0);
+    let sun = palette.sun * lit;
     let fill = palette.above * 0.4 * saturate(dot(normal, palette.to_sun * vec3(-1.0, 0.3, 0.4)));
     // A metal keeps half of its diffuse light, since there is little around it to reflect.
-    let diffuse = albedo * (1.0 - 0.5 * finish.metallic) * (sun + ambient(normal) + fill);
+    let diffuse = albedo * (1.0 - 0.5 * metallic) * (sun * (0.7 + 0.3 * open) + (ambient(normal) + fill) * open);
 
-    let gloss = 1.0 - finish.roughness;
+    let gloss = 1.0 - roughness;
     let mirror = reflect(sight, normal);
     let grazing = pow(1.0 - saturate(-dot(sight, normal)), 4.0);
-    let fresnel = mix(vec3(0.04), albedo * 0.6, finish.metallic) + grazing * gloss * gloss * 0.5;
+    let fresnel = mix(vec3(0.04), albedo * 0.6, metallic) + grazing * gloss * gloss * 0.5;
     let scenery = mix(palette.below, max(sky(palette, mirror), palette.above), smoothstep(-0.15, 0.1, mirror.y));
     let sharpness = exp2(2.0 + 8.0 * gloss * gloss);
     let highlight = pow(saturate(dot(normal, normalize(palette.to_sun - sight))), sharpness) * (sharpness + 8.0) / 16.0;
-    let specular = fresnel * (mix(ambient(mirror), scenery, gloss) + sun * highlight);
+    let specular = fresnel * (mix(ambient(mirror), scenery, gloss) * open + sun * highlight);
 
     let opacity = mix(paint.a, 1.0, 0.6 * grazing);
-    let color = tone(diffuse * opacity + specular + emissive * wear);
-    let far = saturate((length(offset) - fog.be.x) / (fog.be.y - fog.be.x));
-    var haze = 1.0 - (1.0 - far) * (1.0 - far);
-    if finish.pattern == GRID {
+    var color = tone(diffuse * opacity + specular + emissive * wear);
+    if palette.heat_map > 0.0 && in.load >= 0.0 {
+        // White light, and little shade, so that a colour can be read off the legend under any sky.
+        color = heat(in.load) * (1.0 - 0.6 * edge) * (0.68 + 0.22 * lit + 0.1 * normal.y) * (0.45 + 0.65 * open) * opacity;
+    }
+    var air = haze(length(offset), sky(palette, sight));
+    if pattern == GRID {
         // The distant rim of a floor dissolves, so that it has no corners against the sky.
         let rim = min(min(in.color.x, in.color.y), min(in.color.z, in.color.w)) * FLOOR_OUTLINE;
-        haze = mix(haze, 1.0, saturate(5.0 * far) * (1.0 - smoothstep(0.0, 0.4 * length(offset), rim)));
+        air.a = mix(air.a, 1.0, saturate(5.0 * air.a) * (1.0 - smoothstep(0.0, 0.4 * length(offset), rim)));
     }
-    haze *= 1.0 - palette.stars;
-    return vec4(dither(mix(color, sky(palette, sight) * opacity, haze), in.position.xy), opacity);
+    return vec4(dither(mix(color, air.rgb * opacity, air.a * (1.0 - palette.stars)), in.position.xy), opacity);
 }

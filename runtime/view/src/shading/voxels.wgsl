@@ -1,7 +1,5 @@
 #define_import_path sunder::voxels
 
-#import bevy_pbr::forward_io::VertexOutput
-#import bevy_pbr::mesh_functions::get_world_from_local
 #import sunder::common::noise
 
 // The heat at which a surface starts to glow, near the Draper point, and at which it is white. K above ambient.
@@ -9,11 +7,7 @@ const DULL = 480.0;
 const WHITE = 2200.0;
 
 // Mottling from -1 to 1, in the solid's own frame so that it moves with it. `span` is the size of a pixel, m.
-fn mottle(in: VertexOutput, span: f32) -> f32 {
-    let place = get_world_from_local(in.instance_index);
-    let axes = mat3x3(place[0].xyz, place[1].xyz, place[2].xyz);
-    let point = (in.world_position.xyz - place[3].xyz) * axes;
-    let lean = normalize(in.world_normal * axes);
+fn mottle(point: vec3<f32>, lean: vec3<f32>, span: f32) -> f32 {
     var sum = 0.0;
     for (var scale = 0.45; scale < 12.0; scale *= 2.9) {
         let at = point * scale;

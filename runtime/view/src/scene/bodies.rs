@@ -1,0 +1,94 @@
+//! Mirrors bodies. One that has not changed costs a look-up, and one row if it has moved, whatever its size.
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use sunder_sim::{Body, BodyId, PartId, Sim};
+
+use super::canvas::{Canvas, Frame, Painted, Place};
+use super::pieces::{Appearance, Unbroken};
+use super::stock::Stock;
+use crate::draw::{HeatMap, Redraw, Shown};
+
+#[derive(Default)]
+pub struct Drawn {
+    bodies: HashMap<BodyId, DrawnBody>,
+    /// Kept apart from the bodies, so that a part keeps its triangles through a split.
+    parts: HashMap<PartId, DrawnPart>,
+}
+
+struct DrawnBody {
+    /// Its own, and that of its loads while the heat map is on.
+    revision: Option<(u64, Option<u64>)>,
+    frame: Frame,
+    members: Vec<PartId>,
+}
+
+struct DrawnPart {
+    appearance: Appearance,
+    place: Place,
+    painted: Painted,
+}
+
+pub fn seed(id: PartId) -> u16 {
+    sunder_sim::Handle::from(id).to_bits() as u16
+}
+
+pub fn draw(
+    shown: Shown,
+    (redraw, heat): (Res<Redraw>, Res<HeatMap>),
+    mut drawn: Local<Drawn>,
+    mut canvas: Canvas,
+    mut stock: Stock,
+) {
+    let Some(sim) = shown.sim() else { return };
+    let Drawn { bodies, parts } = &mut *drawn;
+    if redraw.0 {
+        parts.drain().for_each(|(_, part)| canvas.erase(part.painted));
+    }
+    let is_ours = |id: BodyId| sim.alive(id) && !sim.is_drawn_by_game(id);
+    let mut former = Vec::new();
+    for (_, mut body) in bodies.extract_if(|&id, _| redraw.0 || !is_ours(id)) {
+        former.append(&mut body.members);
+        canvas.batches.remove_frame(body.frame);
+    }
+    for (id, body) in sim.bodies().filter(|&(id, _)| is_ours(id)) {
+        let new = || DrawnBody { revision: None, frame: canvas.batches.add_frame(), members: Vec::new() };
+        let known = bodies.entry(id).or_insert_with(new);
+        canvas.batches.move_frame(known.frame, sim.trailing(body));
+        let revision = Some((body.revision(), heat.on.then(|| sim.load_revision(id))));
+        if std::mem::replace(&mut known.revision, revision) != revision {
+            former.append(&mut known.members);
+            known.members.extend(body.members());
+            repaint(&sim, (body, known.frame), heat.on, parts, &mut canvas, &mut stock);
+        }
+    }
+    let gone = former.into_iter().filter(|&id| !sim.alive(id) || sim.part(id).is_none_or(|it| !is_ours(it.body())));
+    gone.filter_map(|id| parts.remove(&id)).for_each(|part| canvas.erase(part.painted));
+}
+
+/// Brings those of a body's parts up to date that have changed.
+fn repaint(
+    sim: &Sim,
+    (body, frame): (&Body, Frame),
+    heat: bool,
+    parts: &mut HashMap<PartId, DrawnPart>,
+    canvas: &mut Canvas,
+    stock: &mut Stock,
+) {
+    let heat = heat && body.members().any(|id| sim.part_load(id).is_some());
+    let unbroken = if heat { Unbroken::of(body, sim).in_cells() } else { Unbroken::of(body, sim) };
+    for (id, part) in body.members().filter_map(|id| Some((id, sim.part(id)?))) {
+        let appearance = Appearance::within(&unbroken, id, part).at(sim.temperature(id));
+        let load = heat.then(|| sim.part_load(id)).flatten();
+        let place = appearance.place(Place { frame, pose: part.pose(), seed: seed(id), load, ..Place::WORLD });
+        if let Some(old) = parts.get_mut(&id).filter(|old| old.appearance == appearance) {
+            if std::mem::replace(&mut old.place, place) != place {
+                canvas.batches.place(&old.painted, &place);
+            }
+            continue;
+        }
+        let old = parts.remove(&id).map(|old| old.painted).unwrap_or_default();
+        let painted = canvas.paint(old, appearance.pieces(sim.catalog(), stock), &place);
+        parts.insert(id, DrawnPart { appearance, place, painted });
+    }
+}

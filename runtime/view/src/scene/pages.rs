@@ -1,0 +1,101 @@
+//! Packs many small meshes into few large ones. Each vertex names the row that places and paints it.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+
+use super::outline::Outlined;
+use crate::shading::NO_LOAD;
+
+/// Vertices at which a page is full.
+const FULL: usize = 32_768;
+/// The most vertices of a mesh that is copied into a page: if many parts may share it, and if it is one of a kind.
+const COPIED: (usize, usize) = (256, 4096);
+
+/// The triangles of one surface of a shape, in its own frame.
+pub struct Geometry {
+    surface: Outlined,
+    shared: bool,
+    mesh: OnceLock<Handle<Mesh>>,
+}
+
+impl Geometry {
+    /// None if there are no triangles.
+    pub fn new(surface: Outlined, shared: bool) -> Option<Arc<Self>> {
+        (!surface.mesh.is_empty()).then(|| Arc::new(Self { surface, shared, mesh: OnceLock::new() }))
+    }
+
+    fn vertices(&self) -> usize {
+        self.surface.edges.len()
+    }
+
+    /// A mesh of its own, if it is too large to copy. Bevy draws all its instances at once.
+    pub fn own_mesh(&self, meshes: &mut Assets<Mesh>) -> Option<Handle<Mesh>> {
+        let (Outlined { mesh, edges }, count) = (&self.surface, self.vertices());
+        let make = || meshes.add(upload(mesh.clone(), edges.clone(), vec![[0.0, NO_LOAD]; count]));
+        (count > if self.shared { COPIED.0 } else { COPIED.1 }).then(|| self.mesh.get_or_init(make).clone())
+    }
+}
+
+/// One large mesh. What has gone stays in it, unseen, until that is half of it.
+#[derive(Default)]
+pub struct Page {
+    /// Each with its row; what has gone has no geometry.
+    pub members: Vec<(u32, Option<Arc<Geometry>>)>,
+    vertices: usize,
+    gone: usize,
+    /// Whether its mesh lacks a member.
+    pub stale: bool,
+}
+
+impl Page {
+    pub fn is_full(&self) -> bool {
+        self.vertices >= FULL
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        2 * self.gone >= self.vertices
+    }
+
+    /// Gives the member's index.
+    pub fn add(&mut self, row: u32, geometry: Arc<Geometry>) -> usize {
+        self.vertices += geometry.vertices();
+        self.members.push((row, Some(geometry)));
+        self.stale = true;
+        self.members.len() - 1
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.gone += self.members[index].1.take().map_or(0, |geometry| geometry.vertices());
+    }
+
+    pub fn mesh(&self) -> Mesh {
+        let (mut all, mut rows) = (Outlined::default(), Vec::with_capacity(self.vertices));
+        for (row, geometry) in &self.members {
+            let Some(Outlined { mesh, edges }) = geometry.as_ref().map(|it| &it.surface) else { continue };
+            all.mesh.indices.extend(mesh.indices.iter().map(|index| index + rows.len() as u32));
+            all.mesh.positions.extend_from_slice(&mesh.positions);
+            all.mesh.normals.extend_from_slice(&mesh.normals);
+            all.mesh.uvs.extend_from_slice(&mesh.uvs);
+            all.edges.extend_from_slice(edges);
+            rows.resize(all.edges.len(), [*row as f32, NO_LOAD]);
+        }
+        let mut mesh = upload(all.mesh, all.edges, rows);
+        mesh.asset_usage = RenderAssetUsages::RENDER_WORLD;
+        mesh
+    }
+}
+
+/// The one vertex layout that every mesh has. For a surface, `extra` is a row, which is added to the entity's
+/// `MeshTag`, and a load.
+pub fn upload(mesh: sunder_core::Mesh, colors: Vec<[f32; 4]>, extra: Vec<[f32; 2]>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, extra)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+        .with_inserted_indices(Indices::U32(mesh.indices))
+}

@@ -1,0 +1,74 @@
+//! Plays the simulation's cues, as heard from the camera.
+
+mod device;
+mod mixer;
+
+use std::any::Any;
+
+use bevy::prelude::*;
+use sunder_content::Diagnostic;
+
+use crate::draw::{Redraw, Shown, Stage, Viewer};
+use crate::play::Screen;
+use mixer::Mixer;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(Muted(!device::BUILT))
+        .init_non_send::<Speakers>()
+        .add_systems(Update, play.in_set(Stage::Mirror));
+}
+
+#[derive(Resource)]
+pub struct Muted(pub bool);
+
+impl Muted {
+    /// Switches it, and gives what to tell the player.
+    pub fn toggle(&mut self) -> &'static str {
+        self.0 = !self.0 || !device::BUILT;
+        match (device::BUILT, self.0) {
+            (false, _) => "This build has no sound: build it with --features sound",
+            (true, true) => "Sound off",
+            (true, false) => "Sound on",
+        }
+    }
+}
+
+/// They are opened for the first sound, and tried only once.
+#[derive(Default)]
+struct Speakers(Option<Option<(Mixer, Box<dyn Any>)>>);
+
+impl Speakers {
+    fn mixer(&mut self) -> Option<&mut Mixer> {
+        let open = || {
+            let (mixer, stream) = Mixer::new();
+            let device = device::open(stream).inspect_err(|cause| eprintln!("warning: there is no sound: {cause}"));
+            Some((mixer, device.ok()?))
+        };
+        self.0.get_or_insert_with(open).as_mut().map(|(mixer, _)| mixer)
+    }
+}
+
+fn play(
+    (shown, viewer): (Shown, Viewer),
+    (redraw, muted, screen): (Res<Redraw>, Res<Muted>, Option<Res<Screen>>),
+    mut speakers: NonSendMut<Speakers>,
+    mut heard: Local<u64>,
+) {
+    let (Some(sim), Some(eye)) = (shown.sim(), viewer.eye()) else { return };
+    let before = std::mem::replace(&mut *heard, sim.cues().last().map_or(0, |cue| cue.serial));
+    if muted.0 || screen.is_some_and(|screen| *screen != Screen::Playing) {
+        return;
+    }
+    // After a seek or a load, what came before is not played.
+    for cue in sim.cues().filter(|cue| if redraw.0 { cue.tick <= 1 } else { cue.serial > before }) {
+        let (Some(mixer), Ok(file)) = (speakers.mixer(), sim.catalog().sound_file(&cue.file)) else { continue };
+        let offset = cue.position.map(|at| eye.place.rotation.inverse() * (at - eye.place.translation));
+        if let Err(cause) = mixer.play(&file, offset, cue.volume, cue.pitch) {
+            let problem = Diagnostic::warning(format!("cannot play the sound `{}`: {cause}", cue.file.value));
+            eprintln!(
+                "{}",
+                problem.at(cue.file.origin.as_ref()).help("export it again as 16-bit WAV or as Ogg Vorbis")
+            );
+        }
+    }
+}
