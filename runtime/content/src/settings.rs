@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The layout of the user's file.
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// The value of every setting: from the command line, else from the user's file, else its default.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,6 +174,11 @@ impl Setting {
                 .collect(),
         };
         if problems.is_empty() { Ok(setting) } else { Err(problems) }
+    }
+
+    /// Whether it can have this value.
+    pub fn allows(&self, value: &Value) -> bool {
+        self.check(&value.clone().into(), "").is_ok()
     }
 
     fn check(&self, node: &Node, what: &str) -> Result<Value, Diagnostic> {

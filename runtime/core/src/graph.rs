@@ -33,6 +33,12 @@ impl Graph {
         self.rows[b as usize].push(Link { node: a, edge });
     }
 
+    /// Adds one end of an edge, to build a graph again with each node's links in their old order.
+    pub fn attach(&mut self, node: u32, link: Link) {
+        self.grow(node);
+        self.rows[node as usize].push(link);
+    }
+
     /// Removes an edge, if it is there. The remaining links keep their order.
     pub fn unlink(&mut self, a: u32, b: u32, edge: u32) {
         for (from, node) in [(a, b), (b, a)] {

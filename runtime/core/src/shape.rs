@@ -146,6 +146,14 @@ impl Shape {
         Self::dressed(self.form().clone(), self.0.matter, finish, self.0.source.clone())
     }
 
+    pub(crate) fn source(&self) -> Option<&Source> {
+        self.0.source.as_ref()
+    }
+
+    pub(crate) fn with_source(&self, source: Source) -> Self {
+        Self::dressed(self.form().clone(), self.0.matter, self.finish(), Some(source))
+    }
+
     /// What it is.
     pub fn form(&self) -> &Form {
         &self.0.form

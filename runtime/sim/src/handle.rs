@@ -5,7 +5,10 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sunder_content::{Decode, Decoder, Diagnostic, Node, Type, Value};
+
+use crate::save::{Packer, Restored, Stow, Unpacker, require};
 
 const KIND_SHIFT: u32 = 29;
 
@@ -37,6 +40,21 @@ macro_rules! handles {
             impl From<$id> for Handle {
                 fn from(id: $id) -> Handle {
                     Handle::$variant(id)
+                }
+            }
+
+            impl Serialize for $id {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    Handle::from(*self).serialize(serializer)
+                }
+            }
+
+            impl<'de> Deserialize<'de> for $id {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    match Handle::deserialize(deserializer)? {
+                        Handle::$variant(id) => Ok(id),
+                        other => Err(de::Error::custom(format!("{other} is not a {}", $name))),
+                    }
                 }
             }
 
@@ -115,6 +133,19 @@ impl Handle {
     }
 }
 
+/// A stored handle is its bits.
+impl Serialize for Handle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Handle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Handle::from_bits(u64::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("a handle is not one"))
+    }
+}
+
 impl Decode for Handle {
     fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
         Handle::of(node).or_else(|| cx.expected(node, "a handle"))
@@ -127,7 +158,8 @@ impl Decode for Handle {
 }
 
 /// What can be hit, pushed or joined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Target {
     /// A whole body.
     Body(BodyId),
@@ -249,5 +281,38 @@ impl<I: Id, T> Index<I> for Slots<I, T> {
 impl<I: Id, T> IndexMut<I> for Slots<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         self.get_mut(id).expect("the simulation keeps no handle past its row")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredSlots<T> {
+    /// The generation and the row of each slot that has one, with its index.
+    rows: Vec<(u32, NonZeroU32, T)>,
+    /// The index and the generation of each free slot. The last is used first.
+    free: Vec<(u32, NonZeroU32)>,
+    /// Slots whose generations have run out.
+    retired: u16,
+}
+
+impl<I: Id, T: Stow> Stow for Slots<I, T> {
+    type Stored = StoredSlots<T::Stored>;
+
+    fn stow(&self, cx: &mut Packer) -> Self::Stored {
+        let rows: Vec<_> = self.iter().map(|(id, row)| (id.split().0, id.split().1, row.stow(cx))).collect();
+        let free = self.free.iter().map(|&index| (index, self.slots[index as usize].0)).collect();
+        StoredSlots { retired: (self.len() - rows.len()) as u16, rows, free }
+    }
+
+    fn restore(StoredSlots { rows, free, retired }: Self::Stored, cx: &mut Unpacker) -> Restored<Self> {
+        let mut unused = vec![true; rows.len() + free.len() + usize::from(retired)];
+        let mut indices = rows.iter().map(|row| row.0).chain(free.iter().map(|slot| slot.0));
+        let are_distinct = indices.all(|index| unused.get_mut(index as usize).is_some_and(std::mem::take));
+        require(are_distinct && unused.len() < 1 << KIND_SHIFT, "the slots are out of order")?;
+        let mut slots: Vec<_> = unused.iter().map(|_| (NonZeroU32::MAX, None)).collect();
+        free.iter().for_each(|&(index, generation)| slots[index as usize].0 = generation);
+        for (index, generation, row) in rows {
+            slots[index as usize] = (generation, Some(T::restore(row, cx)?));
+        }
+        Ok(Self { slots, free: free.into_iter().map(|slot| slot.0).collect(), id: PhantomData })
     }
 }

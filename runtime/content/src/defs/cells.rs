@@ -113,7 +113,7 @@ impl Catalog {
     }
 
     /// A model's convex cells, and their key in the cache.
-    fn decomposed(&self, options: &ModelOptions, intact: &[Located<Name>]) -> Result<(String, Arc<Cells>), Diagnostic> {
+    pub(super) fn decomposed(&self, options: &ModelOptions, intact: &[Located<Name>]) -> Result<(String, Arc<Cells>), Diagnostic> {
         let ModelOptions { path, scale, proxy, cells: limit } = options;
         let read = |file: &Located<FileRef>| self.model(file).map_err(|problem| problem.at(file.origin.as_ref()));
         let model = read(path)?;
@@ -133,8 +133,9 @@ impl Catalog {
             };
             let gap = sculpt.gap();
             let cells = sculpt.cells(&plan).map_err(|error| unfit(path, "a shape", &error))?;
-            let cells = cells.into_iter().map(|model::ModelCell { shape, center, node }| Cell {
-                shape,
+            let label = super::stored::label(options, intact);
+            let cells = cells.into_iter().zip(0..).map(|(model::ModelCell { shape, center, node }, number)| Cell {
+                shape: shape.labelled(label.clone(), number),
                 center,
                 lineage: 0,
                 node: node.map(|node| model.nodes[node].name.as_str().into()),
@@ -196,6 +197,10 @@ impl Cells {
     fn single(shape: &Shape) -> Self {
         let cell = Cell { shape: shape.clone(), center: Vec3::ZERO, lineage: 0, node: None };
         Self { cells: vec![cell], bonds: Arc::default(), gap: GAP * shape.size().max_element() }
+    }
+
+    pub(super) fn shape(&self, number: u32) -> Option<Shape> {
+        Some(self.cells.get(number as usize)?.shape.clone())
     }
 
     fn bonded(cells: Vec<Cell>, gap: f32) -> Self {

@@ -1,7 +1,7 @@
 //! Decompositions on disk, named by their content. A cache that is missing, damaged or read-only only costs time.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use sunder_core::model::Plan;
@@ -15,7 +15,7 @@ pub(super) fn get_or_make(folder: Option<&Path>, key: u128, make: impl FnOnce() 
     let path = folder.join(format!("{key:032x}.cells"));
     read(&path).and_then(|bytes| Plan::from_bytes(&bytes, key)).unwrap_or_else(|| {
         let plan = make();
-        let _ = write(&folder, &path, &plan.to_bytes(key));
+        let _ = crate::write_atomically(&path, &plan.to_bytes(key));
         plan
     })
 }
@@ -24,12 +24,4 @@ fn read(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     path.is_file().then(|| fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes))?.ok()?;
     Some(bytes)
-}
-
-/// By renaming, so that another process never reads half a file.
-fn write(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

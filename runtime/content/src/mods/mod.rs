@@ -76,6 +76,10 @@ impl Mod {
         &*self.id == other || self.dependencies.binary_search_by(|id| (**id).cmp(other)).is_ok()
     }
 
+    pub(crate) fn hash(&self) -> u64 {
+        self.store.hash()
+    }
+
     pub(crate) fn dependencies(&self) -> &[Name] {
         &self.dependencies
     }

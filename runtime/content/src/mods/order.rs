@@ -25,7 +25,8 @@ pub(crate) fn order(found: Found, list: &UserList, problems: &mut Vec<Diagnostic
     }
     let sorted: Vec<_> = graph.sort(problems).into_iter().map(|i| (mods[i].id.clone(), graph.failed[i])).collect();
 
-    let Found { mut mods, disabled, without_manifest, .. } = found;
+    let Found { mut mods, disabled, without_manifest, mut broken, .. } = found;
+    let shipped = mods.iter().filter(|(_, (rank, _))| *rank == 0).map(|(id, _)| id.clone()).collect();
     let present: BTreeSet<&Name> = sorted.iter().filter(|(_, failed)| !failed).map(|(id, _)| id).collect();
     let (mut loaded, mut left_out) = (Vec::new(), without_manifest);
     for (id, failed) in &sorted {
@@ -35,7 +36,11 @@ pub(crate) fn order(found: Found, list: &UserList, problems: &mut Vec<Diagnostic
         next.dependencies.sort();
         if *failed { &mut left_out } else { &mut loaded }.push(next);
     }
-    (ModSet::new(loaded, disabled.into_values().collect()), ModSet::new(left_out, Vec::new()))
+    let mut set = ModSet::new(loaded, disabled.into_values().collect());
+    broken.extend(left_out.iter().map(|absent| absent.id.clone()));
+    set.left_out = broken.into_iter().filter(|id| set.get(id).is_none()).collect();
+    set.shipped = shipped;
+    (set, ModSet::new(left_out, Vec::new()))
 }
 
 /// Reports what `candidate` asks of other mods and does not get.

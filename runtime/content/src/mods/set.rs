@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Mod;
 use super::store::{composed, has_extension, is_clutter};
 use crate::limits::MAX_FILE_BYTES;
-use crate::{Diagnostic, Name, Origin, SourceFile, suggest};
+use crate::{Diagnostic, Game, Name, Origin, SourceFile, suggest};
 
 /// File names that are compared with missing paths, in all, before suggestions stop.
 const MAX_COMPARED: usize = 2_000_000;
@@ -34,8 +34,11 @@ impl fmt::Display for FileRef {
 pub struct ModSet {
     mods: Vec<Mod>,
     disabled: Vec<Mod>,
+    pub(super) left_out: Vec<Name>,
+    pub(super) shipped: Vec<Name>,
     numbers: HashMap<Name, usize>,
     memory: Mutex<Memory>,
+    game: Arc<Game>,
 }
 
 #[derive(Default)]
@@ -50,7 +53,16 @@ struct Memory {
 impl ModSet {
     pub(super) fn new(mods: Vec<Mod>, disabled: Vec<Mod>) -> Self {
         let numbers = mods.iter().enumerate().map(|(number, m)| (m.id.clone(), number)).collect();
-        Self { mods, disabled, numbers, memory: Mutex::default() }
+        Self { mods, disabled, numbers, ..Self::default() }
+    }
+
+    pub(crate) fn in_game(self, game: &Arc<Game>) -> Self {
+        Self { game: game.clone(), ..self }
+    }
+
+    /// What the embedding game adds; nothing, in the `sunder` command.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// The mods, in load order.
@@ -61,6 +73,16 @@ impl ModSet {
     /// The mods that were found but are switched off, by id.
     pub fn disabled(&self) -> &[Mod] {
         &self.disabled
+    }
+
+    /// The ids of the mods that are switched on but cannot load, sorted.
+    pub fn left_out(&self) -> &[Name] {
+        &self.left_out
+    }
+
+    /// Whether a mod is built in or takes the place of one, and so loads before the user's.
+    pub fn is_shipped(&self, id: &str) -> bool {
+        self.shipped.iter().any(|own| &**own == id)
     }
 
     /// The loaded mod `id`.

@@ -10,9 +10,10 @@ use std::sync::{Arc, OnceLock};
 use include_dir::{Dir, DirEntry};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::archive::Archive;
-use crate::limits::{MAX_FILES, MAX_TEXT_BYTES};
+use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_TEXT_BYTES};
 use crate::{Diagnostic, Name, Origin, SourceFile, text};
 
 const LEAVES: &str = "is a link that leads out of the mod";
@@ -56,6 +57,7 @@ pub(super) struct Store {
     pub refused: BTreeMap<Name, String>,
     /// From lower case to the real path.
     folded: OnceLock<HashMap<String, Name>>,
+    hash: OnceLock<u64>,
 }
 
 impl Store {
@@ -166,6 +168,15 @@ impl Store {
             let help = (error.kind() == io::ErrorKind::FileTooLarge).then(|| "split it, or make it smaller".to_owned());
             Diagnostic::error(format!("cannot read `{path}`: {error}")).at(Some(&Origin::file(mod_id, path))).hint(help)
         })
+    }
+
+    /// Of every path and its contents. Tests take no part in play, and a file that cannot be read counts as empty.
+    pub fn hash(&self) -> u64 {
+        let add = |hash, path: &Name| {
+            let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
+            xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
+        };
+        *self.hash.get_or_init(|| self.paths().filter(|path| !path.starts_with("tests/")).fold(0, add))
     }
 
     pub fn text(&self, mod_id: &str, path: &str) -> Result<Arc<SourceFile>, Diagnostic> {

@@ -1,10 +1,9 @@
 //! The user's saved list of mods: their order, and which are switched off.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use crate::access::{take_format, typed};
-use crate::{Diagnostic, Name, record, syntax, text};
+use crate::{Diagnostic, Name, record, syntax, text, write_atomically};
 
 const FORMAT: u32 = 1;
 
@@ -35,19 +34,10 @@ impl UserList {
 
     /// Replaces the file in one step, so that a crash leaves the old list or the new one. Makes its folder if need be.
     pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        let write = || -> io::Result<()> {
-            // Through a link, not over it: the list may live with the user's other dotfiles.
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let folder = path.parent().unwrap_or(&path);
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            let Self { order, disabled } = self;
-            writeln!(file, "(\n    format: {FORMAT},\n    order: {order:?},\n    disabled: {disabled:?},\n)")?;
-            file.as_file().sync_all()?;
-            file.persist(&path)?;
-            Ok(())
-        };
-        write().map_err(|error| Diagnostic::error(format!("cannot save `{}`: {error}", path.display())))
+        let Self { order, disabled } = self;
+        let text = format!("(\n    format: {FORMAT},\n    order: {order:?},\n    disabled: {disabled:?},\n)\n");
+        write_atomically(path, text.as_bytes())
+            .map_err(|error| Diagnostic::error(format!("cannot save `{}`: {error}", path.display())))
     }
 
     /// Mods in the order that the user wants, as far as their dependencies allow. The others follow.

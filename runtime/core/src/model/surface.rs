@@ -34,7 +34,9 @@ pub(crate) struct Source {
     /// The first cell that held it.
     cell: usize,
     /// The shape's origin, in the scaled model's frame.
-    origin: DVec3,
+    pub(crate) origin: DVec3,
+    /// What a save knows that cell by.
+    pub(crate) label: Option<(Arc<str>, u32)>,
 }
 
 impl Group {
@@ -128,7 +130,7 @@ fn carve(polygon: Polygon, planes: &[Plane], band: f64, outside: &mut Vec<Polygo
 
 impl Source {
     pub(super) fn new(group: Arc<Group>, cell: usize, center: Vec3) -> Self {
-        Self { group, cell, origin: center.as_dvec3() }
+        Self { group, cell, origin: center.as_dvec3(), label: None }
     }
 
     /// That of a shape whose origin is `center` in this one's frame.

@@ -5,6 +5,7 @@ mod finish;
 mod hull;
 mod mesh;
 mod primitives;
+mod stored;
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use parry3d::shape::SharedShape;
 pub(crate) use clip::{Carving, Plane};
 pub use finish::Finish;
 pub use mesh::{Mesh, Surfaces};
+pub(crate) use stored::StoredPolyhedron;
 
 use crate::{Aabb, Mass};
 

@@ -83,6 +83,12 @@ impl Profile {
         }))
     }
 
+    /// The inverse of [`Profile::heights`], if a plate can have those.
+    pub fn from_heights(heights: [u8; 8]) -> Option<Self> {
+        let cells = |number: u32| array::from_fn(|at| (number / 3u32.pow(at as u32) % 3) as u8 * HALF);
+        (0..3u32.pow(8)).map(|number| Self::among(cells(number))).find(|profile| profile.0 == heights)
+    }
+
     /// In quarter cells, counter-clockwise from the corner at -X, -Z. Corners and midpoints alternate.
     pub fn heights(self) -> [u8; 8] {
         self.0

@@ -7,8 +7,8 @@ use mlua::Value as Lua;
 use sunder_content::{Decoder, Diagnostic, Name, Node, Type, Value, choice, suggest};
 use sunder_sim::{EventSchema, Outcome, TICKS_PER_SECOND, event_schemas};
 
-use super::Take;
-use super::take::{Keys, Label, Message, Raw, Seconds, Task, Text};
+use super::saving::{Data, Work};
+use super::take::{Keys, Label, Message, Raw, Seconds, Text};
 use crate::fault::{Fault, clip};
 use crate::host::{Filter, SubscriptionId};
 use crate::loan::{host, read, write};
@@ -94,12 +94,14 @@ fn check_wanted(cx: &mut Decoder, ty: Option<&Type>, wanted: &Node) -> Option<()
 
 functions! { "Events, time and input", Play:
     /// Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
-    fn "on"(vm, event: Label, filter: Raw, handler: Raw) -> SubscriptionId {
-        let is_short = handler.0.is_nil() && !filter.0.is_table();
-        let (filter, handler) = if is_short { (Lua::Nil, filter.0) } else { (filter.0, handler.0) };
+    /// `handler` may be the name of a task, which is called with the event and `data`.
+    fn "on"(vm, event: Label, filter: Raw, handler: Raw, data: Data) -> SubscriptionId {
+        let is_short = handler.0.is_nil() && !filter.0.is_table() || filter.0.is_string() && !handler.0.is_function();
+        let (filter, handler, data) =
+            if is_short { (Lua::Nil, filter.0, Data(handler.0)) } else { (filter.0, handler.0, data) };
         let filter = filter_of(vm, schema(vm, &event.0)?, &filter)?;
-        let Task(handler) = Task::take(vm, handler, "handler")?;
-        host(|host| host.listen(vm, event.0, filter, handler))
+        let (handler, named) = Work(handler).resolve(vm, "handler", data)?;
+        host(|host| host.listen(vm, event.0, filter, handler, named))
     }
 
     /// Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its
@@ -113,14 +115,15 @@ functions! { "Events, time and input", Play:
         Ok(read(|sim| sim.emit(format!("{}:{own}", vm.id).into(), data.0.map(Arc::new)))?)
     }
 
-    /// Calls `task` once, in the tick nearest to that time and at the earliest in the next.
-    fn "after"(vm, seconds: Seconds, task: Task) -> SubscriptionId {
-        host(|host| host.schedule(vm, seconds.0, false, task.0))
+    /// Calls `task` once, in the tick nearest to that time and at the earliest in the next. It is a function, or
+    /// the name of a task, which is called with `data`.
+    fn "after"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
+        task.schedule(vm, seconds.0, false, data)
     }
 
     /// Calls `task` again and again, at most once a tick.
-    fn "every"(vm, seconds: Seconds, task: Task) -> SubscriptionId {
-        host(|host| host.schedule(vm, seconds.0, true, task.0))
+    fn "every"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
+        task.schedule(vm, seconds.0, true, data)
     }
 
     /// Seconds simulated so far.

@@ -96,7 +96,7 @@ fn get(vm: &Vm, handle: Handle, name: &str) -> Result<Lua, Fault> {
     // A script that runs again picks parts by their place in the list that it first saw.
     let lost = now.is_nil() || name == "parts";
     let value = host(|host| host.reading(vm, (property.name, handle.to_bits(), None), now, lost))?;
-    if let Some(table) = value.as_table().filter(|_| lost && (property.slot)("").ty == Type::Rotation) {
+    if let Some(table) = value.as_table().filter(|_| (property.slot)("").ty == Type::Rotation) {
         table.set_metatable(Some(vm.rotation.clone()))?;
     }
     Ok(value)
@@ -118,6 +118,10 @@ fn set(vm: &Vm, handle: Handle, name: &str, value: Lua) -> Result<(), Fault> {
     if is_done && host(|host| host.has_history(Some(handle.to_bits()))) {
         return Ok(());
     }
+    if host(|host| host.is_repeating(vm)) {
+        return Ok(());
+    }
+    host(|host| host.note(vm, || format!("an assignment to `{name}`"), [&crate::vm::light(handle.to_bits()), &value]));
     vm.charge(10)?;
-    setter(vm, handle, value)
+    super::why::traced(vm, property(vm, handle, name)?.name, true, || setter(vm, handle, value))
 }

@@ -5,19 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::Value;
+use mlua::{Table, Value};
+use serde::{Deserialize, Serialize};
 use sunder_content::{Kind, Node, suggest};
 use sunder_sim::{BodyId, DT, PartId, Role, Sim, What};
 
 use super::Host;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, StoredLedger};
+use super::save::Heirs;
 use super::site::Callable;
 use crate::bind::Give;
 use crate::fault::Fault;
 use crate::loan;
 use crate::vm::Vm;
+use crate::vm::heap::{Reader, Stored, Writer};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 enum News {
     Tick,
     Disabled,
@@ -36,10 +40,51 @@ struct Instance {
     body: Cell<BodyId>,
     script: Callable,
     params: Arc<Node>,
+    /// The table that outlasts reloads and loads.
+    state: Option<Table>,
     callbacks: Callbacks,
     /// What it has been told, each once. Any of it ends its ticks.
     heard: RefCell<Vec<News>>,
     ledger: Ledger,
+}
+
+/// What an instance takes over from the one before a reload or a load.
+struct Past<'a> {
+    vm: &'a Vm,
+    body: BodyId,
+    state: Option<Table>,
+    heard: Vec<News>,
+    ledger: &'a Ledger,
+}
+
+impl Instance {
+    fn past(&self) -> Past<'_> {
+        let (state, heard) = (self.state.clone(), self.heard.take());
+        Past { vm: &self.script.vm, body: self.body.get(), state, heard, ledger: &self.ledger }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredInstance {
+    part: PartId,
+    body: BodyId,
+    state: Stored,
+    heard: Vec<News>,
+    ledger: StoredLedger,
+}
+
+/// A stored instance, with what it takes to start it again.
+pub struct Dormant {
+    vm: Rc<Vm>,
+    reader: Rc<Reader>,
+    stored: StoredInstance,
+    last: u64,
+}
+
+impl StoredInstance {
+    pub fn restore(self, vm: &Rc<Vm>, reader: &Rc<Reader>, last: u64) -> Dormant {
+        Dormant { vm: vm.clone(), reader: reader.clone(), stored: self, last }
+    }
 }
 
 #[derive(Default)]
@@ -132,7 +177,7 @@ impl Host {
                 continue;
             }
             self.behaviors.borrow_mut().remove(part);
-            self.set_up(part, old.as_deref());
+            self.set_up(part, old.as_deref().map(Instance::past));
             old.inspect(|old| self.cancel_all(&old.ledger.subscriptions));
         }
     }
@@ -149,21 +194,56 @@ impl Host {
         })
     }
 
-    fn set_up(&self, part: PartId, old: Option<&Instance>) {
+    fn set_up(&self, part: PartId, old: Option<Past>) {
         let Some((script, params, body)) = self.behavior_of(part) else { return };
-        let heard = old.map(|old| old.heard.take()).unwrap_or_default();
-        let (callbacks, ledger) = self.pass(None, old.map(|old| &old.ledger), || {
+        let heard = old.as_ref().map(|old| old.heard.clone()).unwrap_or_default();
+        let mut state = old.as_ref().filter(|old| old.vm.id == script.vm.id).and_then(|old| old.state.clone());
+        let (callbacks, ledger) = self.pass(&script.vm, None, old.as_ref().map(|old| old.ledger), || {
             let start = |vm: &Vm, function: &mlua::Function| {
-                self.callbacks(vm, function.call((part.give(vm)?, vm.value(&params.value)?))?)
+                let own = state.take().map_or_else(|| vm.lua.create_table(), Ok)?;
+                self.callbacks(vm, function.call((part.give(vm)?, vm.value(&params.value)?, &*state.insert(own)))?)
             };
             let callbacks = self.attempt(&script, start).unwrap_or_default();
             heard.iter().for_each(|&news| self.call(&callbacks, news));
             callbacks
         });
         self.cancel_all(&ledger.replaced);
-        let body = Cell::new(old.map_or(body, |old| old.body.get()));
-        let instance = Instance { part, body, script, params, callbacks, heard: heard.into(), ledger };
+        let body = Cell::new(old.map_or(body, |old| old.body));
+        let instance = Instance { part, body, script, params, state, callbacks, heard: heard.into(), ledger };
         self.behaviors.borrow_mut().file(&Rc::new(instance));
+    }
+
+    fn instances_of(&self, vm: &Vm) -> Vec<Rc<Instance>> {
+        self.behaviors.borrow().instances.values().filter(|one| one.script.vm.id == vm.id).cloned().collect()
+    }
+
+    pub(super) fn states_of(&self, vm: &Vm) -> Vec<Table> {
+        self.instances_of(vm).iter().filter_map(|instance| instance.state.clone()).collect()
+    }
+
+    pub(super) fn stow_behaviors(
+        &self,
+        vm: &Vm,
+        writer: &mut Writer,
+        heirs: &mut Heirs,
+    ) -> Result<Vec<StoredInstance>, Fault> {
+        let stow = |instance: &Rc<Instance>| {
+            let Instance { part, body, state, heard, ledger, script: _, params: _, callbacks: _ } = &**instance;
+            let state = writer.write(&state.clone().map_or(Value::Nil, Value::Table), "(a behavior's state)")?;
+            let (body, heard) = (body.get(), heard.borrow().clone());
+            Ok(StoredInstance { part: *part, body, state, heard, ledger: ledger.stow(heirs) })
+        };
+        self.instances_of(vm).iter().map(stow).collect()
+    }
+
+    pub(super) fn resume_behavior(&self, Dormant { vm, reader, stored, last }: Dormant) {
+        let StoredInstance { part, body, state, mut heard, ledger } = stored;
+        let state = reader.read(state).ok().and_then(|state| state.as_table().cloned());
+        heard.truncate(CALLBACKS.len());
+        if self.instance(part).is_none() {
+            self.begin_load();
+            self.set_up(part, Some(Past { vm: &vm, body, state, heard, ledger: &ledger.restore(last) }));
+        }
     }
 
     fn callbacks(&self, vm: &Vm, returned: Value) -> Result<Callbacks, Fault> {

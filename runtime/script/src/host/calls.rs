@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sunder_content::{Name, SourceFile};
 use sunder_core::rng;
 
@@ -14,7 +15,8 @@ use crate::vm::Vm;
 const MAX_STATEMENT_LINES: usize = 64;
 
 /// What tells a call from others of the same function.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 enum Mark {
     /// The `name` in its argument.
     Name(Name),
@@ -31,6 +33,22 @@ pub struct Call {
     mark: Mark,
     /// How many calls with this verb and mark came before.
     number: u32,
+}
+
+/// A call's verb, mark and number.
+#[derive(Serialize, Deserialize)]
+pub struct StoredCall(Name, Mark, u32);
+
+impl Call {
+    pub fn stow(&self) -> StoredCall {
+        StoredCall(self.verb.into(), self.mark.clone(), self.number)
+    }
+}
+
+impl StoredCall {
+    pub fn restore(self) -> Option<Call> {
+        Some(Call { verb: crate::bind::known_name(&self.0)?, mark: self.1, number: self.2 })
+    }
 }
 
 /// The calls of a top level that is running.
@@ -73,7 +91,11 @@ impl Calls {
         (call, self.edited.get_mut(verb).filter(|_| is_new).and_then(VecDeque::pop_front))
     }
 
-    fn statement(&self, vm: &Vm) -> Option<u64> {
+    pub fn is_of_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    pub fn statement(&self, vm: &Vm) -> Option<u64> {
         let file = self.file.as_ref()?;
         let outermost = vm.callers().filter(|caller| Arc::ptr_eq(&caller.file, file)).last()?;
         self.statements().get(outermost.line.checked_sub(1)? as usize).copied()

@@ -6,6 +6,7 @@ use sunder_sim::{Answer, Event, Field, Price, Rules, Sim, What};
 
 use super::Host;
 use super::site::Callable;
+use super::subscriptions::Subscription;
 use crate::bind::Give;
 use crate::fault::Fault;
 use crate::loan;
@@ -19,12 +20,14 @@ impl Rules for Host {
         let mut answer = Answer { amount: what.amount, stop: false };
         loan::lend_to_read(self, sim, || {
             for hook in hooks.iter().filter(|hook| hook.live.get()) {
-                let changed = self.attempt(&hook.callable, |vm, function| {
+                let changed = self.attempt(&hook.callable, |vm, _| {
                     let table = event_table(vm, hit)?;
                     table.raw_set("amount", answer.amount)?;
                     table.raw_set("stop", answer.stop)?;
-                    function.call::<()>(&table)?;
-                    Ok(Answer { amount: number(&table.raw_get("amount")?, "`amount`")?, stop: table.raw_get("stop")? })
+                    hook.call(Some(&table))?;
+                    let amount = table.raw_get("amount")?;
+                    self.note(vm, || "the answer of a `beforeDamage` hook".into(), [&amount]);
+                    Ok(Answer { amount: number(&amount, "`amount`")?, stop: table.raw_get("stop")? })
                 });
                 answer = changed.unwrap_or(answer);
             }
@@ -33,11 +36,15 @@ impl Rules for Host {
     }
 
     fn price(&self, sim: &Sim, model: &DamageModel, hit: &Event) -> Option<Price> {
+        if let (None, Some(native), What::BeforeDamage(what)) = (&model.script, &model.native, &hit.what) {
+            return crate::bind::game::price(sim, native, what);
+        }
         let script = self.function_of(Kind::DamageModel, &model.id)?;
         self.begin_tick(sim.tick());
         loan::lend_to_read(self, sim, || {
             self.attempt(&script, |vm, function| {
                 let (cost, left): (Value, Value) = function.call(event_table(vm, hit)?)?;
+                self.note(vm, || "the answer of a damage model".into(), [&cost, &left]);
                 let left =
                     (!left.is_nil()).then(|| number(&left, "the share that a damage model leaves")).transpose()?;
                 Ok(Price { cost: number(&cost, "the cost that a damage model returns")?, left })
@@ -54,12 +61,10 @@ impl Rules for Host {
                 self.run_timers(tick);
             }
             self.tell_behaviors(&event.what);
-            let tell =
-                |callable| self.attempt(callable, |vm, function| Ok(function.call::<()>(event_table(vm, event)?)?));
             let handlers = self.handlers_of(&event.what);
-            let live = handlers.iter().filter(|handler| handler.live.get());
-            for callable in live.map(|handler| &handler.callable).chain(&effects) {
-                tell(callable);
+            handlers.iter().filter(|handler| handler.live.get()).for_each(|handler| self.hear(handler, event));
+            for effect in &effects {
+                self.attempt(effect, |vm, function| Ok(function.call::<()>(event_table(vm, event)?)?));
             }
             self.bury_despawned();
         });
@@ -67,6 +72,10 @@ impl Rules for Host {
 }
 
 impl Host {
+    pub(super) fn hear(&self, handler: &Subscription, event: &Event) {
+        self.attempt(&handler.callable, |vm, _| Ok(handler.call(Some(&event_table(vm, event)?))?));
+    }
+
     /// The effects that observe an event, in the order that its part lists them.
     fn effects_of(&self, sim: &Sim, what: &What) -> Vec<Callable> {
         let (observed, part) = match what {

@@ -34,7 +34,9 @@ pub fn list(catalog: &Catalog, scenario: Option<&Scenario>) -> Vec<Entry> {
         Some(Entry { runner: owner.id.clone(), file: mods.script(&owner.id, "main")?, named_by: None })
     });
     let effects = catalog.effects().map(|def| named(catalog, Kind::Effect, &def.id, &def.script));
-    let models = catalog.damage_models().map(|def| named(catalog, Kind::DamageModel, &def.id, &def.script));
+    let models = catalog
+        .damage_models()
+        .filter_map(|def| Some(named(catalog, Kind::DamageModel, &def.id, def.script.as_ref()?)));
     let behaviors = catalog.behaviors().map(|def| named(catalog, Kind::Behavior, &def.id, &def.script));
     mains
         .chain(effects)

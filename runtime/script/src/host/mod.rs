@@ -7,8 +7,10 @@ mod dispatch;
 mod entries;
 mod ledger;
 mod reload;
+mod save;
 mod site;
 mod subscriptions;
+mod trace;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -19,8 +21,10 @@ use sunder_content::{Diagnostic, FileRef, Name, Scenario, Settings};
 use sunder_core::rng;
 use sunder_sim::Sim;
 
+pub use save::StoredHost;
 pub use site::ProfileRow;
-pub(crate) use subscriptions::{Filter, SubscriptionId};
+pub(crate) use subscriptions::{Filter, Named, SubscriptionId};
+pub use trace::Trace;
 
 use crate::bind::Stage;
 use crate::fault::Fault;
@@ -48,6 +52,9 @@ pub struct Host {
     ledgers: RefCell<BTreeMap<(Name, FileRef), Rc<ledger::Ledger>>>,
     /// The top levels that are running, outermost first.
     passes: RefCell<Vec<ledger::Pass>>,
+    loading: RefCell<Option<save::Loading>>,
+    /// The calls so far, once someone has asked for them.
+    trace: RefCell<Option<Vec<Trace>>>,
     console: RefCell<console::Console>,
     problems: RefCell<Vec<Diagnostic>>,
     /// The errors of handlers that no reload can have mended, each with the mod that ran it.
@@ -95,6 +102,11 @@ impl Host {
     pub fn digest(&self) -> u64 {
         let vms = self.vms.borrow();
         vms.values().filter_map(|vm| Some(rng::mix(rng::hash(&vm.id), vm.digest()?))).fold(0, rng::mix)
+    }
+
+    /// The same for each mod whose storage is not empty, by id.
+    pub fn digests(&self) -> Vec<(Name, u64)> {
+        self.vms.borrow().values().filter_map(|vm| Some((vm.id.clone(), vm.digest()?))).collect()
     }
 
     /// Bytes of Lua memory in use, for each mod that has run a script, in load order.

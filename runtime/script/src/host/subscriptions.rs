@@ -9,6 +9,7 @@ use sunder_content::{Name, Value};
 use sunder_sim::{Field, TICKS_PER_SECOND, What};
 
 use super::Host;
+use super::calls::Call;
 use super::site::Callable;
 use crate::fault::Fault;
 use crate::limits::{SUBSCRIPTIONS, SUBSCRIPTIONS_PER_TICK};
@@ -76,16 +77,39 @@ pub enum Trigger {
     },
 }
 
+/// A task's name, and what it is called with.
+pub struct Named {
+    pub name: Name,
+    pub data: mlua::Value,
+}
+
 pub struct Subscription {
     pub id: SubscriptionId,
     pub callable: Callable,
     pub trigger: Trigger,
+    pub named: Option<Named>,
     pub live: Cell<bool>,
     /// Whether a top level made it, and so makes it again after a reload.
     pub declared: bool,
+    /// The event whose handler made it.
+    cause: Option<u64>,
 }
 
 impl Subscription {
+    /// Calls its function. A task is looked up anew, so that it is the latest version's.
+    pub fn call(&self, event: Option<&mlua::Table>) -> mlua::Result<()> {
+        let Callable { vm, function, .. } = &self.callable;
+        let Some(Named { name, data }) = &self.named else {
+            return event.map_or_else(|| function.call(()), |event| function.call(event));
+        };
+        let task = vm.version.borrow().tasks.get(name).unwrap_or(function).clone();
+        event.map_or_else(|| task.call(data), |event| task.call((event, data)))
+    }
+
+    pub fn is_once(&self) -> bool {
+        matches!(self.trigger, Trigger::Timer { period: None, .. })
+    }
+
     pub fn due(&self) -> Option<f64> {
         if let Trigger::Timer { due, .. } = &self.trigger { Some(due.get()) } else { None }
     }
@@ -103,7 +127,7 @@ type Shelf = BTreeMap<(u64, SubscriptionId), Rc<Subscription>>;
 
 #[derive(Default)]
 pub struct Subscriptions {
-    last: SubscriptionId,
+    pub last: SubscriptionId,
     pub all: BTreeMap<SubscriptionId, Rc<Subscription>>,
     handlers: BTreeMap<Name, Shelf>,
     pub timers: Shelf,
@@ -122,9 +146,10 @@ impl Host {
         event: Name,
         filter: Filter,
         handler: Function,
+        named: Option<Named>,
     ) -> Result<SubscriptionId, Fault> {
-        let callable = self.callable(vm, &event, handler);
-        Ok(self.subscribe(callable, Trigger::Event(event, filter))?.id)
+        let call = self.next_listener(vm, || format!("{event} {:x}", filter.anchor()));
+        self.declare(call, self.callable(vm, &event, handler), Trigger::Event(event, filter), named)
     }
 
     /// A timer is never due before the next tick.
@@ -134,6 +159,7 @@ impl Host {
         seconds: f64,
         repeats: bool,
         task: Function,
+        named: Option<Named>,
     ) -> Result<SubscriptionId, Fault> {
         let wait = (seconds * f64::from(TICKS_PER_SECOND)).max(1.0);
         let verb = if repeats { "every" } else { "after" };
@@ -141,17 +167,45 @@ impl Host {
         let call = self.next_call(vm, verb, None);
         let due = call.as_ref().map_or(Some(fresh), |call| self.due_again(call, fresh));
         let trigger = Trigger::Timer { due: Cell::new(due.unwrap_or(fresh)), period: repeats.then_some(wait) };
-        let timer = self.subscribe(self.callable(vm, verb, task), trigger)?;
-        if let Some(call) = call {
-            self.note_timer(call, &timer);
-        }
+        let id = self.declare(call, self.callable(vm, verb, task), trigger, named)?;
         if due.is_none() {
-            self.cancel(timer.id);
+            self.cancel(id);
         }
-        Ok(timer.id)
+        Ok(id)
     }
 
-    fn subscribe(&self, callable: Callable, trigger: Trigger) -> Result<Rc<Subscription>, Fault> {
+    /// Subscribes. During a load, a top level's `call` goes on with what it made the first time, or stays ended.
+    fn declare(
+        &self,
+        call: Option<Call>,
+        callable: Callable,
+        trigger: Trigger,
+        mut named: Option<Named>,
+    ) -> Result<SubscriptionId, Fault> {
+        let id = call.as_ref().and_then(|call| self.made_before(call));
+        let saved = id.and_then(|id| self.claim(&callable.vm, id));
+        let has_ended = id.is_some() && saved.is_none();
+        if let Some(saved) = saved {
+            if let (Trigger::Timer { due, .. }, Trigger::Timer { due: then, .. }) = (&trigger, &saved.trigger) {
+                due.set(then.get());
+            }
+            named = named.map(|new| saved.named.filter(|old| old.name == new.name).unwrap_or(new));
+        }
+        let made = self.subscribe(callable, trigger, named, id)?;
+        call.into_iter().for_each(|call| self.note_made(call, &made));
+        if has_ended {
+            self.cancel(made.id);
+        }
+        Ok(made.id)
+    }
+
+    pub(super) fn subscribe(
+        &self,
+        callable: Callable,
+        trigger: Trigger,
+        named: Option<Named>,
+        id: Option<SubscriptionId>,
+    ) -> Result<Rc<Subscription>, Fault> {
         loan::write(|_| ())?;
         let vm = &callable.vm;
         vm.charge(30)?;
@@ -167,10 +221,12 @@ impl Host {
         vm.meter.made.update(|count| count + 1);
 
         let subscriptions = &mut *self.subscriptions.borrow_mut();
-        subscriptions.last.0 += 1;
+        let id = id.filter(|id| !subscriptions.all.contains_key(id));
+        subscriptions.last.0 += u64::from(id.is_none());
         let mut passes = self.passes.borrow_mut();
-        let (id, declared) = (subscriptions.last, !passes.is_empty());
-        let new = Rc::new(Subscription { id, callable, trigger, live: Cell::new(true), declared });
+        let (id, declared) = (id.unwrap_or(subscriptions.last), !passes.is_empty());
+        let cause = loan::read(|sim| sim.cause());
+        let new = Rc::new(Subscription { id, callable, trigger, named, live: Cell::new(true), declared, cause });
         let shelf = match &new.trigger {
             Trigger::Event(name, _) => subscriptions.handlers.entry(name.clone()).or_default(),
             Trigger::Timer { .. } => &mut subscriptions.timers,
@@ -242,7 +298,9 @@ impl Host {
             } else {
                 self.cancel(timer.id);
             }
-            self.attempt(&timer.callable, |_, task| Ok(task.call::<()>(())?));
+            let outer = loan::read(|sim| sim.replace_cause(timer.cause));
+            self.attempt(&timer.callable, |_, _| Ok(timer.call(None)?));
+            loan::read(|sim| sim.replace_cause(outer));
         }
     }
 }

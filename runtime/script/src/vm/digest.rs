@@ -10,8 +10,12 @@ use super::{Vm, bits_of};
 impl Vm {
     /// `None` while the storage is empty, so that it does not matter whether a mod has a VM yet.
     pub fn digest(&self) -> Option<u64> {
-        let storage: Value = self.api.raw_get("storage").ok()?;
-        let Value::Table(root) = storage else { return Some(plain(&storage)) };
+        self.digest_of(self.api.raw_get("storage").ok()?)
+    }
+
+    /// The same of any value.
+    pub fn digest_of(&self, value: Value) -> Option<u64> {
+        let Value::Table(root) = value else { return Some(plain(&value)) };
         if root.is_empty() {
             return None;
         }

@@ -2,9 +2,11 @@
 
 mod convert;
 mod digest;
+pub mod heap;
 mod meter;
 mod modules;
 mod print;
+mod random;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -36,6 +38,7 @@ pub struct Vm {
     pub order: Cell<usize>,
     pub mods: RefCell<Arc<ModSet>>,
     pub meter: Meter,
+    pub random: random::Random,
     /// What a reload replaces.
     pub version: RefCell<Version>,
     /// The global `sunder`.
@@ -72,6 +75,7 @@ impl Vm {
             order: Cell::new(mods.mods().iter().position(|own| own.id == *id).unwrap_or(usize::MAX)),
             mods: RefCell::new(mods.clone()),
             meter: Meter::default(),
+            random: random::Random::default(),
             version,
             api,
             rotation,
@@ -110,7 +114,7 @@ impl Vm {
         globals.raw_set("require", self.function("require", |vm, path: Value| vm.require(&path))?)?;
         globals.raw_set("print", self.function("print", Vm::print)?)?;
         let seed = (rng::mix(seed, rng::hash(&self.id)) >> 33) as i32;
-        globals.get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>(seed)?;
+        self.install_random(&globals.get("math")?, seed)?;
 
         let charge = self.function("", |vm, steps: f64| vm.charge(steps as usize))?;
         let describe = self.function("", |vm, why: Value| vm.describe(why))?;

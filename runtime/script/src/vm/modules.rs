@@ -42,6 +42,8 @@ pub struct Version {
     pub watches: BTreeMap<Watch, u64>,
     /// What other mods may call.
     pub provided: BTreeMap<Name, Function>,
+    /// The functions that timers and handlers may name.
+    pub tasks: BTreeMap<Name, Function>,
     /// Whether a script's top level has failed.
     pub failed: bool,
     modules: BTreeMap<FileRef, Value>,
@@ -50,8 +52,8 @@ pub struct Version {
 
 impl Version {
     pub(super) fn new(globals: Table) -> Version {
-        let (sources, watches, provided, modules, loading) = Default::default();
-        Version { globals, sources, watches, provided, failed: false, modules, loading }
+        let (sources, watches, provided, tasks, modules, loading) = Default::default();
+        Version { globals, sources, watches, provided, tasks, failed: false, modules, loading }
     }
 }
 

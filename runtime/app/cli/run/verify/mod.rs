@@ -1,0 +1,119 @@
+//! `sunder verify`: three processes play one scenario, and are held against each other tick by tick.
+
+mod verdict;
+mod worker;
+
+use std::io::{BufRead, BufReader, Lines};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use sunder_content::Diagnostic;
+
+use crate::cli::args::Verify;
+use crate::cli::{Stop, loading, output};
+use verdict::Difference;
+use worker::Frame;
+
+/// The length of a scenario that names none.
+const DEFAULT_TICKS: u64 = 600;
+/// The latest tick at which it saves by itself: early enough for most scenarios to be in full swing.
+const LATEST_SAVE: u64 = 150;
+
+/// How long the runs are, and after which tick one is saved.
+#[derive(Clone, Copy)]
+struct Span {
+    ticks: u64,
+    save_at: u64,
+}
+
+pub fn verify(args: &Verify) -> Result<(), Stop> {
+    if let Some((role, path)) = args.role.zip(args.file.as_deref()) {
+        return worker::work(args, role, path);
+    }
+    let loaded = loading::load(&args.sources.search())?;
+    let scenario = sunder::find_scenario(&loaded.catalog, &args.scenario).map_err(Stop::usage)?;
+    let span = Span::of(args, scenario.ticks)?;
+    let folder = tempfile::tempdir().map_err(|error| output::cannot_write(&std::env::temp_dir(), &error))?;
+    let difference = compare(span, &folder.path().join("verify.save"))?;
+
+    if args.sources.json {
+        let (ticks, saved) = (span.ticks, span.save_at);
+        let result = serde_json::json!({ "scenario": args.scenario, "ticks": ticks, "savedAt": saved, "difference": difference });
+        output::result(result)?;
+    } else if difference.is_none() {
+        let (id, ticks, saved) =
+            (output::plain(&args.scenario), output::count(span.ticks as usize, "tick"), span.save_at);
+        output::result(format_args!("{id}: {ticks} are the same in two processes, and after a save at tick {saved}"))?;
+    }
+    difference.map_or(Ok(()), |difference| Err(difference.explain(span.save_at).into()))
+}
+
+impl Span {
+    fn of(args: &Verify, own: Option<u32>) -> Result<Span, Stop> {
+        let ticks = args.ticks.or(own.map(u64::from)).unwrap_or(DEFAULT_TICKS);
+        let save_at = args.save_at.unwrap_or(LATEST_SAVE.min(ticks / 2));
+        if save_at > ticks {
+            let problem = Diagnostic::error(format!("`--save-at {save_at}` is after the last tick, {ticks}"));
+            return Err(Stop::usage(problem.help("save earlier, or give more `--ticks`")));
+        }
+        Ok(Span { ticks, save_at })
+    }
+}
+
+fn compare(span: Span, file: &Path) -> Result<Option<Difference>, Stop> {
+    let (mut first, mut second, mut loaded) = (Run::start("save", file)?, Run::start("again", file)?, None);
+    for tick in 0..=span.ticks {
+        let frame = first.next()?;
+        if let Some(difference) = Difference::between(tick, false, &frame, &second.next()?) {
+            return Ok(Some(difference));
+        }
+        if tick == span.save_at {
+            // Each tells its state once more, as it is after the load.
+            let (frame, _) = (first.next()?, second.next()?);
+            let other = loaded.insert(Run::start("load", file)?).next()?;
+            if let Some(difference) = Difference::between(tick, true, &frame, &other) {
+                return Ok(Some(difference));
+            }
+        } else if let Some(loaded) = &mut loaded
+            && let Some(difference) = Difference::between(tick, true, &frame, &loaded.next()?)
+        {
+            return Ok(Some(difference));
+        }
+    }
+    Ok(None)
+}
+
+/// A process that plays the scenario. It is ended when this is dropped.
+struct Run {
+    child: Child,
+    frames: Lines<BufReader<ChildStdout>>,
+}
+
+impl Run {
+    fn start(role: &str, file: &Path) -> Result<Run, Stop> {
+        let spawn = || {
+            let mut command = Command::new(std::env::current_exe()?);
+            command.args(["verify", "--role", role, "--file"]).arg(file).args(std::env::args_os().skip(2));
+            // The second run would only say what the first does.
+            let log = if role == "again" { Stdio::null() } else { Stdio::inherit() };
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log).spawn()
+        };
+        let mut child =
+            spawn().map_err(|error| Diagnostic::error(format!("cannot start a second process: {error}")))?;
+        let stdout = child.stdout.take().expect("its output is piped");
+        Ok(Run { child, frames: BufReader::new(stdout).lines() })
+    }
+
+    fn next(&mut self) -> Result<Frame, Stop> {
+        let frame = self.frames.next().and_then(|line| serde_json::from_str(&line.ok()?).ok());
+        frame.ok_or_else(|| Diagnostic::error("a run failed before its last tick").help("mend the error above").into())
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        // It may have ended by itself.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
