@@ -5,31 +5,30 @@ local tools = require("lib/tools")
 -- Seconds for which the exhibits stand whole.
 local PAUSE = 1.5
 
-local tool, view = 1, 1
----@type sunder.Subscription?
-local curtain
+local state = sunder.keep("gallery", { tool = 1, view = 1 })
+sunder.task("play", stage.play)
 
 ---@param index integer
 local function choose(index)
-    tool = index
+    state.tool = index
     local names = {}
     for key, each in ipairs(tools) do
-        names[key] = string.format(key == tool and "[%d %s]" or " %d %s ", key, each.name)
+        names[key] = string.format(key == state.tool and "[%d %s]" or " %d %s ", key, each.name)
     end
     sunder.hud("tools", table.concat(names), { anchor = "top", size = 14 })
 end
 
 ---@param index integer wraps around
 local function look(index)
-    view = (index - 1) % #stage.views + 1
-    stage.show(view)
+    state.view = (index - 1) % #stage.views + 1
+    stage.show(state.view)
 end
 
 ---@param play boolean
 local function reset(play)
-    if curtain then curtain:cancel() end
+    if state.curtain and not sunder.reloading then state.curtain:cancel() end
     stage.reset()
-    curtain = play and sunder.after(PAUSE, stage.play) or nil
+    state.curtain = play and sunder.after(PAUSE, "play") or nil
 end
 
 ---@param action string
@@ -43,16 +42,17 @@ end
 for index, each in ipairs(tools) do
     onKey(each.name, tostring(index), function() choose(index) end)
 end
-onKey("previous", "left", function() look(view - 1) end)
-onKey("next", "right", function() look(view + 1) end)
+onKey("previous", "left", function() look(state.view - 1) end)
+onKey("next", "right", function() look(state.view + 1) end)
 onKey("mend", "space", function() reset(false) end)
 onKey("replay", "enter", function() reset(true) end)
 
 sunder.on("click", function(e)
-    if stage.isExhibit(e.body) then tools[tool].use(e) end
+    if stage.isExhibit(e.body) then tools[state.tool].use(e) end
 end)
 
 stage.build()
+if sunder.loading then return end
 reset(true)
 choose(1)
 sunder.hud("usage", "Click: use the tool   Left, Right: halls   Space: mend all   Enter: replay", {

@@ -1,5 +1,5 @@
 -- Each mod has a Lua state of its own, so arguments and results are copied across.
-local scores = {}
+local scores = sunder.keep("scores")
 
 sunder.provide {
     ---Adds to a line of the board, and gives its new total.

@@ -6,7 +6,7 @@ local ACROSS = vector.create(1, 0, 0)
 
 sunder.sky("space")
 local rock, drone = assert(sunder.find("asteroid")), assert(sunder.find("drone"))
-local whole, mined, angle = rock.volume, 0, 0
+local whole, state = rock.volume, sunder.keep("asteroid", { mined = 0, angle = 0 })
 
 ---Draws the beam down from the drone, and throws sparks where it lands.
 ---@param hit sunder.RayHit
@@ -22,16 +22,19 @@ local function shine(hit)
 end
 
 local mining = sunder.on("tick", function(e)
-    angle += TURN * e.dt
+    state.angle += TURN * e.dt
+    local angle = state.angle
     local up = vector.create(0, math.cos(angle), math.sin(angle))
     drone.position, drone.rotation = up * ORBIT, sunder.rotation(ACROSS, angle)
     local hit = sunder.raycast(up * (ORBIT - 1.2), -up, 2 * ORBIT)
     if not hit then return end
     shine(hit)
     sunder.heat(hit.body, hit.point, 2 * KERF, 370)
-    mined += sunder.carve(hit.body, hit.point, KERF)
-    sunder.hud("mined", string.format("Mined %.0f of %.0f cubic metres", mined, whole))
+    state.mined += sunder.carve(hit.body, hit.point, KERF)
+    sunder.hud("mined", string.format("Mined %.0f of %.0f cubic metres", state.mined, whole))
 end)
+
+sunder.task("win", function() sunder.finish("won", "The asteroid is in two") end)
 
 -- Chips come off on the way. The cut is through when a large piece does.
 local waiting
@@ -45,5 +48,5 @@ waiting = sunder.on("sever", { body = rock }, function(e)
     local push = vector.normalize(half.center - rock.center) * 0.4 * half.mass
     sunder.impulse(half, push, { 0, 0, 7 })
     sunder.impulse(rock, -push, { 0, 0, 7 })
-    sunder.after(5, function() sunder.finish("won", "The asteroid is in two") end)
+    sunder.after(5, "win")
 end)

@@ -14,27 +14,27 @@ for column = 1, COLUMNS do
     end
 end
 
+-- Timers that a handler makes are kept in a save only if their function has a name.
+sunder.task("explode", function(point) sunder.blast { position = point, radius = 2.2, damage = 90 } end)
+sunder.task("cookOff", function(barrel) sunder.breakNow(barrel) end)
+local state = sunder.keep("barrels", { dented = {}, blasts = 0 })
+
 sunder.on("break", { name = "barrel" }, function(e)
     -- A short fuse, so that the eye can follow the wave. Keep the point: the handle will be dead by then.
-    local point = e.body.position
-    sunder.after(0.03 + 0.1 * math.random(), function()
-        sunder.blast { position = point, radius = 2.2, damage = 90 }
-    end)
+    sunder.after(0.03 + 0.1 * math.random(), "explode", e.body.position)
 end)
 
 -- Debris can knock a barrel out of every blast's reach, so one that is dented cooks off.
-local dented = {}
 sunder.on("damage", { name = "barrel" }, function(e)
-    if dented[e.body] then return end
-    dented[e.body] = true
-    sunder.after(1.5, function() sunder.breakNow(e.body) end)
+    if state.dented[e.body] then return end
+    state.dented[e.body] = true
+    sunder.after(1.5, "cookOff", e.body)
 end)
 
-local blasts = 0
 sunder.on("blast", function()
-    blasts = blasts + 1
-    sunder.hud("count", blasts .. " of " .. #barrels)
-    if blasts == #barrels then sunder.finish("won", "Every barrel went up") end
+    state.blasts += 1
+    sunder.hud("count", state.blasts .. " of " .. #barrels)
+    if state.blasts == #barrels then sunder.finish("won", "Every barrel went up") end
 end)
 
 sunder.after(0.5, function() sunder.breakNow(barrels[ROWS]) end)

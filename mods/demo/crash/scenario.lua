@@ -13,7 +13,7 @@ local board = sunder.spawn { shape = { box = { 27, 5, 0.1 } }, position = { 0, 5
 ---@param left vector where the bar starts, on the board
 ---@param budget number the joules of a full bar
 local function chart(body, label, left, budget)
-    local sums = { 0, 0, 0, 0, 0 }
+    local sums = sunder.keep(body.name .. "Ledger", { 0, 0, 0, 0, 0 })
     sunder.on("impact", { body = body }, function(e)
         local total = 0
         for i, sink in ipairs(SINKS) do

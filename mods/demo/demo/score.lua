@@ -5,10 +5,11 @@ local GOALS = { "crate", "pane", "statue", "rod" }
 local TIME_LIMIT = 10
 
 return function()
-    local score, broken = 0, {}
+    local state = sunder.keep("demo", { score = 0, broken = {} })
+    local broken = state.broken
 
     local function show()
-        sunder.hud("score", "Score " .. score, { size = 26 })
+        sunder.hud("score", "Score " .. state.score, { size = 26 })
         for _, goal in ipairs(GOALS) do
             local mark, color = "[ ] ", "#ffffff"
             if broken[goal] then mark, color = "[x] ", "#b8f5a0" end
@@ -19,9 +20,9 @@ return function()
     ---@param name any a body's name, or a joint's `userData`
     local function award(name)
         if not POINTS[name] then return end
-        score, broken[name] = score + POINTS[name], true
+        state.score, broken[name] = state.score + POINTS[name], true
         -- Other mods hear this as `demo:score`.
-        sunder.emit("score", { name = name, points = POINTS[name], total = score })
+        sunder.emit("score", { name = name, points = POINTS[name], total = state.score })
         show()
     end
 
@@ -34,6 +35,6 @@ return function()
         for _, goal in ipairs(GOALS) do
             if not broken[goal] then return sunder.finish("lost", "Time is up, and the " .. goal .. " is whole") end
         end
-        sunder.finish("won", "All wrecked, for " .. score .. " points")
+        sunder.finish("won", "All wrecked, for " .. state.score .. " points")
     end)
 end

@@ -25,13 +25,13 @@ end
 
 ---@param house sunder.Body
 return function(house)
-    local ready = 0
+    local state = sunder.keep("cracks", { ready = 0 })
     sunder.on("contact", function(e)
-        if e.impulse < HARD_LANDING or sunder.time() < ready then return end
+        if e.impulse < HARD_LANDING or sunder.time() < state.ready then return end
         for _, body in ipairs { e.a, e.b } do
             if body.alive and body.origin == house and not body.static and #body.parts >= FEWEST_PARTS then
                 crack(body)
-                ready = sunder.time() + 0.06
+                state.ready = sunder.time() + 0.06
             end
         end
     end)

@@ -13,14 +13,15 @@ local weapons = {}
 local function cannon(z, count, interval, round)
     local gun = sunder.spawn { blueprint = "cannon", position = { -6, 0, z } }
     round.source, round.position = gun, sunder.toWorld(gun, { 1.5, 0.7, 0 })
+    local state = sunder.keep(round.kind .. "Cannon", { left = count })
     local timer
     timer = sunder.every(interval, function()
         -- At `referenceSpeed`, 100 m/s, a round does just what it says.
         round.velocity = FORWARD * 100 + vector.create(0, 4 * math.random(), 6 * math.random() - 3)
         sunder.fire(round)
         bursts.puff(round.position, FORWARD)
-        count = count - 1
-        if count == 0 then timer:cancel() end
+        state.left -= 1
+        if state.left <= 0 then timer:cancel() end
     end)
 end
 
@@ -40,6 +41,10 @@ function weapons.pierce(z, color)
     cannon(z, 9, 0.5, { kind = "pierce", damage = 10, power = 290, color = color })
 end
 
+sunder.task("burst", function(e, gun)
+    sunder.blast { position = e.point + e.normal * 0.2, radius = 2.8, damage = 220, source = gun }
+end)
+
 ---A plate that survives a blast shields those behind it; one that is destroyed lets 65% through.
 ---@param z number
 ---@param color string
@@ -48,9 +53,7 @@ function weapons.blast(z, color)
     local gun = sunder.spawn { blueprint = "cannon", position = { -6, 0, z } }
     sunder.after(3.1, function()
         local shell = sunder.fire { position = { -4.4, 0.7, z }, velocity = { 25, 1.5, 0 }, damage = 0, color = color }
-        sunder.on("roundHit", { round = shell }, function(e)
-            sunder.blast { position = e.point + e.normal * 0.2, radius = 2.8, damage = 220, source = gun }
-        end)
+        sunder.on("roundHit", { round = shell }, "burst", gun)
     end)
 end
 

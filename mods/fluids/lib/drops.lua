@@ -1,5 +1,6 @@
 -- Drops in flight, and the stains that they leave.
 local arc = require("lib/arc")
+local state = require("lib/state")
 
 local drops = {}
 
@@ -8,9 +9,8 @@ local TICKS_PER_SECOND = 60
 -- A grazing drop would draw an endless line.
 local LONGEST_STRETCH = 4
 
--- Stains to come, by the tick in which their drop lands. Their vectors are in their part's frame.
----@type table<integer, table[]>
-local due = {}
+-- The vectors of a stain to come are in its part's frame.
+local due = state.due
 
 ---One draw sets both size and speed: many drops are small and fast, and a few are large and slow.
 ---@param fluid fluids.Fluid
@@ -91,12 +91,17 @@ end
 ---@param tick integer
 ---@return boolean
 function drops.advance(tick)
-    for when, stains in pairs(due) do
-        if when <= tick then
-            due[when] = nil
-            for _, stain in ipairs(stains) do
-                if stain.part.alive then land(stain) end
-            end
+    -- The order of `pairs` may be another after a load.
+    local ticks = {}
+    for when in pairs(due) do
+        if when <= tick then table.insert(ticks, when) end
+    end
+    table.sort(ticks)
+    for _, when in ipairs(ticks) do
+        local stains = due[when]
+        due[when] = nil
+        for _, stain in ipairs(stains) do
+            if stain.part.alive then land(stain) end
         end
     end
     return next(due) ~= nil

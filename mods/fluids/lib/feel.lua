@@ -1,10 +1,12 @@
 -- Trauma, camera shake and hit-stop. All three follow from the last blow and the tick; nothing is random.
+local state = require("lib/state")
+
 local feel = {}
 
 local SHAKE, PERIOD = sunder.setting("shake"), sunder.setting("shakePeriod")
 local FADE, HIT_STOP = sunder.setting("traumaTicks"), sunder.setting("hitStop")
 
-local last = { tick = 0, trauma = 0, normal = vector.zero }
+local last = state.blow
 
 ---From 0 to 1. Blows add to it, and it falls at a steady rate.
 ---@return number
@@ -24,7 +26,7 @@ end
 ---@return integer
 function feel.blow(weight, normal)
     local before = feel.trauma()
-    last = { tick = sunder.tick(), trauma = math.min(1, before + weight), normal = normal }
+    last.tick, last.trauma, last.normal = sunder.tick(), math.min(1, before + weight), normal
     return math.round(HIT_STOP * math.max(0, weight - before))
 end
 

@@ -1,6 +1,7 @@
 -- Open wounds. Each throws its spatter in the tick after it opens, and then bleeds in pulses until it clots.
 local drops = require("lib/drops")
 local feel = require("lib/feel")
+local state = require("lib/state")
 
 local wounds = {}
 
@@ -19,10 +20,6 @@ local MERGE_REACH = 1
 ---@field face number the area of its largest face, which gives it its place, m²
 ---@field load number the sum of its faces' area × severity, m²
 ---@field opened integer the tick of its spatter
-
----@type fluids.Wound[]
-local open = {}
-local faces = 0
 
 ---The pressure behind a wound, from 0 to 1: half a sine in each pulse, under a line that falls to nothing at the clot.
 ---@param fluid fluids.Fluid
@@ -58,8 +55,9 @@ end
 ---@param e sunder.WoundEvent
 ---@param fluid fluids.Fluid
 function wounds.open(e, fluid)
-    faces += 1
-    if faces > FACES_PER_TICK or not e.part.alive then return end
+    local open = state.open
+    state.faces += 1
+    if state.faces > FACES_PER_TICK or not e.part.alive then return end
     local new = {
         fluid = fluid, part = e.part, at = sunder.toLocal(e.part, e.at),
         normal = sunder.unrotate(e.part.rotation, e.normal), face = e.area, load = e.area * e.severity,
@@ -67,7 +65,7 @@ function wounds.open(e, fluid)
     }
     local weakest, least = nil, new.load
     for index, wound in ipairs(open) do
-        if wound.opened == new.opened and wound.fluid == fluid and adjoins(wound, e) then
+        if wound.opened == new.opened and wound.fluid.id == fluid.id and adjoins(wound, e) then
             local larger = new.face > wound.face and new or wound
             larger.load = new.load + wound.load
             open[index] = larger
@@ -131,26 +129,26 @@ end
 ---@return boolean
 function wounds.advance(tick)
     local kept, fresh = {}, {}
-    for _, wound in ipairs(open) do
+    for _, wound in ipairs(state.open) do
         if wound.part.alive and tick - wound.opened <= wound.fluid.clot then
             table.insert(kept, wound)
             if wound.opened == tick then table.insert(fresh, wound) end
         end
     end
-    open, faces = kept, 0
+    state.open, state.faces = kept, 0
 
     local left = burst(fresh)
-    for _, wound in ipairs(open) do
+    for _, wound in ipairs(kept) do
         local pressure = tick >= wound.opened and wounds.pressure(wound.fluid, tick - wound.opened) or 0
         if pressure > 0 and left > 0 then
             bleed(wound, pressure)
             left -= 1
         end
     end
-    return #open > 0
+    return #kept > 0
 end
 
 ---@return integer
-function wounds.count() return #open end
+function wounds.count() return #state.open end
 
 return wounds

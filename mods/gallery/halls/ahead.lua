@@ -2,6 +2,7 @@
 local exhibit = require("lib/exhibit")
 
 local v = vector.create
+local CHIPS = { v(-0.4, 0.15, 0), v(0.45, -0.2, 0), v(0.15, 0.3, 0) }
 
 ---@param pieces integer
 ---@return gallery.Exhibit
@@ -31,10 +32,6 @@ return {
         label = "Anchored pane", dress = frame,
         body = { blueprint = "galleryPane", position = { 0, 0.85, 0 }, color = "#4fb4d8c0" },
         -- Each hit takes the cells that it can pay for, nearest first. The anchored ones take no hits.
-        act = function(pane, at)
-            exhibit.series(pane, 0.8, { v(-0.4, 0.15, 0), v(0.45, -0.2, 0), v(0.15, 0.3, 0) }, function(offset)
-                sunder.damage(pane, 110, at + offset)
-            end)
-        end,
+        act = exhibit.series("chip", 0.8, CHIPS, function(pane, at, offset) sunder.damage(pane, 110, at + offset) end),
     },
 }

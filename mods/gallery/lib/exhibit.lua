@@ -10,6 +10,19 @@ local exhibit = {}
 -- Ticks in which pieces move apart.
 local OPENING = 40
 
+-- The pieces are placed and not thrown, since those that interlock would knock each other askew.
+sunder.task("open", function(e, opening)
+    local left = 1 - (e.tick - opening.began) / OPENING
+    for _, start in ipairs(opening.starts) do
+        local piece = start.piece
+        if piece.alive then
+            piece.position = start.position + start.away * (opening.growth * (1 - left ^ 3))
+            piece.rotation, piece.velocity, piece.spin = start.rotation, vector.zero, vector.zero
+        end
+    end
+    if left <= 0 then opening.handler:cancel() end
+end)
+
 ---Breaks a body, and holds its pieces apart in the air as in an exploded drawing.
 ---@param body sunder.Body
 ---@param point vector
@@ -18,35 +31,29 @@ function exhibit.explode(body, point, growth)
     local center, floor = body.center, sunder.toWorld(body, body.bounds.min).y
     local foot = vector.create(center.x, floor - 0.2, center.z)
     sunder.set(body, "gravity", vector.zero)
-    local starts = {}
-    for _, piece in ipairs(sunder.breakNow(body, point, 1)) do
-        starts[piece] = { position = piece.position, rotation = piece.rotation, away = piece.center - foot }
+    local opening = { began = sunder.tick(), growth = growth, starts = {} }
+    for index, piece in ipairs(sunder.breakNow(body, point, 1)) do
+        local away = piece.center - foot
+        opening.starts[index] = { piece = piece, position = piece.position, rotation = piece.rotation, away = away }
     end
-    -- They are placed and not thrown, since pieces that interlock would knock each other askew.
-    local began, opening = sunder.tick(), nil
-    opening = sunder.on("tick", function(e)
-        local left = 1 - (e.tick - began) / OPENING
-        for piece, start in pairs(starts) do
-            if piece.alive then
-                piece.position = start.position + start.away * (growth * (1 - left ^ 3))
-                piece.rotation, piece.velocity, piece.spin = start.rotation, vector.zero, vector.zero
-            end
-        end
-        if left <= 0 and opening then opening:cancel() end
-    end)
+    opening.handler = sunder.on("tick", "open", opening)
 end
 
----Calls `act` with each item in turn, for as long as the body lives.
+---Makes an exhibit's `act` that calls `step` with each item in turn, for as long as the body lives.
 ---@generic T
----@param body sunder.Body
+---@param name string of its task
 ---@param interval number seconds
 ---@param items T[]
----@param act fun(item: T)
-function exhibit.series(body, interval, items, act)
-    for index, item in ipairs(items) do
-        sunder.after((index - 1) * interval, function()
-            if body.alive then act(item) end
-        end)
+---@param step fun(body: sunder.Body, at: vector, item: T)
+---@return fun(body: sunder.Body, at: vector)
+function exhibit.series(name, interval, items, step)
+    sunder.task(name, function(turn)
+        if turn.body.alive then step(turn.body, turn.at, items[turn.index]) end
+    end)
+    return function(body, at)
+        for index = 1, #items do
+            sunder.after((index - 1) * interval, name, { body = body, at = at, index = index })
+        end
     end
 end
 

@@ -4,8 +4,9 @@ local roster = require("lib/roster")
 
 ---@param part sunder.Part
 ---@param params table
+---@param unit Unit
 ---@return sunder.Callbacks
-return function(part, params)
-    local ship, unit = roster.fit("controllers", part, params)
+return function(part, params, unit)
+    local ship = roster.fit("controllers", part, params, unit)
     return roster.callbacks(ship, unit)
 end

@@ -30,37 +30,37 @@ local NOZZLE, FLAME = cone(0.28, 0.46, NOZZLE_LENGTH), cone(0.36, 0.03, 1)
 
 ---@param part sunder.Part
 ---@param params table
+---@param unit Unit
 ---@return sunder.Callbacks
-return function(part, params)
-    local ship, unit = roster.fit("thrusters", part, params)
+return function(part, params, unit)
+    local ship, isNew = roster.fit("thrusters", part, params, unit)
     local body, speedCap, stern = ship.body, sunder.setting("speedCap"), part.size.z / 2
-    local seat, throttle, drawn = frame.seat(part), 0, nil
-    local level, strength = 0, 1
-    unit.twist = vector.zero
+    local seat = frame.seat(part)
+    if isNew then unit.throttle, unit.level, unit.strength, unit.twist = 0, 0, 1, vector.zero end
 
     sunder.prop(part, "nozzle", { shape = NOZZLE, position = { 0, 0, stern } })
     local mouth = { 0, 0, stern + NOZZLE_LENGTH }
     sunder.prop(part, "flame", { shape = FLAME, position = mouth, color = params.flameColor, glow = 3 })
 
     local function drawFlame()
-        if part.level ~= level then level, strength = part.level, wear.plumeStrength(part) end
-        local step = math.ceil(throttle * strength * FLAME_STEPS)
-        if step == drawn then return end
-        drawn = step
+        if part.level ~= unit.level then unit.level, unit.strength = part.level, wear.plumeStrength(part) end
+        local step = math.ceil(unit.throttle * unit.strength * FLAME_STEPS)
+        if step == unit.drawn then return end
+        unit.drawn = step
         sunder.prop(part, "flame", { scale = { 1, 1, math.max(params.flameLength * step / FLAME_STEPS, 0.02) } })
     end
 
-    drawFlame()
+    if isNew then drawFlame() end
 
     ---@param dt number
     local function work(dt)
         local wanted = math.clamp(ship.orders.throttle or 0, 0, 1)
-        if wanted == 0 and throttle == 0 then return end
-        throttle = throttle + math.clamp(wanted - throttle, -dt / params.spoolTime, dt / params.spoolTime)
+        if wanted == 0 and unit.throttle == 0 then return end
+        unit.throttle += math.clamp(wanted - unit.throttle, -dt / params.spoolTime, dt / params.spoolTime)
         drawFlame()
 
         local position, velocity = frame.point(ship.frame, seat.origin), ship.velocity
-        local force = frame.rotate(ship.frame, -seat.z) * (params.thrust * throttle)
+        local force = frame.rotate(ship.frame, -seat.z) * (params.thrust * unit.throttle)
         -- At the cap it can still bend the ship's course or slow it.
         local course = geometry.direction(velocity)
         local excess = math.clamp(1 + (vector.magnitude(velocity) - speedCap) / CAP_FADE, 0, 1)

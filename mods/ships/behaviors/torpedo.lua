@@ -13,15 +13,18 @@ local TRAIL = {
 
 ---@param part sunder.Part
 ---@param params table
+---@param torpedo table Its state, which is also its entry in the roster.
 ---@return sunder.Callbacks
-return function(part, params)
+return function(part, params, torpedo)
     local body = part.body
     local lock = type(body.userData) == "table" and body.userData or {}
-    local target, point = lock.target, geometry.vector(lock.point)
-    local start, age, armed, phase = body.center, 0, false, math.random() * 2 * math.pi
+    local start, phase = body.center, math.random() * 2 * math.pi
     local nose = -body.bounds.min.z
-    local torpedo = { body = body, side = lock.side, center = start }
-    table.insert(roster.torpedoes, torpedo)
+    if not torpedo.body then
+        torpedo.body, torpedo.side, torpedo.center, torpedo.age = body, lock.side, start, 0
+        torpedo.target, torpedo.point = lock.target, geometry.vector(lock.point)
+        roster.launch(torpedo)
+    end
     sunder.emitter(part, "trail", TRAIL)
 
     ---The contact fuze measures to the skin of the locked body alone, so no other ship can set it off.
@@ -29,6 +32,7 @@ return function(part, params)
     ---@param step number How far it flies in a tick. A fast one must go off before its nose gets there.
     ---@return boolean
     local function fuzed(position, step)
+        local target, point = torpedo.target, torpedo.point
         if not target then return vector.magnitude(point - position) <= params.radius * params.pointFuze end
         local skin = sunder.closest(target, position)
         return vector.magnitude(skin - position) <= math.max(params.contactFuze, step + nose)
@@ -37,15 +41,19 @@ return function(part, params)
     ---@param dt number
     local function tick(dt)
         local position, velocity = body.center, body.velocity
-        age, torpedo.center = age + dt, position
+        local age = torpedo.age + dt
+        torpedo.age, torpedo.center = age, position
         if age >= params.lifetime then return sunder.despawn(body) end
 
         -- When its target dies it flies on to where that was.
-        if target and not target.alive then target = nil end
-        if target then point = target.center end
+        local target = torpedo.target and torpedo.target.alive and torpedo.target or nil
+        local point = target and target.center or torpedo.point
+        torpedo.target, torpedo.point = target, point
         if not point then return end
 
-        armed = armed or (age >= params.armTime and vector.magnitude(position - start) >= params.armDistance)
+        local isClear = age >= params.armTime and vector.magnitude(position - start) >= params.armDistance
+        local armed = torpedo.armed or isClear
+        torpedo.armed = armed
         if armed and fuzed(position, vector.magnitude(velocity) * dt) then
             sunder.blast { position = position, radius = params.radius, damage = params.damage, source = lock.launcher }
             return sunder.despawn(body)

@@ -9,11 +9,12 @@ local MOUTH = { cylinder = { 0.3, 0.52 } }
 
 ---@param part sunder.Part
 ---@param params table
+---@param unit Unit
 ---@return sunder.Callbacks
-return function(part, params)
-    local ship, unit = roster.fit("bays", part, params)
-    local magazine, wait = Magazine.new(params.magazine), 0
-    unit.magazine = magazine
+return function(part, params, unit)
+    local ship, isNew = roster.fit("bays", part, params, unit)
+    if isNew then unit.magazine, unit.wait = Magazine.new(params.magazine), 0 end
+    local magazine = setmetatable(unit.magazine, Magazine)
 
     local bow, along = { 0, 0, -part.size.z / 2 - 0.25 }, { pitch = math.pi / 2 }
     sunder.prop(part, "tube", { shape = TUBE, position = bow, rotation = along, color = "#8a929c" })
@@ -35,9 +36,9 @@ return function(part, params)
 
     ---@param dt number
     local function work(dt)
-        wait = wait - dt
-        if ship.orders.torpedoes and wait <= 0 and magazine:take() then
-            wait = params.interval
+        unit.wait -= dt
+        if ship.orders.torpedoes and unit.wait <= 0 and magazine:take() then
+            unit.wait = params.interval
             launch()
         end
         magazine:tick(dt)

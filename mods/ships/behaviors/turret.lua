@@ -19,19 +19,22 @@ end
 
 ---@param part sunder.Part
 ---@param params table
+---@param unit Unit
 ---@return sunder.Callbacks
-return function(part, params)
-    local ship, unit = roster.fit("turrets", part, params)
+return function(part, params, unit)
+    local ship, isNew = roster.fit("turrets", part, params, unit)
     local always = sunder.setting("allGunsFire")
-    local mount, magazine = Mount.new(part, params.joints), Magazine.new(not always and params.magazine or nil)
-    unit.mount, unit.magazine, unit.loaded = mount, magazine, params.loaded
+    if isNew then
+        unit.mount, unit.magazine = Mount.new(part, params.joints), Magazine.new(not always and params.magazine or nil)
+        unit.loaded, unit.dwell, unit.masked, unit.nextLook = params.loaded, 0, false, 0
+        -- Seconds until the next round is due. Below 0, a round is that late.
+        unit.wait, unit.shots = 0, 0
+    end
+    -- A save keeps no metatables.
+    local mount, magazine = setmetatable(unit.mount, Mount), setmetatable(unit.magazine, Magazine)
 
     -- Where it sits on the ship, and where that is in the world.
     local seat, place = frame.seat(part), frame.IDENTITY
-    local section, dwell = nil, 0
-    local masked, nextLook = false, 0
-    -- Seconds until the next round is due. Below 0, a round is that late.
-    local wait, shots = 0, 0
     local round = { source = ship.body, lifetime = params.lifetime }
 
     ---@param from vector
@@ -45,40 +48,42 @@ return function(part, params)
         if threat then return threat.center, threat.velocity, true end
         local target = orders.target
         if not (target and target.alive) then return orders.point, vector.zero, orders.guns end
-        dwell = dwell - dt
-        if dwell <= 0 or not (section and section.alive and section.body == target) then
-            section, dwell = gunnery.pickSection(target), DWELL
+        unit.dwell -= dt
+        local section = unit.section
+        if unit.dwell <= 0 or not (section and section.alive and section.body == target) then
+            unit.section, unit.dwell = gunnery.pickSection(target), DWELL
         end
-        return section and section.position, target.velocity, orders.guns
+        return unit.section and unit.section.position, target.velocity, orders.guns
     end
 
     ---@param aim vector In the section's frame.
     ---@param dt number
     ---@return boolean
     local function bears(aim, dt)
-        local muzzle, barrel = mount:muzzle(shots)
+        local muzzle, barrel = mount:muzzle(unit.shots)
         local offset = aim - barrel.origin
         if vector.dot(-barrel.z, geometry.direction(offset)) < math.cos(params.tolerance) then return false end
-        nextLook = nextLook - dt
-        if nextLook <= 0 then
+        unit.nextLook -= dt
+        if unit.nextLook <= 0 then
             local from, along = frame.point(place, muzzle), frame.rotate(place, -barrel.z)
-            masked, nextLook = gunnery.masked(ship, from, along, vector.magnitude(offset)), LOOK_INTERVAL
+            unit.masked = gunnery.masked(ship, from, along, vector.magnitude(offset))
+            unit.nextLook = LOOK_INTERVAL
         end
-        return not masked
+        return not unit.masked
     end
 
     local function fire()
         local loaded = params.rounds[unit.loaded]
         round.kind, round.damage, round.color = unit.loaded, loaded.damage, loaded.color
-        while wait <= 0 and magazine:take() do
-            local muzzle, barrel = mount:muzzle(shots)
+        while unit.wait <= 0 and magazine:take() do
+            local muzzle, barrel = mount:muzzle(unit.shots)
             local direction = vector.normalize(scatter() * params.spread - barrel.z)
             local flight = frame.rotate(place, direction) * params.muzzleSpeed
             -- A round that fell due between two ticks has already flown a little.
-            round.position = frame.point(place, muzzle) - flight * wait
+            round.position = frame.point(place, muzzle) - flight * unit.wait
             round.velocity = ship.velocity + flight
             sunder.fire(round)
-            wait, shots = wait + 1 / params.rate, shots + 1
+            unit.wait, unit.shots = unit.wait + 1 / params.rate, unit.shots + 1
         end
     end
 
@@ -94,7 +99,7 @@ return function(part, params)
         mount:track(aim, dt)
 
         if always or (trigger and aim and seconds <= params.lifetime and bears(aim, dt)) then fire() end
-        wait = wait > 0 and wait - dt or 0
+        unit.wait = unit.wait > 0 and unit.wait - dt or 0
         magazine:tick(dt)
     end
 

@@ -28,20 +28,19 @@ end
 
 ---@param side string
 function director.follow(side)
-    local free, chased = false, nil
-    local position, target
+    local state = sunder.keep("director", { free = false })
 
     sunder.bind("freeCamera", "v")
-    showHint(free)
+    showHint(state.free)
     sunder.on("action", { action = "freeCamera", pressed = true }, function()
-        free, chased, position, target = not free, nil, nil, nil
-        showHint(free)
+        state.free, state.chased, state.position, state.target = not state.free, nil, nil, nil
+        showHint(state.free)
     end)
 
     ---@param ship Ship
     local function chase(ship)
-        if ship == chased or not ship.body.alive then return end
-        chased = ship
+        if ship == state.chased or not ship.body.alive then return end
+        state.chased = ship
         sunder.camera { follow = ship.body, position = vector.create(BESIDE, ABOVE, BEHIND) * 1.5 }
     end
 
@@ -52,14 +51,15 @@ function director.follow(side)
         local toward = geometry.direction(enemy.center - ship.center)
         local place = ship.center - toward * BEHIND + geometry.UP * ABOVE + vector.cross(toward, geometry.UP) * BESIDE
         local focus = vector.lerp(ship.center, enemy.center, 0.4)
-        position, target = vector.lerp(position or place, place, EASE), vector.lerp(target or focus, focus, EASE)
-        sunder.camera { position = position, target = target }
+        state.position = vector.lerp(state.position or place, place, EASE)
+        state.target = vector.lerp(state.target or focus, focus, EASE)
+        sunder.camera { position = state.position, target = state.target }
     end
 
     sunder.on("tick", function()
         local ship = flagship(side)
         if not ship then return end
-        if free then chase(ship) else direct(ship) end
+        if state.free then chase(ship) else direct(ship) end
     end)
 end
 

@@ -17,7 +17,8 @@ local helm = require("lib/helm")
 ---@field name? string
 ---@field side? string Ships of different sides are hostile. One with none is nobody's enemy.
 ---@field orders Orders
----@field pilot? Pilot
+---@field pilot? "ai"|"player" Who flies it, until it no longer answers.
+---@field memory table What its pilot remembers.
 ---@field flown? integer The last tick in which it was flown.
 ---@field frame Frame The body's, read once a tick like the next two.
 ---@field center vector
@@ -36,17 +37,30 @@ local helm = require("lib/helm")
 ---@field center vector As of its last tick.
 ---@field side? string
 
+-- It enters `sunder.storage` with the first ship or torpedo, so that a world with none has nothing of this mod.
+local kept = sunder.storage.roster or { ships = {}, torpedoes = {}, byBody = {} }
+
 local roster = {
     ---@type Ship[] Oldest first.
-    ships = {},
+    ships = kept.ships,
     ---@type Torpedo[] Those in flight.
-    torpedoes = {},
+    torpedoes = kept.torpedoes,
 }
 
 local PILOTS = { ai = "pilots/ai", player = "pilots/player" }
 
 ---@type table<sunder.Body, Ship>
-local byBody = {}
+local byBody = kept.byBody
+
+-- A save cannot keep functions, so a ship's pilot is made again from its memory.
+---@type table<sunder.Body, Pilot>
+local pilots = {}
+
+---@param torpedo Torpedo
+function roster.launch(torpedo)
+    sunder.storage.roster = kept
+    table.insert(roster.torpedoes, torpedo)
+end
 
 ---@param list any[]
 ---@param item any
@@ -91,8 +105,9 @@ end
 
 ---@param ship Ship
 local function abandon(ship)
-    if ship.pilot and ship.pilot.stop then ship.pilot.stop() end
-    ship.orders, ship.pilot = {}, nil
+    local pilot = pilots[ship.body]
+    if pilot and pilot.stop then pilot.stop() end
+    ship.orders, ship.pilot, pilots[ship.body] = {}, nil, nil
 end
 
 ---An armed ship is neutralized, and so defeated, when it loses its last weapon or its last controller.
@@ -122,6 +137,13 @@ function roster.strikeOff(e)
     roster.remove(roster.ships, ship)
 end
 
+---Whether it is the editor's draft, in space.
+---@param body sunder.Body
+---@return boolean
+local function isOnTrial(body)
+    return sunder.scenario == "testRun" and #roster.ships == 1 and sunder.get(body, "gravity") == vector.zero
+end
+
 ---@param body sunder.Body
 ---@return Ship
 local function commission(body)
@@ -135,6 +157,7 @@ local function commission(body)
         center = body.center,
         velocity = body.velocity,
         orders = {},
+        memory = {},
         controllers = {},
         thrusters = {},
         turrets = {},
@@ -146,32 +169,43 @@ local function commission(body)
     -- A reload starts the sections of wrecks too. They stay off the roster.
     ship.neutralized = body.origin ~= body
     if ship.neutralized then return ship end
-    byBody[body] = ship
+    sunder.storage.roster, byBody[body] = kept, ship
     table.insert(roster.ships, ship)
-    if data.pilot then
-        local script = PILOTS[data.pilot] or error('`userData.pilot` must be "ai" or "player"', 0)
-        ship.pilot = require(script)(ship, data)
-    end
+    local pilot = isOnTrial(body) and "player" or data.pilot
+    if pilot and not PILOTS[pilot] then error('`userData.pilot` must be "ai" or "player"', 0) end
+    ship.pilot = pilot
     return ship
+end
+
+---@param ship Ship
+local function board(ship)
+    if not ship.pilot or pilots[ship.body] then return end
+    local data = ship.body.userData
+    pilots[ship.body] = require(PILOTS[ship.pilot])(ship, type(data) == "table" and data or {})
 end
 
 ---Lists a section among its ship's working ones, until it is disabled, cut off or destroyed.
 ---@param list "controllers"|"thrusters"|"turrets"|"bays"
 ---@param part sunder.Part
 ---@param params table
+---@param unit table The behavior's state, which becomes its `Unit`.
 ---@return Ship ship
----@return Unit unit
-function roster.fit(list, part, params)
-    local ship = byBody[part.body] or commission(part.body)
-    local unit = { part = part, params = params, list = list }
-    -- A reload that changes a section's parameters starts it again.
-    for _, old in ipairs(table.clone(ship[list])) do
-        if old.part == part then roster.remove(ship[list], old) end
+---@return boolean isNew False after a load, when the unit is as it was saved.
+function roster.fit(list, part, params, unit)
+    if sunder.loading and unit.ship then
+        board(unit.ship)
+        return unit.ship, false
     end
+    local ship = byBody[part.body] or commission(part.body)
+    board(ship)
+    -- A reload starts a section afresh.
+    roster.remove(ship[list], unit)
+    table.clear(unit)
+    unit.ship, unit.part, unit.params, unit.list = ship, part, params, list
     table.insert(ship[list], unit)
     ship.wasArmed = ship.wasArmed or list == "turrets" or list == "bays"
     ship.hadController = ship.hadController or list == "controllers"
-    return ship, unit
+    return ship, true
 end
 
 ---Lets the pilot give orders and the helm steer. Whichever of a ship's sections ticks first does this for all.
@@ -183,7 +217,8 @@ local function fly(ship, dt)
     local body = ship.body
     ship.flown, ship.frame = now, frame.new(body.position, body.rotation)
     ship.center, ship.velocity = body.center, body.velocity
-    if ship.pilot then ship.pilot.tick(dt) end
+    local pilot = pilots[body]
+    if pilot then pilot.tick(dt) end
     if #ship.controllers > 0 then helm.steer(ship) end
 end
 

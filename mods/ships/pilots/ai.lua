@@ -42,26 +42,30 @@ end
 return function(ship, data)
     local body, plan = ship.body, setmetatable(table.clone(data), { __index = DEFAULTS })
     local engageRange, gunRange = sunder.setting("engageRange"), sunder.setting("gunRange")
-    local home, waypoint, age = body.center, 1, 0
-    -- A fleet neither thinks nor launches all in one tick.
-    local nextThought, nextSalvo = math.random() * THINK, plan.engageDelay + math.random() * plan.torpedoInterval
+    local memory = ship.memory
+    if not memory.home then
+        memory.home, memory.waypoint, memory.age = body.center, 1, 0
+        -- A fleet neither thinks nor launches all in one tick.
+        memory.nextThought = math.random() * THINK
+        memory.nextSalvo = plan.engageDelay + math.random() * plan.torpedoInterval
+    end
 
     ---@return vector velocity
     local function patrol()
-        local stop = plan.patrol and plan.patrol[waypoint]
+        local stop = plan.patrol and plan.patrol[memory.waypoint]
         if not stop then return vector.zero end
         local offset = geometry.vector(stop) - body.center
-        if vector.magnitude(offset) < ARRIVED then waypoint = waypoint % #plan.patrol + 1 end
+        if vector.magnitude(offset) < ARRIVED then memory.waypoint = memory.waypoint % #plan.patrol + 1 end
         return geometry.direction(offset) * plan.patrolSpeed
     end
 
     ---@return sunder.Body?
     local function chooseTarget()
-        if age < plan.engageDelay or ship.neutralized then return nil end
+        if memory.age < plan.engageDelay or ship.neutralized then return nil end
         for _, enemy in ipairs(roster.enemies(ship)) do
             local center = enemy.body.center
             if vector.magnitude(center - body.center) > engageRange then return nil end
-            if vector.magnitude(center - home) <= plan.leash then return enemy.body end
+            if vector.magnitude(center - memory.home) <= plan.leash then return enemy.body end
         end
         return nil
     end
@@ -72,8 +76,8 @@ return function(ship, data)
         local orders, offset = ship.orders, target.center - body.center
         local range, toward = vector.magnitude(offset), geometry.direction(offset)
         orders.guns = range < gunRange
-        if range > SAFE_RANGE and age >= nextSalvo then
-            orders.torpedoes, nextSalvo = true, age + plan.torpedoInterval
+        if range > SAFE_RANGE and memory.age >= memory.nextSalvo then
+            orders.torpedoes, memory.nextSalvo = true, memory.age + plan.torpedoInterval
         end
         local closing = math.clamp(range / plan.orbit - 1, -1, 1)
         local around = geometry.direction(vector.cross(toward, geometry.UP)) * (1 - math.abs(closing))
@@ -84,9 +88,9 @@ return function(ship, data)
 
     ---@param dt number
     local function tick(dt)
-        age = age + dt
-        if age < nextThought then return end
-        nextThought = nextThought + THINK
+        memory.age += dt
+        if memory.age < memory.nextThought then return end
+        memory.nextThought += THINK
         local target = chooseTarget()
         ship.orders = { target = target, defend = true }
         flight.match(ship, (target and attack(target) or patrol()) + elbowRoom(ship) * plan.attackSpeed)

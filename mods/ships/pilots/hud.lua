@@ -70,7 +70,7 @@ end
 ---@return {show: fun(target: Ship?), close: fun()} instruments
 function hud.open(ship, help)
     sunder.hud("keys", help, { anchor = "bottom", color = FAINT, size = 16 })
-    local marks = 0
+    local memory = ship.memory
 
     ---@param enemies Ship[]
     ---@param target? Ship
@@ -81,8 +81,8 @@ function hud.open(ship, help)
             local above = center + ship.frame.y * LABEL_HEIGHT
             sunder.hud("enemy" .. index, text, { at = above, color = enemy == target and HOSTILE or FAINT, size = 15 })
         end
-        for index = #enemies + 1, marks do sunder.hud("enemy" .. index, nil) end
-        marks = #enemies
+        for index = #enemies + 1, memory.marks or 0 do sunder.hud("enemy" .. index, nil) end
+        memory.marks = #enemies
     end
 
     ---@param target? Ship

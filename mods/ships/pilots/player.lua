@@ -44,8 +44,7 @@ end
 ---@param ship Ship
 ---@return Pilot
 return function(ship)
-    local body = ship.body
-    local target, round
+    local body, memory = ship.body, ship.memory
     for action, keys in pairs(KEYS) do sunder.bind(action, keys) end
 
     local bounds = body.bounds
@@ -53,7 +52,8 @@ return function(ship)
     sunder.camera { follow = body, position = { 0, 0.85 * length, 2 * length }, target = { 0, 0, -2 * length } }
     local instruments = hud.open(ship, HELP)
 
-    local held = {}
+    memory.held = memory.held or {}
+    local held = memory.held
 
     ---@param action string
     ---@return boolean tapped Whether it has gone down since the last tick.
@@ -64,14 +64,16 @@ return function(ship)
     end
 
     local function tick()
+        local target = memory.target
         if tapped("changeRound") and ship.turrets[1] then
-            round = ship.turrets[1].loaded == "kinetic" and "pierce" or "kinetic"
+            memory.round = ship.turrets[1].loaded == "kinetic" and "pierce" or "kinetic"
         end
         if tapped("nextTarget") then
             local enemies = roster.enemies(ship)
             target = enemies[(table.find(enemies, target) or 0) + 1]
         end
         if not target or target.neutralized then target = roster.enemies(ship)[1] end
+        memory.target = target
         local pitch, yaw = axis("pitchUp", "pitchDown"), axis("yawLeft", "yawRight")
         local locked = target and isAhead(ship, target)
         ship.orders = {
@@ -82,7 +84,7 @@ return function(ship)
             guns = sunder.pressed("guns"),
             defend = true,
             torpedoes = sunder.pressed("torpedo"),
-            round = round,
+            round = memory.round,
         }
         if sunder.pressed("brake") then flight.match(ship, vector.zero) end
         instruments.show(target)

@@ -38,9 +38,9 @@ for _, raider in ipairs(RAIDERS) do
     }
 end
 
-local left = #RAIDERS
+local state = sunder.keep("dogfight", { left = #RAIDERS })
 sunder.on("ships:defeated", function(e)
     if e.body == player then return sunder.finish("lost", "Resolute is out of the fight") end
-    if e.side == "raiders" then left = left - 1 end
-    if left == 0 then sunder.finish("won", "The patrol is beaten") end
+    if e.side == "raiders" then state.left -= 1 end
+    if state.left == 0 then sunder.finish("won", "The patrol is beaten") end
 end)

@@ -21,7 +21,9 @@ local HALF_GAP = vector.create(0, 0, 100)
 -- Seconds. It is within the scenario's `ticks`.
 local TIME_LIMIT = 100
 
-local left = {}
+local state = sunder.keep("fleet", { left = { navy = #LINE, raiders = #LINE }, decided = false })
+local left = state.left
+
 for _, side in ipairs(SIDES) do
     local facing = sunder.rotation { yaw = side.yaw }
     for index, place in ipairs(LINE) do
@@ -34,7 +36,6 @@ for _, side in ipairs(SIDES) do
             userData = { side = side.id, pilot = "ai", patrol = { { 0, 0, 0 } } },
         }
     end
-    left[side.id] = #LINE
 end
 
 require("lib/director").follow("navy")
@@ -44,18 +45,16 @@ local function showScore()
 end
 showScore()
 
-local decided = false
-
 ---@param winner string
 local function decide(winner)
-    if decided then return end
-    decided = true
+    if state.decided then return end
+    state.decided = true
     sunder.emit("victory", { side = winner, survivors = left[winner] })
     sunder.finish("won", ("Victory to the %s"):format(winner))
 end
 
 sunder.on("ships:defeated", function(e)
-    if decided or not left[e.side] then return end
+    if state.decided or not left[e.side] then return end
     left[e.side] = left[e.side] - 1
     showScore()
     if left[e.side] == 0 then decide(e.side == "navy" and "raiders" or "navy") end
