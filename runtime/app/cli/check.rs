@@ -19,7 +19,7 @@ pub fn lints(loaded: &Loaded) -> Vec<Diagnostic> {
 
 pub fn check(args: &Sources) -> Result<(), Stop> {
     let loaded = loading::load_despite_errors(&args.search())?;
-    let lints = lints(&loaded);
+    let lints = [lints(&loaded), super::weight::lints(&loaded)].concat();
     output::show(&lints);
 
     let problems = loaded.diagnostics.iter().chain(&lints);

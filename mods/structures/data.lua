@@ -1,0 +1,1 @@
+sunder.define("blueprint", require("bridge/truss").blueprint(sunder.setting("bridgeBar")))
