@@ -1,30 +1,50 @@
 //! Sunder: a scriptable modding runtime for destruction, on Bevy and avian3d.
 //!
 //! A game [`load`]s mods and adds a [`SunderPlugin`]. The simulation then ticks in `FixedUpdate`, and the resource
-//! [`Sim`] holds its state and its verbs. `examples/embed.rs` is a whole program.
+//! [`Sim`] holds its state and its verbs.
+//!
+//! - [`Breakable`] makes one of the game's entities a body, and each of its pieces gets an entity with [`Piece`].
+//! - [`SunderEvent`] is the message for what happens, and [`Bodies`] finds the entities that it names.
+//! - The game's own avian bodies work as they do without Sunder, and their collisions hurt Sunder's.
+//! - `SunderDrawPlugin` draws Sunder's bodies under the game's camera and lights. It needs the feature `view`.
+//! - [`Extensions`] gives mods the game's own Lua functions, kinds of definition and damage models.
+//!
+//! `docs/embedding.md` is the guide, and `examples/` has three whole programs: `embed`, `game` and `extend`.
 //!
 //! What this crate exports is the Rust API, and follows semantic versioning. The crates that it is made of
 //! (`sunder-core`, `-content`, `-sim`, `-script` and `-view`) are no part of that promise, and may change in any release.
 
+mod breakable;
 mod built_in;
+#[cfg(feature = "view")]
+mod draw;
+mod extensions;
 mod plugin;
 
+pub use breakable::{Bodies, Breakable, Piece, SunderBody};
 pub use built_in::built_in_mods;
-pub use plugin::{Scripts, SunderPlugin, find_scenario};
+#[cfg(feature = "view")]
+pub use draw::SunderDrawPlugin;
+pub use extensions::{Arguments, Call, Extensions, Reply};
+pub use plugin::{Scripts, SunderEvent, SunderPlugin, SunderProblem, find_scenario};
 pub use sunder_content::{
-    BodyDef, BodyShape, Diagnostic, Key, Loaded, Located, Name, Origin, Overrides, PartDef, Search, Severity, Tuned,
+    BodyDef, BodyShape, Catalog, Color, Decode, Diagnostic, Fields, Key, Loaded, Located, Name, Node, Origin,
+    Overrides, PartDef, Search, Severity, Tuned, Value, choice, record,
 };
 pub use sunder_core::{Pose, Shape};
 pub use sunder_sim::{
-    BlastDef, Body, BodyId, Bond, BondId, BoreDef, Event, Handle, HitKind, Input, Joint, JointDef, JointId, JointKind,
-    MotorDef, Outcome, Part, PartId, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope, Sim, StrikeDef, StrikeKind,
-    TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
+    BlastDef, Body, BodyId, Bond, BondId, BoreDef, Chain, Event, Handle, HitKind, Input, Joint, JointDef, JointId, JointKind, Link,
+    MotorDef, Outcome, Part, PartId, Price, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope, Sim, StrikeDef,
+    StrikeKind, Subject, TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
 };
 
 /// What most games need to load mods, read the world and call verbs.
 pub mod prelude {
+    #[cfg(feature = "view")]
+    pub use crate::SunderDrawPlugin;
     pub use crate::{
-        BodyDef, BodyId, Diagnostic, Loaded, PartId, Scripts, Search, Shape, Sim, SunderPlugin, Target, What,
+        Bodies, BodyDef, BodyId, Breakable, Diagnostic, Extensions, Loaded, PartId, Piece, Scripts, Search, Shape, Sim,
+        SunderBody, SunderEvent, SunderPlugin, Target, What,
     };
 }
 

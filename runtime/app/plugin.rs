@@ -8,13 +8,26 @@ use sunder_content::{Catalog, Diagnostic, Loaded, Scenario, Settings, suggest};
 use sunder_script::Host;
 use sunder_sim::{Rules, Sim, SimPlugin};
 
+use crate::breakable;
+
 /// Adds the simulation, and starts every mod's scripts in `PreStartup`. Their errors go to Bevy's log.
+///
+/// It sets `Time<Fixed>` to 60 Hz, and ticks in avian's `PhysicsSystems::StepSimulation`. A game that adds
+/// `PhysicsPlugins` must do so first; otherwise this adds them, in `FixedUpdate`.
 pub struct SunderPlugin {
     catalog: Arc<Catalog>,
     settings: Arc<Settings>,
     scenario: Option<Arc<Scenario>>,
     seed: u64,
 }
+
+/// A message for each event that the mods have heard, in the same order. There is none for `tick` and `beforeDamage`.
+#[derive(Message, Clone, Debug, Deref)]
+pub struct SunderEvent(pub sunder_sim::Event);
+
+/// A message for each error or warning of a script or a [`Breakable`](crate::Breakable). It is logged too.
+#[derive(Message, Clone, Debug, Deref)]
+pub struct SunderProblem(pub Diagnostic);
 
 /// The running scripts, as a non-send resource.
 pub struct Scripts(Rc<Host>);
@@ -48,20 +61,64 @@ impl Plugin for SunderPlugin {
         let (settings, scenario) = (self.settings.clone(), self.scenario.clone());
         let start = move |world: &mut World| {
             let sim = world.resource_mut::<Sim>().into_inner();
-            scenario.iter().filter_map(|scenario| sim.stage(scenario).err()).for_each(log);
+            let problems = scenario.as_ref().and_then(|scenario| sim.stage(scenario).err()).unwrap_or_default();
             let host = Host::start(sim, &settings, scenario.as_deref());
             sunder_sim::set_rules(world, host.clone());
             world.insert_non_send(Scripts(host));
+            run(world, |In(found): In<Vec<_>>, mut writer: MessageWriter<_>| report(found, &mut writer), problems);
+            apply_calls(world);
         };
-        app.add_plugins(SimPlugin { catalog: self.catalog.clone(), seed: self.seed })
+        sunder_sim::embed(app, SimPlugin { catalog: self.catalog.clone(), seed: self.seed }, step);
+        app.init_resource::<breakable::Links>()
+            .add_message::<SunderEvent>()
+            .add_message::<SunderProblem>()
             .add_systems(PreStartup, start)
-            .add_systems(Last, |scripts: NonSend<Scripts>| log(scripts.0.take_problems()));
+            .add_systems(PostUpdate, breakable::despawn_ended.before(TransformSystems::Propagate))
+            .add_systems(Last, (report_scripts, apply_calls));
     }
 }
 
-fn log(problems: Vec<Diagnostic>) {
+/// One tick, with what it means for the game's entities.
+fn step(world: &mut World) {
+    run(world, breakable::adopt, ());
+    run(world, breakable::obey, ());
+    sunder_sim::shared_tick(world);
+    run(world, breakable::spawn_pieces, ());
+    run(world, breakable::follow, ());
+    run(world, publish, ());
+    apply_calls(world);
+}
+
+fn run<I: SystemInput + 'static, M>(
+    world: &mut World,
+    system: impl IntoSystem<I, (), M> + 'static,
+    input: I::Inner<'_>,
+) {
+    world.run_system_cached_with(system, input).unwrap_or_else(|_| panic!("the plugin added what its systems read"));
+}
+
+fn publish(sim: Res<Sim>, mut events: MessageWriter<SunderEvent>) {
+    events.write_batch(sim.delivered().iter().cloned().map(SunderEvent));
+}
+
+/// Does what the game's Lua functions have queued.
+fn apply_calls(world: &mut World) {
+    let mut queued = std::mem::take(&mut *world.resource::<Sim>().game_commands());
+    queued.apply(world);
+}
+
+fn report_scripts(scripts: NonSend<Scripts>, mut writer: MessageWriter<SunderProblem>) {
+    report(scripts.0.take_problems(), &mut writer);
+}
+
+pub(crate) fn report(problems: impl IntoIterator<Item = Diagnostic>, writer: &mut MessageWriter<SunderProblem>) {
     for problem in problems {
-        if problem.is_error() { error!("{problem}") } else { warn!("{problem}") }
+        if problem.is_error() {
+            error!("{problem}")
+        } else {
+            warn!("{problem}")
+        }
+        writer.write(SunderProblem(problem));
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::limits::{MAX_DIAGNOSTICS, MAX_VALUES};
 use crate::mods::{discover, order};
+use crate::progress::{Progress, READING, Report};
 use crate::settings::Choices;
 use crate::syntax::{self, Item};
-use crate::{Catalog, Definitions, Diagnostic, FileRef, ModSet, Settings, UserList};
+use crate::{Catalog, Definitions, Diagnostic, FileRef, Game, ModSet, Settings, UserList};
 
 /// Where to look for mods, and what the user has chosen.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,7 @@ pub trait DataStage {
 }
 
 /// All that could be loaded, and every problem met on the way.
+#[derive(Clone)]
 pub struct Loaded {
     /// The mods that loaded.
     pub mods: Arc<ModSet>,
@@ -65,6 +67,17 @@ impl Loaded {
 
 /// Finds, orders, merges and checks mods. What is broken is reported and left out, and the rest is still checked.
 pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
+    load_reporting(search, stage, &|_| {})
+}
+
+/// A [`load`] that tells how far it has come.
+pub fn load_reporting(search: &Search, stage: &mut dyn DataStage, report: Report) -> Loaded {
+    load_for(Game::default(), search, stage, report)
+}
+
+/// The same, for a game with kinds and damage models of its own.
+pub fn load_for(game: Game, search: &Search, stage: &mut dyn DataStage, report: Report) -> Loaded {
+    report(Progress { share: 0.0, doing: format_args!("finding mods") });
     let mut problems = Vec::new();
     let list = search.user_list.as_deref().map(UserList::read).transpose();
     let list = list.map_err(|problem| problems.push(problem)).ok().flatten().unwrap_or_default();
@@ -72,17 +85,21 @@ pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
     let found = discover(search, &list, &mut problems);
     let (wrong_search, mut failed) = (found.wrong_usage, found.broken.clone());
     let (mods, left_out) = order(found, &list, &mut problems);
-    let mods = Arc::new(mods);
+    let game = Arc::new(game);
+    let (mods, left_out) = (Arc::new(mods.in_game(&game)), left_out.in_game(&game));
 
-    let mut definitions = Definitions::default();
+    let mut definitions = Definitions::of(&mods);
+    game.declare(&mut definitions, &mut problems);
     // A mod that is left out still has its syntax checked, and those that use its ids are not blamed.
     for absent in left_out.mods() {
         failed.insert(absent.id.clone());
         definitions.excuse(&absent.id, content(&left_out, &absent.id, &mut problems));
     }
     let mut settings = Settings::default();
-    for stem in ["data", "data-final"] {
-        for next in mods.mods() {
+    for (round, stem) in ["data", "data-final"].into_iter().enumerate() {
+        for (place, next) in mods.mods().iter().enumerate() {
+            let share = READING * (round as f32 + place as f32 / mods.mods().len() as f32) / 2.0;
+            report(Progress { share, doing: format_args!("reading the mod `{}`", next.id) });
             if stem == "data" {
                 let items = content(&mods, &next.id, &mut problems);
                 definitions.apply(&next.id, items, &mut problems);
@@ -100,7 +117,7 @@ pub fn load(search: &Search, stage: &mut dyn DataStage) -> Loaded {
     let wrong_usage = wrong_search || !refused.is_empty();
     problems.append(&mut refused);
     let definitions = Arc::new(definitions);
-    let (catalog, mut lints) = Catalog::build(&definitions, &mods, search.cache.as_deref());
+    let (catalog, mut lints) = Catalog::build(&definitions, &mods, search.cache.as_deref(), report);
     problems.append(&mut lints);
     problems.append(&mut mods.take_warnings());
     let diagnostics = condense(problems);
@@ -113,7 +130,7 @@ fn content(mods: &ModSet, mod_id: &str, problems: &mut Vec<Diagnostic>) -> Vec<I
     let mut items = Vec::new();
     for file in mods.files_in(mod_id, "content", &["ron"]) {
         match mods.text(&file) {
-            Ok(text) => items.append(&mut syntax::items(&text, &mut allowance, problems)),
+            Ok(text) => items.append(&mut syntax::items(&text, mods.game(), &mut allowance, problems)),
             Err(problem) => problems.push(problem),
         }
         if allowance == 0 && problems.last().is_some_and(Diagnostic::is_error) {

@@ -26,6 +26,13 @@ impl Mass {
         Self { total, first: DVec3::ZERO, second: DMat3::from_diagonal(variance * total) }
     }
 
+    /// From a mass, its centre, and the inertia tensor about that.
+    pub fn rigid(kg: f32, center: Vec3, inertia: Mat3) -> Self {
+        let inertia = inertia.as_dmat3();
+        let second = DMat3::IDENTITY * ((inertia.x_axis.x + inertia.y_axis.y + inertia.z_axis.z) / 2.0) - inertia;
+        Self::of_moments(kg.into(), DVec3::ZERO, second).shifted(center.as_dvec3())
+    }
+
     /// From ∫ dm, ∫ r dm and ∫ r rᵀ dm.
     pub(crate) fn of_moments(total: f64, first: DVec3, second: DMat3) -> Self {
         Self { total, first, second }

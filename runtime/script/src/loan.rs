@@ -45,11 +45,16 @@ pub fn read<R>(look: impl FnOnce(&Sim) -> R) -> R {
     if WRITABLE.is_set() { WRITABLE.with(|sim| look(sim)) } else { READABLE.with(look) }
 }
 
+/// The error for a change that is tried inside a hook.
+pub fn read_only() -> Diagnostic {
+    Diagnostic::error("a `beforeDamage` hook or a damage model cannot change the world")
+        .help("`emit` an event, and make the change in its handler")
+}
+
 /// Refused inside a hook.
 pub fn write<R>(act: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
     if !WRITABLE.is_set() {
-        let problem = Diagnostic::error("a `beforeDamage` hook or a damage model cannot change the world");
-        return Err(problem.help("`emit` an event, and make the change in its handler").into());
+        return Err(read_only().into());
     }
     Ok(WRITABLE.with(act))
 }

@@ -68,5 +68,6 @@ fn schema(kind: Kind) -> Type {
         Kind::Style => of::<StyleDef>(name),
         Kind::Scatter => of::<Scatter>(name),
         Kind::Behavior => of::<Behavior>(name),
+        Kind::Game(_) => Type::Any,
     }
 }

@@ -28,8 +28,10 @@ record! {
     pub struct DamageModel("a damage model") {
         /// Its name, which a part gives as its `model`.
         id: Name,
-        /// The script, which returns the function that prices a hit.
-        script: FileRef,
+        /// The script, which returns the function that prices a hit. Only a `native` model can do without.
+        script: Option<FileRef>,
+        /// In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
+        native: Option<Name>,
         /// What a whole part has, in the model's own unit.
         health: f32 = 100.0; in 1e-6..=1e15,
     }

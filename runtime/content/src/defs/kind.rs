@@ -1,61 +1,82 @@
 //! The kinds of definition.
 
-use crate::choice;
+use crate::{Decode, Decoder, GameKind, Node, Type};
 
 /// The fields that choose a damage model. A definition has at most one, so setting one clears the others.
 pub const DURABILITY_FIELDS: [&str; 4] = ["toughness", "health", "strength", "model"];
 
-choice! {
-    /// A kind of definition. Ids are unique within one.
-    pub enum Kind {
-        /// What a part is made of.
-        Material = "material",
-        /// A part that blueprints place.
-        Section = "section",
-        /// A whole body.
-        Blueprint = "blueprint",
-        /// Something to play.
-        Scenario = "scenario",
-        /// An observer of damage.
-        Effect = "effect",
-        /// A damage model written in Lua.
-        DamageModel = "damageModel",
-        /// An option that the player sets.
-        Setting = "setting",
-        /// The look of a skin.
-        Style = "style",
-        /// A rule that places decorations on a skin.
-        Scatter = "scatter",
-        /// What a section does.
-        Behavior = "behavior",
-    }
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)+) => {
+        /// A kind of definition. Ids are unique within one.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind {
+            $($(#[$doc])* $variant,)+
+            /// One that an embedding game has added.
+            Game(&'static GameKind),
+        }
+
+        impl Kind {
+            /// Sunder's own kinds.
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+
+            /// Its spelling outside RON's constructors, such as `damageModel`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                    Self::Game(own) => &own.name,
+                }
+            }
+
+            /// Its constructor in RON, such as `DamageModel`.
+            pub fn constructor(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($variant),)+
+                    Self::Game(own) => &own.constructor,
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    /// What a part is made of.
+    Material = "material",
+    /// A part that blueprints place.
+    Section = "section",
+    /// A whole body.
+    Blueprint = "blueprint",
+    /// Something to play.
+    Scenario = "scenario",
+    /// An observer of damage.
+    Effect = "effect",
+    /// A damage model written in Lua, or in a game's Rust.
+    DamageModel = "damageModel",
+    /// An option that the player sets.
+    Setting = "setting",
+    /// The look of a skin.
+    Style = "style",
+    /// A rule that places decorations on a skin.
+    Scatter = "scatter",
+    /// What a section does.
+    Behavior = "behavior",
 }
 
 impl Kind {
-    /// Its constructor in RON, such as `DamageModel`.
-    pub const fn constructor(self) -> &'static str {
-        match self {
-            Self::Material => "Material",
-            Self::Section => "Section",
-            Self::Blueprint => "Blueprint",
-            Self::Scenario => "Scenario",
-            Self::Effect => "Effect",
-            Self::DamageModel => "DamageModel",
-            Self::Setting => "Setting",
-            Self::Style => "Style",
-            Self::Scatter => "Scatter",
-            Self::Behavior => "Behavior",
-        }
-    }
-
-    /// The kind spelled `name` outside RON's constructors.
+    /// The kind of Sunder's that is spelled `name` outside RON's constructors.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
+}
 
-    /// The kind whose constructor is `constructor`.
-    pub fn from_constructor(constructor: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.constructor() == constructor)
+impl Decode for Kind {
+    fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
+        let kinds: Vec<_> = cx.game().kinds().collect();
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+        cx.one_of(node, &names).map(|index| kinds[index])
+    }
+
+    fn schema() -> Type {
+        Type::Enum(Self::ALL.map(Self::name).into())
     }
 }
 

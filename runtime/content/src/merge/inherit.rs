@@ -135,8 +135,8 @@ impl Definitions {
     pub(crate) fn finish(&mut self, problems: &mut Vec<Diagnostic>) {
         problems.append(&mut self.warnings);
         let mut inherited = 0;
-        for kind in Kind::ALL {
-            let table = &self.tables[kind as usize];
+        for kind in Vec::from_iter(self.tables.keys().copied()) {
+            let table = &self.tables[&kind];
             let mut unusable = Vec::new();
             for entry in table.live.values() {
                 let (Some(parent), Some(parent_id)) = (&entry.parent, entry.parent_id()) else { continue };
@@ -161,7 +161,7 @@ impl Definitions {
                 }
                 unusable.push(entry.declared.id.clone());
             }
-            let table = &mut self.tables[kind as usize];
+            let table = self.tables.entry(kind).or_default();
             for id in unusable {
                 table.live.remove(&id);
                 table.broken.insert(id);

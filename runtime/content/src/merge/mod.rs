@@ -11,14 +11,14 @@ mod patch;
 mod path;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use explain::Explanation;
 
 use crate::access::{entries, take_field, text};
 use crate::limits::{MAX_ID_BYTES, MAX_REMERGED_VALUES};
 use crate::syntax::Item;
-use crate::{Diagnostic, Kind, Name, Node, Origin, Value, suggest};
+use crate::{Diagnostic, Kind, ModSet, Name, Node, Origin, Value, suggest};
 use conflicts::Override;
 use edit::Edit;
 
@@ -41,7 +41,9 @@ pub struct Definition {
 /// Every definition of every kind, merged so far.
 #[derive(Debug, Default)]
 pub struct Definitions {
-    tables: [Table; Kind::ALL.len()],
+    tables: BTreeMap<Kind, Table>,
+    /// They know the kinds that a patch may name.
+    mods: Arc<ModSet>,
     overrides: Vec<Override>,
     /// Edits that changed nothing, kept until the end of the load.
     warnings: Vec<Diagnostic>,
@@ -88,6 +90,11 @@ struct Past {
 }
 
 impl Definitions {
+    /// None yet, of the kinds that `mods` know.
+    pub(crate) fn of(mods: &Arc<ModSet>) -> Self {
+        Self { mods: mods.clone(), ..Self::default() }
+    }
+
     /// The definition of `kind` and `id`.
     pub fn get(&self, kind: Kind, id: &str) -> Option<&Definition> {
         let table = self.table(kind);
@@ -127,6 +134,13 @@ impl Definitions {
         table.past.get(id).filter(|_| !table.live.contains_key(id))?.last()?.removed_by.as_ref()
     }
 
+    /// Where `id` was first declared, whatever has replaced that since.
+    pub(crate) fn first_declared(&self, kind: Kind, id: &str) -> Option<&Origin> {
+        let table = self.table(kind);
+        let replaced = table.past.get(id).and_then(|past| past.first()).map(|past| &past.entry);
+        replaced.or(table.live.get(id)).map(|entry| &entry.declared.origin)
+    }
+
     /// Declares a definition, discarding any earlier one of its id together with the patches to that.
     pub fn define(&mut self, kind: Kind, mut node: Node) -> Result<(), Diagnostic> {
         let origin = node.origin.clone().unwrap_or_else(|| Origin::file("", "unknown"));
@@ -143,7 +157,7 @@ impl Definitions {
                 field.value = Value::Text(id.clone());
             }
         }
-        let table = &mut self.tables[kind as usize];
+        let table = self.tables.entry(kind).or_default();
         let parent = parent.map(|parent| table.adopt(kind, &id, parent)).transpose().inspect_err(|_| {
             table.broken.insert(id.clone());
         })?;
@@ -160,7 +174,7 @@ impl Definitions {
     pub fn remove(&mut self, kind: Kind, id: &str, origin: &Origin) -> Result<(), Diagnostic> {
         self.check_work()?;
         let id = scoped(kind, &id.into(), Some(origin));
-        if let Some(entry) = self.tables[kind as usize].live.remove(&id) {
+        if let Some(entry) = self.tables.entry(kind).or_default().live.remove(&id) {
             self.retire(entry, origin, true);
             self.changed(kind, &id);
         } else if self.removed_by(kind, &id).is_none() && !self.is_broken(kind, &id) {
@@ -197,7 +211,7 @@ impl Definitions {
                 Item::Define(kind, node) => (*kind, node.field("id").and_then(|id| text(id, "").ok())),
                 Item::Patch(_) | Item::Remove(_) => continue,
             };
-            self.tables[kind as usize].broken.extend(id.map(|id| scoped(kind, id, Some(&origin))));
+            self.tables.entry(kind).or_default().broken.extend(id.map(|id| scoped(kind, id, Some(&origin))));
         }
     }
 
@@ -212,7 +226,7 @@ impl Definitions {
             let message = format!("{subject}cannot {verb} the {kind} `{id}`: `{}` removed it", removal.file.mod_id);
             return Diagnostic::error(message).at(at).note(format!("it was removed at {removal}"));
         }
-        let other_kind = Kind::ALL.into_iter().find(|other| self.table(*other).live.contains_key(id));
+        let other_kind = self.tables.keys().find(|other| self.table(**other).live.contains_key(id));
         let nearest = || suggest(id, self.table(kind).live.keys().map(|id| &**id));
         let help = other_kind.map(|other| format!("the kind of `{id}` is `{other}`"));
         let help = help.or_else(|| (self.misses <= MAX_SUGGESTIONS).then(nearest).flatten());
@@ -241,26 +255,28 @@ impl Definitions {
     }
 
     fn table(&self, kind: Kind) -> &Table {
-        &self.tables[kind as usize]
+        static EMPTY: LazyLock<Table> = LazyLock::new(Table::default);
+        self.tables.get(&kind).unwrap_or_else(|| &EMPTY)
     }
 
     fn retire(&mut self, mut entry: Box<Entry>, by: &Origin, is_removal: bool) {
         self.overrides.extend(Override::of_whole(&entry, by, is_removal));
         entry.merged.take();
-        let past = self.tables[entry.declared.kind as usize].past.entry(entry.declared.id.clone()).or_default();
+        let past =
+            self.tables.entry(entry.declared.kind).or_default().past.entry(entry.declared.id.clone()).or_default();
         past.push(Past { entry, removed_by: is_removal.then(|| by.clone()) });
     }
 
     /// Forgets what was derived from `id`.
     fn changed(&mut self, kind: Kind, id: &Name) {
-        let descendants = self.tables[kind as usize].reset_descendants(id, &mut self.remerged);
+        let descendants = self.tables.entry(kind).or_default().reset_descendants(id, &mut self.remerged);
         if kind == Kind::Setting {
             self.changed_settings.extend(descendants.into_iter().chain([id.clone()]));
         }
     }
 }
 
-fn id<'a>(node: &'a Node, what: &str) -> Result<&'a Name, Diagnostic> {
+pub(crate) fn id<'a>(node: &'a Node, what: &str) -> Result<&'a Name, Diagnostic> {
     let id = text(node, what)?;
     if (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control) && id.trim() == &**id {
         return Ok(id);

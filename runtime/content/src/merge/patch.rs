@@ -7,9 +7,8 @@ use indexmap::IndexMap;
 use super::conflicts::Override;
 use super::edit::{Action, Edit, durability_owner};
 use super::{Definitions, Merged, scoped};
-use crate::access::typed;
 use crate::limits::MAX_DEPTH;
-use crate::{Diagnostic, Kind, Located, Name, Node, Value, record};
+use crate::{Diagnostic, Kind, Located, Name, Node, Value, decode, record};
 
 record! {
     struct Patch("a patch") {
@@ -38,8 +37,8 @@ impl Definitions {
     /// Its fields are `kind`, `id` and `optional`, and then, in the order in which they apply: `unset` (a list of
     /// paths), `set`, `multiply`, `remove` and `append` (each from path to value).
     pub fn patch(&mut self, node: Node) -> Result<(), Vec<Diagnostic>> {
-        let Patch { kind, id, optional, unset, set, multiply, remove, append } =
-            typed(&node).map_err(|mut found| {
+        let Patch { kind, id, optional, unset, set, multiply, remove, append } = decode(&node, &self.mods, "")
+            .map_err(|mut found| {
                 if Action::ALL.iter().all(|action| node.field(action.name()).is_none()) {
                     found[0].notes.push("the fields to change go in `set: {\"field\": value}`".into());
                 }
@@ -65,7 +64,7 @@ impl Definitions {
 
     /// Applies a `Remove` record.
     pub(super) fn removal(&mut self, node: &Node) -> Result<(), Vec<Diagnostic>> {
-        let Removal { kind, id: Located { value: id, origin }, optional } = typed(node)?;
+        let Removal { kind, id: Located { value: id, origin }, optional } = decode(node, &self.mods, "")?;
         let is_defined = self.table(kind).live.contains_key(&scoped(kind, &id, origin.as_ref()));
         match origin.filter(|_| is_defined || !optional) {
             Some(origin) => self.remove(kind, &id, &origin).map_err(|problem| vec![problem]),
@@ -75,7 +74,7 @@ impl Definitions {
 
     /// `id` must be defined.
     fn edit(&mut self, kind: Kind, id: &Name, edits: Vec<Edit>, is_optional: bool) -> Result<(), Vec<Diagnostic>> {
-        let table = &mut self.tables[kind as usize];
+        let table = self.tables.entry(kind).or_default();
         let (reparents, edits): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| &*edit.path == "extends");
         let new_parent = reparents.into_iter().next_back().map(|edit| match edit.action {
             Action::Set => table.adopt(kind, id, edit.operand).map(Some),

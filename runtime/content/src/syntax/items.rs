@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use crate::access::{entries, listed};
-use crate::{Diagnostic, Kind, Name, Node, SourceFile, suggest};
+use crate::{Diagnostic, Game, Kind, Name, Node, SourceFile, suggest};
 
 /// After this many errors the rest of a file is not read.
 const MAX_ERRORS: usize = 50;
@@ -18,7 +18,12 @@ pub(crate) enum Item {
 }
 
 /// Reads `file`, spending the mod's `allowance` of values. The list's brackets may be left out.
-pub(crate) fn items(file: &Arc<SourceFile>, allowance: &mut usize, problems: &mut Vec<Diagnostic>) -> Vec<Item> {
+pub(crate) fn items(
+    file: &Arc<SourceFile>,
+    game: &Game,
+    allowance: &mut usize,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Item> {
     let mut reader = Reader::new(file, *allowance);
     let mut items = Vec::new();
     let mut errors = 0;
@@ -29,14 +34,14 @@ pub(crate) fn items(file: &Arc<SourceFile>, allowance: &mut usize, problems: &mu
     });
     while reader.peek().is_some_and(|c| c != ']') {
         let start = reader.at;
-        let Err(problem) = item(&mut reader, is_list, &mut items) else { continue };
+        let Err(problem) = item(&mut reader, game, is_list, &mut items) else { continue };
         problems.push(problem);
         errors += 1;
         let from = file.text.ceil_char_boundary(reader.at.max(start + 1));
         let may_resume = errors < MAX_ERRORS && reader.allowance > 0;
-        let next = constructors(&file.text[from..]).next().filter(|_| may_resume);
+        let next = constructors(&file.text[from..], game).next().filter(|_| may_resume);
         reader.at = next.map_or(file.text.len(), |(at, _)| from + at);
-        salvage(&file.text[start..reader.at], &mut items);
+        salvage(&file.text[start..reader.at], game, &mut items);
     }
     if errors == 0 {
         problems.extend(end(&mut reader, is_list).err());
@@ -45,7 +50,7 @@ pub(crate) fn items(file: &Arc<SourceFile>, allowance: &mut usize, problems: &mu
     items
 }
 
-fn item(reader: &mut Reader, is_list: bool, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
+fn item(reader: &mut Reader, game: &Game, is_list: bool, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
     let name = reader.word();
     if name.is_empty() {
         let problem = reader.unexpected("a definition");
@@ -53,9 +58,9 @@ fn item(reader: &mut Reader, is_list: bool, items: &mut Vec<Item>) -> Result<(),
         return Err(problem.hint(help));
     }
     let origin = reader.origin(reader.at..reader.at + name.len());
-    let kind = Kind::from_constructor(name);
-    if kind.is_none() && !is_constructor(name) {
-        let known: Vec<_> = Kind::ALL.iter().map(|kind| kind.constructor()).chain(["Patch", "Remove"]).collect();
+    let kind = game.kind(name);
+    if kind.is_none() && !is_constructor(name, game) {
+        let known: Vec<_> = game.kinds().map(Kind::constructor).chain(["Patch", "Remove"]).collect();
         let help = suggest(name, known.iter().copied()).unwrap_or_else(|| format!("there are {}", listed(&known)));
         return Err(reader.error(format!("there is no kind of definition called `{name}`")).help(help));
     }
@@ -86,29 +91,29 @@ fn end(reader: &mut Reader, is_list: bool) -> Result<(), Diagnostic> {
     if reader.peek().is_some() { Err(reader.unexpected("the end of the file")) } else { Ok(()) }
 }
 
-fn is_constructor(name: &str) -> bool {
-    matches!(name, "Patch" | "Remove") || Kind::from_constructor(name).is_some()
+fn is_constructor(name: &str, game: &Game) -> bool {
+    matches!(name, "Patch" | "Remove") || game.kind(name).is_some()
 }
 
 /// Where something like `Section(` stands in `text`, outside line comments.
-fn constructors(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn constructors<'a>(text: &'a str, game: &Game) -> impl Iterator<Item = (usize, &'a str)> {
     let code = text.lines().filter_map(|line| line.split("//").next());
     let names = code
         .flat_map(|code| code.split_inclusive('('))
         .filter_map(|piece| piece.strip_suffix('(')?.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next());
-    names.filter(|name| is_constructor(name)).map(move |name| (name.as_ptr().addr() - text.as_ptr().addr(), name))
+    names.filter(|name| is_constructor(name, game)).map(move |name| (name.as_ptr().addr() - text.as_ptr().addr(), name))
 }
 
 /// Notes the ids that `skipped` seems to declare. One whose kind cannot be told counts for every kind.
-fn salvage(skipped: &str, items: &mut Vec<Item>) {
-    let mut starts: Vec<_> = constructors(skipped).map(|(at, name)| (at, Some(name))).collect();
+fn salvage(skipped: &str, game: &Game, items: &mut Vec<Item>) {
+    let mut starts: Vec<_> = constructors(skipped, game).map(|(at, name)| (at, Some(name))).collect();
     starts.insert(0, (0, None));
     starts.push((skipped.len(), None));
     for pair in starts.windows(2) {
         let ((from, name), (to, _)) = (pair[0], pair[1]);
         if let Some(id) = first_id(&skipped[from..to]) {
-            let kinds = Kind::ALL.iter().filter(|kind| name.is_none_or(|name| name == kind.constructor()));
-            items.extend(kinds.map(|kind| Item::Broken(*kind, id.into())));
+            let kinds = game.kinds().filter(|kind| name.is_none_or(|name| name == kind.constructor()));
+            items.extend(kinds.map(|kind| Item::Broken(kind, id.into())));
         }
     }
 }
