@@ -1,15 +1,18 @@
-//! One number for the whole state of a world.
+//! Numbers that stand for the state of a world: one for each section of it, and a quick one for every tick.
 
 use bevy::math::Vec3;
-use xxhash_rust::xxh3::Xxh3;
+use sunder_content::{Node, Value};
+use sunder_core::rng;
 
-use crate::{Handle, Sim};
+use crate::{Body, Field, Handle, Sim};
 
-struct Digest(Xxh3);
+/// Any one changed word changes the result, since each step is a bijection.
+#[derive(Default)]
+struct Digest(u64);
 
 impl Digest {
     fn word(&mut self, word: u64) {
-        self.0.update(&word.to_le_bytes());
+        self.0 = (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     }
 
     fn handle(&mut self, handle: impl Into<Handle>) {
@@ -17,7 +20,9 @@ impl Digest {
     }
 
     fn numbers(&mut self, numbers: &[f32]) {
-        numbers.iter().for_each(|number| self.0.update(&number.to_le_bytes()));
+        for pair in numbers.chunks(2) {
+            self.word(pair.iter().fold(0, |word, number| word << 32 | u64::from(number.to_bits())));
+        }
     }
 
     fn vectors(&mut self, vectors: &[Vec3]) {
@@ -25,48 +30,110 @@ impl Digest {
     }
 
     fn text(&mut self, text: &str) {
-        self.word(text.len() as u64);
-        self.0.update(text.as_bytes());
+        self.word(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+    }
+
+    fn motion(&mut self, body: &Body) {
+        self.vectors(&[body.pose.position, body.velocity, body.spin]);
+        self.numbers(&body.pose.rotation.to_array());
+    }
+
+    fn field(&mut self, field: Field) {
+        match field {
+            Field::Bool(flag) => self.word(flag.into()),
+            Field::Number(number) => self.word(number.to_bits()),
+            Field::Text(text) => self.text(text),
+            Field::Vector(vector) => self.vectors(&[vector]),
+            Field::Handle(handle) => self.handle(handle),
+            Field::Bodies(bodies) => bodies.iter().for_each(|&body| self.handle(body)),
+            Field::Data(node) => self.data(node),
+        }
+    }
+
+    fn data(&mut self, node: &Node) {
+        match &node.value {
+            Value::Bool(flag) => self.word((*flag).into()),
+            Value::Number(number) => self.word(number.to_bits()),
+            Value::Text(text) => self.text(text),
+            Value::Vector(vector) => self.numbers(vector),
+            Value::Handle(bits) => self.word(*bits),
+            Value::List(items) => items.iter().for_each(|item| self.data(item)),
+            Value::Record(fields) => fields.iter().for_each(|(_, item)| self.data(item)),
+        }
+    }
+
+    fn finish(self) -> u64 {
+        rng::mix(self.0, 0)
     }
 }
+
+/// The sections that [`Sim::pulse`] looks at, in its order.
+pub(crate) const PULSE: [&str; 2] = ["motion", "events"];
 
 impl Sim {
     /// A hash of every body, part, bond, mark, joint and round, the count of events, the HUD and the outcome.
     pub fn digest(&self) -> u64 {
-        let mut digest = Digest(Xxh3::new());
-        digest.word(self.tick);
-        digest.word(self.shared_queue().queued);
-        digest.word(self.blasts.len() as u64);
+        self.digests().into_iter().fold(self.tick, |all, (_, section)| rng::mix(all, section))
+    }
+
+    /// The same in sections, which tell what differs between two worlds.
+    #[doc(hidden)]
+    pub fn digests(&self) -> [(&'static str, u64); 7] {
+        let [mut motion, mut structure, mut damage, mut joints, mut rounds, mut events, mut outcome]: [Digest; 7] =
+            Default::default();
         for (id, body) in self.bodies() {
-            digest.handle(id);
-            digest.text(body.name.as_deref().unwrap_or_default());
-            digest.vectors(&[body.pose.position, body.velocity, body.spin]);
-            digest.numbers(&body.pose.rotation.to_array());
+            motion.motion(body);
+            structure.handle(id);
+            structure.text(body.name.as_deref().unwrap_or_default());
             for member in body.members() {
                 let part = &self.parts[member];
-                digest.handle(member);
-                digest.text(&part.kind.material.id);
-                digest.vectors(&[part.pose.position]);
-                digest.numbers(&[part.kg, part.wear, part.shape.volume(), self.max_health(member.into())]);
-                part.solid().into_iter().for_each(|solid| digest.word(solid.grid.digest()));
-                self.bonds_of(member).into_iter().for_each(|bond| digest.handle(bond));
+                structure.handle(member);
+                structure.text(&part.kind.material.id);
+                structure.vectors(&[part.pose.position]);
+                structure.numbers(&[part.kg, part.shape.volume()]);
+                part.solid().into_iter().for_each(|solid| structure.word(solid.grid.digest()));
+                self.bonds_of(member).into_iter().for_each(|bond| structure.handle(bond));
+                damage.numbers(&[part.wear, self.max_health(member.into())]);
             }
             for mark in &body.marks {
-                digest.numbers(&mark.at.extend(mark.radius).to_array());
+                damage.numbers(&mark.at.extend(mark.radius).to_array());
             }
         }
         for (id, joint) in self.joints() {
-            digest.handle(id);
-            joint.parts().into_iter().for_each(|part| digest.handle(part));
-            digest.numbers(&[joint.force, joint.torque, joint.length]);
+            joints.handle(id);
+            joint.parts().into_iter().for_each(|part| joints.handle(part));
+            joints.numbers(&[joint.force, joint.torque, joint.length]);
         }
+        rounds.word(self.blasts.len() as u64);
         for (id, round) in self.rounds() {
-            digest.handle(id);
-            digest.vectors(&[round.position, round.velocity]);
-            digest.numbers(&[round.damage, round.power]);
+            rounds.handle(id);
+            rounds.vectors(&[round.position, round.velocity]);
+            rounds.numbers(&[round.damage, round.power]);
         }
-        self.show.hud.values().for_each(|(text, _)| digest.text(text));
-        digest.text(self.outcome.as_ref().map_or("", |outcome| outcome.name()));
-        digest.0.digest()
+        events.word(self.shared_queue().queued);
+        self.show.hud.values().for_each(|(text, _)| outcome.text(text));
+        outcome.text(self.outcome.as_ref().map_or("", |outcome| outcome.name()));
+        [
+            ("motion", motion),
+            ("structure", structure),
+            ("damage", damage),
+            ("joints", joints),
+            ("rounds", rounds),
+            ("events", events),
+            ("outcome", outcome),
+        ]
+        .map(|(name, digest)| (name, digest.finish()))
+    }
+
+    /// Hashes of what is awake or in flight, and of the last tick's events. They cost no more for a large structure.
+    pub(crate) fn pulse(&self) -> [u32; 2] {
+        let (mut motion, mut events) = (Digest::default(), Digest::default());
+        self.bodies().filter(|(_, body)| !body.asleep).for_each(|(_, body)| motion.motion(body));
+        self.rounds().for_each(|(_, round)| motion.vectors(&[round.position]));
+        for event in &self.delivered {
+            events.text(event.what.name());
+            event.what.fields(|_, field| events.field(field));
+        }
+        [motion, events].map(|digest| digest.finish() as u32)
     }
 }

@@ -51,7 +51,7 @@ impl EventLog {
     }
 }
 
-fn line(event: &Event) -> Json {
+pub fn line(event: &Event) -> Json {
     let mut line = Map::new();
     line.insert("tick".into(), event.tick.into());
     line.insert("event".into(), event.what.name().into());

@@ -3,8 +3,15 @@
 mod events;
 mod play;
 mod profile;
+mod record;
+mod replay;
+mod saves;
+#[cfg(feature = "view")]
+mod session;
 mod summary;
+mod verify;
 mod watch;
+mod why;
 
 use std::time::{Duration, Instant};
 
@@ -15,19 +22,33 @@ use super::args::Run;
 use super::{Stop, loading, output};
 use events::EventLog;
 use play::{End, Play, Setup};
+pub use replay::replay;
+#[cfg(feature = "view")]
+pub use session::{session, test_run};
+pub use verify::verify;
 use watch::Watch;
+pub use why::why;
+pub use window::obstacle;
 
 pub fn run(args: Run) -> Result<(), Stop> {
-    let has_window = has_window(&args)?;
+    let has_window = has_window(args.headless, args.screenshot.is_some())?;
+    record::check_path(&args).map_err(Stop::usage)?;
     if let Some(threads) = args.threads {
         Simulation::use_threads(threads.into());
     }
-    let search = args.sources.search();
+    let mut search = args.sources.search();
+    let saved = args.load.as_deref().map(|path| saves::open(path, &mut search)).transpose()?;
     // Before the load, so that no save falls between the two.
     let watch = args.watch.then(|| Watch::new(&search)).transpose()?;
-    let Loaded { catalog, settings, .. } = loading::load(&search)?;
-    let scenario = sunder::find_scenario(&catalog, &args.scenario).map_err(Stop::usage)?.clone();
-    let setup = Setup { catalog, settings, scenario, seed: args.seed, profile: args.profile };
+    let setup = match saved {
+        Some(setup) => saves::agree(setup, &args)?,
+        None => {
+            let Loaded { catalog, settings, .. } = loading::load(&search)?;
+            let id = args.scenario.as_deref().unwrap_or("demo");
+            let scenario = sunder::find_scenario(&catalog, id).map_err(Stop::usage)?.clone();
+            Setup { catalog, settings, scenario, seed: args.seed, profile: args.profile, save: None }
+        }
+    };
 
     let end = match args.ticks {
         Some(ticks) => End::After(ticks),
@@ -36,6 +57,11 @@ pub fn run(args: Run) -> Result<(), Stop> {
     };
     let log = args.events.as_deref().map(EventLog::create).transpose()?;
     let mut play = Play::new(setup, end, log, watch).map_err(Stop::Failed)?;
+    play.count_from_here();
+    play.allow_quick_saves(search);
+    if let Some(path) = &args.record {
+        play.record(record::Tape::create(path)?);
+    }
     if has_window {
         play = window::run(play, args.screenshot.clone())?;
     } else if args.watch {
@@ -45,6 +71,8 @@ pub fn run(args: Run) -> Result<(), Stop> {
             play.tick();
         }
     }
+    let unrecorded = play.stop_recording();
+    let unsaved = args.save.as_deref().and_then(|path| play.save(path).err());
 
     if args.sources.json {
         output::result(summary::json(&play, args.profile))?;
@@ -53,15 +81,15 @@ pub fn run(args: Run) -> Result<(), Stop> {
     } else {
         output::result(summary::text(&play, args.profile))?;
     }
-    play.log_problem().map_or(Ok(()), Err)?;
+    unsaved.or(play.log_problem()).or(unrecorded).map_or(Ok(()), Err)?;
     Stop::if_failed(play.errors() > 0)
 }
 
-fn has_window(args: &Run) -> Result<bool, Stop> {
+fn has_window(headless: bool, for_screenshot: bool) -> Result<bool, Stop> {
     match window::obstacle() {
-        _ if args.headless => Ok(false),
+        _ if headless => Ok(false),
         None => Ok(true),
-        Some((obstacle, remedy)) if args.screenshot.is_some() => {
+        Some((obstacle, remedy)) if for_screenshot => {
             Err(Stop::usage(Diagnostic::error(format!("`--screenshot` needs a window, and {obstacle}")).help(remedy)))
         }
         Some((obstacle, _)) => {
@@ -87,7 +115,7 @@ mod window {
     use std::any::Any;
     use std::path::PathBuf;
 
-    use super::{Diagnostic, Play};
+    use super::{Diagnostic, Session};
 
     /// Why no window can open, and the remedy.
     pub fn obstacle() -> Option<(&'static str, &'static str)> {
@@ -95,7 +123,7 @@ mod window {
         (!sunder_view::has_display()).then_some(("there is no display", remedy))
     }
 
-    pub fn run(play: Play, screenshot: Option<PathBuf>) -> Result<Play, Diagnostic> {
+    pub fn run<S: Session>(play: S, screenshot: Option<PathBuf>) -> Result<S, Diagnostic> {
         let session: Box<dyn Any> = sunder_view::run(Box::new(play), sunder_view::Options { screenshot })
             .map_err(|error| Diagnostic::error(error.to_string()))?;
         Ok(*session.downcast().expect("the window gives back the session that it was given"))
@@ -104,7 +132,7 @@ mod window {
 
 #[cfg(not(feature = "view"))]
 mod window {
-    use super::{Diagnostic, Play};
+    use super::Diagnostic;
 
     const NO_VIEW: &str = "this build has no view";
 
@@ -112,7 +140,7 @@ mod window {
         Some((NO_VIEW, "build it with the feature `view`"))
     }
 
-    pub fn run(_: Play, _: Option<std::path::PathBuf>) -> Result<Play, Diagnostic> {
+    pub fn run<S>(_: S, _: Option<std::path::PathBuf>) -> Result<S, Diagnostic> {
         Err(Diagnostic::error(NO_VIEW))
     }
 }

@@ -1,0 +1,55 @@
+//! `sunder replay`.
+
+mod cast;
+mod player;
+mod verdict;
+
+use serde_json::Value as Json;
+use sunder_sim::Session;
+
+pub use player::Player;
+pub use verdict::divergence;
+
+use super::events::EventLog;
+use super::{has_window, window};
+use crate::cli::args::Replay;
+use crate::cli::{Stop, output};
+
+pub fn replay(args: &Replay) -> Result<(), Stop> {
+    let has_window = has_window(args.headless, args.screenshot.is_some())?;
+    let mut player = Player::open(&args.recorded, &args.sources, args.compare, args.events.as_deref())?;
+    let (mut results, mut problems) = (Vec::new(), Vec::new());
+    loop {
+        if has_window {
+            player.lingers = args.screenshot.is_none() && args.recorded.ticks.is_none();
+            player = window::run(player, args.screenshot.clone())?;
+        } else {
+            while !player.is_over() && (args.compare || !player.follower.is_settled()) {
+                player.tick();
+            }
+        }
+        problems.extend(divergence(&player).filter(|_| !args.compare));
+        let gap = if player.index() > 0 && args.recorded.take.is_none() { "\n" } else { "" };
+        if args.sources.json {
+            results.push(verdict::json(&player));
+        } else if args.events.as_deref().is_some_and(EventLog::is_stdout) {
+            output::log(format_args!("{gap}{}", verdict::text(&player, args.compare)));
+        } else {
+            output::result(format_args!("{gap}{}", verdict::text(&player, args.compare)))?;
+        }
+        if has_window || args.recorded.take.is_some() || !player.next_take()? {
+            break;
+        }
+    }
+    // The last take, as `run` told of it, and then all of them.
+    if let Some(mut whole) = results.last().cloned() {
+        whole["exact"] = results.iter().all(|take| take["exact"] == true).into();
+        whole["takes"] = Json::Array(results);
+        output::result(whole)?;
+    }
+    problems.extend(player.recording.flaw.clone().into_iter().chain(player.play.log_problem()));
+    if !problems.is_empty() {
+        return Err(Stop::Failed(problems));
+    }
+    Stop::if_failed(player.play.errors() > 0)
+}

@@ -1,0 +1,94 @@
+//! What a replay found.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value as Json, json};
+use sunder_content::Diagnostic;
+use sunder_sim::recording::{self, Summary};
+
+use super::Player;
+use crate::cli::output;
+use crate::cli::run::summary;
+
+/// Whether the take has been played just to its recorded end, so that the two summaries are of one tick.
+fn recorded_summary(player: &Player) -> Option<&Summary> {
+    player.take().summary.as_ref().filter(|_| player.follower.ticks() == player.take().ticks())
+}
+
+/// The error for a take that has not run as it did.
+pub fn divergence(player: &Player) -> Option<Diagnostic> {
+    let which = match player.recording.takes.len() {
+        1 => "the replay".into(),
+        _ => format!("take {}", player.index() + 1),
+    };
+    let problem = Diagnostic::error(format!("{which} diverges {}", player.follower.divergence()?));
+    let then = &player.take().start.program;
+    Some(if !player.cast.changes.is_empty() {
+        let problem = player.cast.changes.iter().cloned().fold(problem, Diagnostic::note);
+        problem.help("use the mods that it was recorded with, or see what becomes of it with `replay --compare`")
+    } else if *then != recording::program() {
+        problem.help(format!("replay it with {}, which recorded it", output::plain(then)))
+    } else {
+        problem.help("the mods are the same, so it is another build of Sunder, or `sunder verify` may name the mod")
+    })
+}
+
+pub fn json(player: &Player) -> Json {
+    let mut result = summary::json(&player.play, false);
+    let divergence = player.follower.divergence();
+    result["take"] = (player.index() + 1).into();
+    result["exact"] = divergence.is_none().into();
+    result["divergence"] = json!(divergence.map(|first| {
+        let later = first.later.as_ref().map(|(tick, sections)| json!({ "tick": tick, "sections": sections }));
+        json!({ "tick": first.tick, "sections": first.sections, "agreed": first.agreed, "later": later })
+    }));
+    result["changes"] = json!(player.cast.changes);
+    result["recorded"] = json!(recorded_summary(player));
+    result
+}
+
+pub fn text(player: &Player, compare: bool) -> String {
+    let (take, takes) = (player.take(), player.recording.takes.len());
+    let mut lines = Vec::from_iter((takes > 1).then(|| format!("take     {} of {takes}", player.index() + 1)));
+    lines.push(summary::text(&player.play, false));
+    let compared = player.follower.ticks().min(take.ticks());
+    lines.push(match player.follower.divergence() {
+        Some(first) => format!("replay   diverges {first}"),
+        None if take.summary.is_none() => format!("replay   exact for {compared} ticks; the run was cut off"),
+        None => format!("replay   exact for {compared} of {} ticks", take.ticks()),
+    });
+    if compare {
+        lines.push(String::new());
+        lines.push(match recorded_summary(player) {
+            Some(then) => comparison(then, &player.play.summary()),
+            None => "there is nothing to compare: the recording has no outcome for this tick".into(),
+        });
+    }
+    lines.join("\n")
+}
+
+fn comparison(then: &Summary, now: &Summary) -> String {
+    let outcome = |side: &Summary| side.outcome.clone().unwrap_or("none".into());
+    let mut rows = vec![
+        ["outcome".into(), outcome(then), outcome(now)],
+        ["bodies".into(), then.bodies.to_string(), now.bodies.to_string()],
+    ];
+    rows.extend(side_by_side("", [&then.events, &now.events]));
+    rows.extend(side_by_side("hud ", [&then.hud, &now.hud]).filter(|[_, then, now]| then != now));
+    let marked = |[name, then, now]: [String; 3]| {
+        let mark = if then == now { "" } else { "differs" };
+        [name, then, now, mark.into()]
+    };
+    output::table([["", "recorded", "now", ""].map(String::from)].into_iter().chain(rows.into_iter().map(marked)))
+}
+
+fn side_by_side<T: ToString + Default + Clone>(
+    prefix: &str,
+    sides: [&BTreeMap<String, T>; 2],
+) -> impl Iterator<Item = [String; 3]> {
+    let names: BTreeSet<_> = sides.iter().flat_map(|side| side.keys()).collect();
+    names.into_iter().map(move |name| {
+        let [then, now] = sides.map(|side| side.get(name).cloned().unwrap_or_default().to_string());
+        [format!("{prefix}{name}"), then, now]
+    })
+}

@@ -1,0 +1,97 @@
+//! Why something broke.
+
+use mlua::Value as Lua;
+use sunder_content::{Decode, Name, Type};
+use sunder_sim::{Handle, Link, Subject};
+
+use super::{Slot, Take};
+use crate::fault::Fault;
+use crate::loan::read;
+use crate::vm::Vm;
+
+/// Steps for each link that is put into words, and links that one step searches.
+const LINK: usize = 40;
+const SEARCHED: usize = 4;
+
+/// Runs what a script asked for, as the cause of all that comes of it.
+pub fn traced<R>(vm: &Vm, verb: &'static str, is_property: bool, run: impl FnOnce() -> R) -> R {
+    let call = read(|sim| sim.begin_call(verb, is_property));
+    let result = run();
+    read(|sim| sim.end_call(call, || vm.caller()));
+    result
+}
+
+impl Take for Asked {
+    fn slot(name: &'static str) -> Slot {
+        Slot {
+            name,
+            ty: Type::Union(vec![Type::Map(Box::new(Type::Any)), Type::Integer, Handle::schema()]),
+            optional: false,
+        }
+    }
+
+    fn take(vm: &Vm, value: Lua, name: &'static str) -> Result<Self, Fault> {
+        let id = match &value {
+            Lua::LightUserData(_) | Lua::Nil => return Ok(Asked(Subject::Thing(Handle::take(vm, value, name)?))),
+            Lua::Table(event) => event.raw_get("id")?,
+            other => other.clone(),
+        };
+        match id {
+            Lua::Integer(id) if id >= 0 => Ok(Asked(Subject::Event(id as u64))),
+            Lua::Number(id) if id >= 0.0 && id.fract() == 0.0 => Ok(Asked(Subject::Event(id as u64))),
+            _ => Err(Fault::new(
+                format!("`{name}` must be an event, an event's id or a handle"),
+                "pass the table that the handler was given, or a body",
+            )),
+        }
+    }
+}
+
+/// An event, its id, or a handle.
+struct Asked(Subject);
+
+table! {
+    /// One step in a chain of causes: an event, or a script's call.
+    struct Cause {
+        /// The event's name, or `script`.
+        event: Name,
+        /// The event's id.
+        id: Option<f64>,
+        /// When it happened.
+        tick: f64,
+        /// What happened, in words. The wording may change.
+        text: Name,
+        /// The function that the script called, or the property that it assigned.
+        call: Option<Name>,
+        /// The mod that holds the script.
+        modId: Option<Name>,
+        /// The script's path in that mod.
+        file: Option<Name>,
+        /// The line.
+        line: Option<u32>,
+    }
+}
+
+fn cause(link: &Link) -> Cause {
+    let origin = link.call().and_then(|(_, origin)| origin);
+    Cause {
+        event: link.event().map_or("script", |event| event.what.name()).into(),
+        id: link.event().map(|event| event.id as f64),
+        tick: link.tick() as f64,
+        text: link.text().into(),
+        call: link.call().map(|(verb, _)| verb.into()),
+        modId: origin.map(|origin| origin.file.mod_id.clone()),
+        file: origin.map(|origin| origin.file.path.clone()),
+        line: origin.map(|origin| origin.line),
+    }
+}
+
+functions! { "Causes", Play:
+    /// The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first,
+    /// and the first cause last. Also whether it is complete, as old causes are forgotten.
+    fn "why"(vm, subject: Asked) -> (Vec<Cause>, bool) {
+        let chain = read(|sim| sim.why(subject.0));
+        vm.charge(chain.searched / SEARCHED + LINK * chain.links.len())?;
+        Ok((chain.links.iter().map(cause).collect(), chain.is_complete))
+    }
+}
