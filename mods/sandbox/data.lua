@@ -19,7 +19,10 @@ local function isLowestCourse(part) return part.position.y < CELL end
 
 local wall = {}
 for row = 0, 9 do build.course(wall, vector.create(-7.5, row + 0.5, 0) * CELL, X, 16, row % 2 == 1) end
-building({ id = "brickWall", name = "wall", description = "Four metres of brickwork.", parts = wall }, isLowestCourse)
+building({
+    id = "brickWall", name = "wall", description = "Four metres of brickwork.",
+    parts = wall, loadBearing = true, bondMaterial = "mortar",
+}, isLowestCourse)
 
 -- The four sides take the corners in turn, which locks them together.
 local chimney = {}

@@ -153,10 +153,19 @@ impl<'a> Desktop<'a> {
         self.xdotool(&["type", text]);
     }
 
-    /// Leaves from the launcher, and holds that all went well.
+    /// Presses the left button on one thing, and lets go on another.
     #[track_caller]
-    pub fn quit(mut self) {
-        self.click("launcher/quit");
+    pub fn drag(&mut self, from: &str, to: &str) {
+        self.point(from);
+        self.xdotool(&["mousedown", "1"]);
+        self.point(to);
+        self.xdotool(&["mouseup", "1"]);
+    }
+
+    /// Leaves by a button, and holds that all went well.
+    #[track_caller]
+    pub fn quit(mut self, button: &str) {
+        self.click(button);
         self.ends();
     }
 

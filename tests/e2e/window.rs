@@ -72,7 +72,7 @@ fn from_the_launcher_a_player_breaks_something_and_saves_a_blueprint() {
     desktop.key("Escape");
     desktop.click("launcher/mods");
     desktop.sees("mod/my_blueprints/on");
-    desktop.quit();
+    desktop.quit("launcher/quit");
 
     sandbox.ok("check").prints(&["0 errors, 0 warnings"]);
     assert_eq!(sandbox.json("explain blueprint hut")["value"]["parts"].as_array().unwrap().len(), 2);
@@ -102,9 +102,43 @@ fn what_is_chosen_in_the_launcher_holds_for_every_command() {
     desktop.click("mod/a");
     desktop.click("setting/a.loud");
     desktop.sees("setting/a.loud/reset");
-    desktop.quit();
+    desktop.quit("launcher/quit");
 
     assert_eq!(sandbox.order(""), ["b", "a"]);
     sandbox.ok("list").logs(&["disabled: broken, ships"]);
     assert_eq!(sandbox.json("list setting")[0]["value"], true);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn play_with_the_sandbox_tools_replays_exactly() {
+    let sandbox = Sandbox::new();
+    let mut desktop = Desktop::open(&sandbox, "run sandbox --record play.replay");
+    desktop.click("sandbox:tools/sandbox:cut");
+    let before = desktop.until("cut tool", |seen| !seen.contains_key("sandbox:options/rifle"));
+    desktop.drag("body/pane", "body/boulder");
+    desktop.until("slices", |seen| seen["bodies"] != before["bodies"]);
+    desktop.quit("bar/Quit");
+
+    let replayed = sandbox.json("replay play.replay --headless");
+    assert!(replayed["events"]["choose"] == 1 && replayed["events"]["sever"].as_u64() > Some(0), "{replayed}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn the_window_saves_and_loads_by_its_keys() {
+    let sandbox = Sandbox::playing(
+        "local box = sunder.spawn { name = 'box', shape = { box = { 1, 1, 1 } }, static = true }
+         sunder.bind('clear', 'c')
+         sunder.on('action', function() sunder.despawn(box) end)",
+    );
+    let mut desktop = Desktop::open(&sandbox, "run m --record a.rec");
+    desktop.key("F5");
+    desktop.until("save", |_| sandbox.path("home/saves/quick-m.save").exists());
+    desktop.key("c");
+    desktop.reads("bodies", "0");
+    desktop.key("F9");
+    desktop.reads("bodies", "1");
+    desktop.quit("bar/Quit");
+    sandbox.ok("replay a.rec --headless");
 }

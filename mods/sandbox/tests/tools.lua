@@ -33,11 +33,14 @@ local function listen(event)
     return heard
 end
 
-test("left alone, nothing in the yard breaks", function()
+test("left alone, nothing in the yard breaks or moves", function()
     scenario("sandbox")
     local breaks, bonds = listen("break"), listen("bondBreak")
+    local places = {}
+    for _, body in ipairs(sunder.bodies()) do places[body] = body.center end
     step(180)
     assert(#breaks == 0 and #bonds == 0)
+    for body, place in pairs(places) do near(body.center, place, 0.02) end
 end)
 
 test("a shot breaks a box, and the click itself does nothing", function()
@@ -136,6 +139,16 @@ test("one can see through a bore", function()
         local hit = sunder.raycast(EYE, center - EYE, 100)
         assert(not hit or hit.body ~= body, name)
     end
+end)
+
+test("a satchel charge at its foot brings the chimney down", function()
+    take("blast", "satchel")
+    local from, top = vector.create(-3, 1, -12), vector.create(-3.6, 20, -5.5)
+    local function height() return assert(sunder.raycast(top, { 0, -1, 0 }, 30)).point.y end
+    near(height(), 7, 0.01)
+    input { from = from, toward = { -3, 0.8, -5.5 }, down = "mouseLeft", up = "mouseLeft" }
+    step(240)
+    assert(height() < 5)
 end)
 
 test("a grenade opens the wall", function()

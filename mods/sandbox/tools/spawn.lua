@@ -4,6 +4,8 @@ local common = require("lib/common")
 local SMALLEST, LARGEST, USUAL = 0.5, 12, 2
 -- With nothing under the pointer, a body appears this far along its ray, m.
 local AWAY = 20
+-- Left under a new body, m. One that starts exactly flush can be taken to overlap, and is kicked.
+local CLEARANCE = 0.005
 
 -- Every blueprint, the sandbox's own first, and then every model.
 local options, blueprints = {}, sunder.definitions("blueprint")
@@ -54,7 +56,7 @@ local function place(use)
     end
     local bounds, normal = body.bounds, use.hit and use.hit.normal or vector.zero
     local reach = vector.dot(vector.abs(sunder.unrotate(rotation, normal)), bounds.max - bounds.min) / 2
-    body.position = point + normal * reach - sunder.rotate(rotation, (bounds.min + bounds.max) / 2)
+    body.position = point + normal * (reach + CLEARANCE) - sunder.rotate(rotation, (bounds.min + bounds.max) / 2)
 end
 
 require("lib/tool") {

@@ -103,8 +103,8 @@ fn begin(mut gui: NonSendMut<Gui>, mut primary: Single<&mut EguiContext, With<Pr
 
 fn end(mut gui: NonSendMut<Gui>, screen: Res<Screen>) {
     gui.free = gui.root.take().map(|root| root.available_rect_before_wrap());
-    // Tab, Space and Enter are the screen's own, so no button may keep the focus.
-    if *screen != Screen::Editing && !gui.is_typing() {
+    // Tab, Space and Enter are a scenario's, so no button may keep the focus.
+    if *screen == Screen::Playing && !gui.is_typing() {
         gui.context.memory_mut(|memory| memory.stop_text_input());
     }
 }

@@ -1,9 +1,14 @@
 //! What the part under the pointer is made of, how it is faring, and which mod defined it.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Area, Color32, Grid, Label, ProgressBar, RichText, Ui};
-use sunder_content::Kind;
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{
+    Align2, Area, Color32, FontId, Grid, Label, Pos2, ProgressBar, RichText, Separator, TextFormat, Ui,
+};
+use sunder_content::{Kind, Origin, Value};
 use sunder_sim::{Part, PartId, RayHit, Role, Sim, limits};
 
 use crate::app::Step;
@@ -29,6 +34,8 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Inspector {
     pub open: bool,
+    /// Of the card, under whatever the HUD has at the top right.
+    pub corner: Pos2,
     /// What the scenario last asked for. The player's choice stands until that changes.
     asked: bool,
     hit: Option<RayHit>,
@@ -72,12 +79,12 @@ fn outline(play: NonSend<Play>, inspector: Res<Inspector>, mut gizmos: Gizmos) {
     }
 }
 
-fn draw(mut gui: NonSendMut<Gui>, play: NonSend<Play>, inspector: Res<Inspector>) {
-    let (room, session) = (gui.scene_painter().clip_rect().shrink(14.0), play.session());
+fn draw(gui: NonSend<Gui>, play: NonSend<Play>, inspector: Res<Inspector>) {
+    let session = play.session();
     let sim = session.sim();
     let Some((hit, part)) = inspector.hit.and_then(|hit| Some((hit, sim.part(hit.part)?))) else { return };
-    let area = Area::new("inspector".into()).interactable(false).anchor(Align2::RIGHT_BOTTOM, [0.0, -60.0]);
-    area.constrain_to(room).show(&gui.context(), |ui| {
+    let area = Area::new("inspector".into()).interactable(false).pivot(Align2::RIGHT_TOP);
+    area.fixed_pos(inspector.corner).show(&gui.context(), |ui| {
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
             let title = legible(ui.ctx(), &title(sim, part), 60);
@@ -87,8 +94,13 @@ fn draw(mut gui: NonSendMut<Gui>, play: NonSend<Play>, inspector: Res<Inspector>
                 matter(ui, sim, &hit, part);
                 health(ui, sim, hit.part);
                 stress(ui, sim, hit.part);
-                authors(ui, sim, part);
             });
+            ui.add(Separator::default().spacing(2.0));
+            Grid::new("authors")
+                .num_columns(2)
+                .min_row_height(0.0)
+                .spacing([12.0, 2.0])
+                .show(ui, |ui| authors(ui, sim, part));
         });
     });
 }
@@ -116,7 +128,7 @@ fn row(ui: &mut Ui, name: &str, value: &str) {
 fn gauge(ui: &mut Ui, name: &str, share: f32, color: Color32, text: String) {
     ui.label(RichText::new(name).size(14.0).weak());
     let text = RichText::new(text).size(13.0).color(Color32::WHITE);
-    ui.add(ProgressBar::new(share).corner_radius(3).fill(color.gamma_multiply(0.45)).text(text));
+    ui.add(ProgressBar::new(share).desired_height(18.0).corner_radius(3).fill(color.gamma_multiply(0.45)).text(text));
     ui.end_row();
 }
 
@@ -151,11 +163,14 @@ fn health(ui: &mut Ui, sim: &Sim, id: PartId) {
 }
 
 fn stress(ui: &mut Ui, sim: &Sim, id: PartId) {
-    let Some(load) = sim.part_load(id) else { return row(ui, "Stress", "not worked out") };
+    let Some(load) = sim.part_load(id) else { return row(ui, "Stress", "not worked out for this body") };
     gauge(ui, "Stress", load, alarm(load), format!("{:.1}% of its limit", 100.0 * load));
     let peaks = sim.bonds_of(id).into_iter().map(|bond| sim.bond_stress(bond));
     let peaks = peaks.fold(Vec3::ZERO, |most, own| most.max(Vec3::new(own.tension, own.compression, own.shear)));
-    for (name, peak) in ["  tension", "  compression", "  shear"].into_iter().zip(peaks.to_array()) {
+    let peaks = ["  tension", "  compression", "  shear"].into_iter().zip(peaks.to_array());
+    // A thousandth of the greatest is the solver's noise.
+    let greatest = peaks.clone().map(|(_, peak)| peak).fold(0.0, f32::max);
+    for (name, peak) in peaks.filter(|(_, peak)| *peak > 1e-3 * greatest) {
         row(ui, name, &figure(peak, "Pa"));
     }
 }
@@ -163,35 +178,34 @@ fn stress(ui: &mut Ui, sim: &Sim, id: PartId) {
 fn authors(ui: &mut Ui, sim: &Sim, part: &Part) {
     let (body, kind) = (sim.body(part.body()), part.kind());
     let definitions = [
-        (Kind::Section, kind.section.as_ref()),
-        (Kind::Blueprint, body.and_then(|body| body.blueprint())),
-        (Kind::Material, Some(&kind.material.id)),
+        ("Section", Kind::Section, kind.section.as_ref()),
+        ("Blueprint", Kind::Blueprint, body.and_then(|body| body.blueprint())),
+        ("Material", Kind::Material, Some(&kind.material.id)),
     ];
-    if let Some(maker) = body.and_then(|body| body.maker()) {
-        row(ui, "Spawned by", maker);
-    }
-    let mut heading = "Defined in";
-    for (kind, id) in definitions {
+    for (name, kind, id) in definitions {
         let Some(definition) = id.and_then(|id| sim.catalog().definitions().get(kind, id)) else { continue };
-        let author = &definition.origin.file.mod_id;
-        let mut patchers: Vec<&str> = Vec::new();
-        if let sunder_content::Value::Record(fields) = &definition.node.value {
-            let writers = fields.iter().filter_map(|(_, field)| Some(&*field.origin.as_ref()?.file.mod_id));
-            patchers.extend(writers.filter(|writer| *writer != &**author));
+        let Origin { file, line, .. } = &definition.origin;
+        credit(ui, name, &file.mod_id, &format!("/{}:{line}", file.path));
+        let Value::Record(fields) = &definition.node.value else { continue };
+        let writers = fields.iter().filter_map(|(_, field)| Some(&*field.origin.as_ref()?.file.mod_id));
+        let others: BTreeSet<_> = writers.filter(|writer| *writer != &*file.mod_id).collect();
+        if !others.is_empty() {
+            credit(ui, "  with", &Vec::from_iter(others).join(", "), "");
         }
-        patchers.sort_unstable();
-        patchers.dedup();
-        let with =
-            if patchers.is_empty() { String::new() } else { format!("\nwith fields from {}", patchers.join(", ")) };
-        let place = legible(ui.ctx(), &format!("{}{with}", definition.origin), 160);
-        ui.label(RichText::new(std::mem::take(&mut heading)).size(14.0).weak());
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.label(RichText::new(legible(ui.ctx(), &format!("{author}: {kind} {}", definition.id), 120)).size(14.0));
-            ui.label(RichText::new(place).small().weak());
-        });
-        ui.end_row();
     }
+    if let Some(maker) = body.and_then(|body| body.maker()) {
+        credit(ui, "Spawned by", maker, "");
+    }
+}
+
+fn credit(ui: &mut Ui, name: &str, mods: &str, place: &str) {
+    let mut job = LayoutJob::default();
+    for (text, size, color) in [(mods, 14.0, theme::ACCENT), (place, 12.0, theme::FAINT)] {
+        job.append(&legible(ui.ctx(), text, 120), 0.0, TextFormat::simple(FontId::proportional(size), color));
+    }
+    ui.label(RichText::new(name).size(14.0).weak());
+    ui.add(Label::new(job).wrap());
+    ui.end_row();
 }
 
 fn alarm(share: f32) -> Color32 {

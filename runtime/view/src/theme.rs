@@ -29,6 +29,9 @@ pub fn apply(context: &Context) {
         ]);
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
+        style.spacing.interact_size.y = 24.0;
+        style.spacing.icon_width = 18.0;
+        style.spacing.icon_width_inner = 11.0;
         style.interaction.selectable_labels = false;
         // A screenshot draws only a few frames, and must not catch anything fading in.
         style.animation_time = 0.0;
@@ -59,7 +62,7 @@ pub fn apply(context: &Context) {
 
 /// The frame of something that floats over the scene.
 pub fn card() -> Frame {
-    let frame = Frame::new().fill(PANEL.gamma_multiply(0.96)).stroke(Stroke::new(1.0, EDGE));
+    let frame = Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE));
     frame.corner_radius(8).inner_margin(Margin::symmetric(12, 8))
 }
 

@@ -29,6 +29,10 @@ pub fn list(ui: &mut Ui, launcher: &mut Launcher) {
         return;
     }
 
+    // The arrows and Enter are the list's, so no button may keep the focus.
+    if !ui.ctx().text_edit_focused() {
+        ui.memory_mut(|memory| memory.stop_text_input());
+    }
     let pressed = |key| ui.input(|input| input.num_presses(key));
     let (up, down, mut plays) = (pressed(Key::ArrowUp), pressed(Key::ArrowDown), pressed(Key::Enter) > 0);
     let place = shown.iter().position(|(scenario, _)| Some(&scenario.id) == launcher.scenario.as_ref());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{Camera, GlobalTransform, NonSendMut, Res, Single, With};
+use bevy::prelude::{Camera, GlobalTransform, NonSendMut, Res, ResMut, Single, With};
 use bevy_egui::PrimaryEguiContext;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, Vec2, pos2, vec2};
@@ -12,6 +12,7 @@ use sunder_sim::{Anchor, HudStyle, Input, limits};
 use super::{SHADE, legible, menu};
 use crate::camera::Orbit;
 use crate::gui::Gui;
+use crate::inspector::Inspector;
 use crate::play::Play;
 
 /// From the edges of the free room, and between the things at one anchor, in points.
@@ -60,7 +61,7 @@ pub fn plaque(painter: &Painter, galley: Arc<Galley>, align: Align2, at: Pos2, p
 }
 
 /// At each anchor the lines come first, and the menus stack inward from them.
-pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>) {
+pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>, mut inspector: ResMut<Inspector>) {
     let painter = gui.scene_painter();
     let mut chosen = None;
     let session = play.session();
@@ -82,6 +83,9 @@ pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>) {
                 chosen = chosen.or(item.map(|item| Input::Choose(id.clone(), item)));
                 take(&mut room, taken);
             }
+        }
+        if anchor == Anchor::TopRight {
+            inspector.corner = room.right_top();
         }
     }
     drop(session);

@@ -40,6 +40,7 @@ pub fn show(context: &Context, id: &Name, def: &MenuDef, align: Align2, room: Re
         theme::card().inner_margin(8).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             if align.x() == Align::Center {
+                ui.spacing_mut().interact_size.y = 32.0;
                 ui.horizontal_wrapped(|ui| {
                     title.map(|title| ui.label(title));
                     def.items.iter().for_each(|item| add(ui, item, vec2(0.0, 32.0)));
@@ -59,7 +60,7 @@ pub fn show(context: &Context, id: &Name, def: &MenuDef, align: Align2, room: Re
 fn search<'a>(ui: &mut Ui, items: &'a [MenuItem]) -> Vec<&'a MenuItem> {
     let id = ui.id().with("search");
     let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    ui.add(TextEdit::singleline(&mut typed).hint_text("Search").desired_width(ROW.x - 8.0));
+    ui.add(TextEdit::singleline(&mut typed).hint_text("Search").desired_width(f32::INFINITY));
     let wanted = typed.trim().to_lowercase();
     ui.data_mut(|data| data.insert_temp(id, typed));
     let has = |text: &Name| text.to_lowercase().contains(&wanted);

@@ -13,8 +13,9 @@ use crate::theme::{BAD, DEEP, FAINT, TEXT};
 const FONT: FontId = FontId::monospace(14.0);
 /// Points from one row to the next.
 const PITCH: f32 = 18.0;
-/// Rows of scrollback in sight.
+/// Rows of scrollback in sight, at most and at least.
 const ROWS: usize = 12;
+const FEWEST: usize = 3;
 const PROMPT: &str = "> ";
 
 pub fn draw(mut gui: NonSendMut<Gui>, console: Res<Console>) {
@@ -23,8 +24,10 @@ pub fn draw(mut gui: NonSendMut<Gui>, console: Res<Console>) {
     }
     let context = gui.context();
     Panel::bottom("console").resizable(false).frame(Frame::new().fill(DEEP).inner_margin(10)).show(gui.root(), |ui| {
-        let (response, painter) =
-            ui.allocate_painter(vec2(ui.available_width(), (ROWS + 1) as f32 * PITCH), Sense::hover());
+        let (response, painter) = ui.allocate_painter(
+            vec2(ui.available_width(), (console.rows(ROWS).count().max(FEWEST) + 1) as f32 * PITCH),
+            Sense::hover(),
+        );
         let room = response.rect;
 
         // The line scrolls sideways to keep the cursor in sight.
