@@ -60,7 +60,10 @@ impl Draft {
     /// What [`Self::place`] would do.
     pub fn ghost(&self, brush: &Brush, at: Option<LinkPoint>, mirror: bool) -> Ghost {
         match self.with(brush, at, mirror) {
-            Ok((sheet, parts)) => Ghost { parts, body: self.check(&sheet).map(|built| built.body) },
+            Ok((sheet, parts)) => {
+                let body = self.check(&sheet).map(|built| built.body).map_err(|problem| advise(problem, &parts));
+                Ghost { parts, body }
+            }
             Err(problem) => Ghost { parts: Vec::new(), body: Err(problem) },
         }
     }
@@ -69,8 +72,8 @@ impl Draft {
     ///
     /// The first part needs no link point, and stands at the origin.
     pub fn place(&mut self, brush: &Brush, at: Option<LinkPoint>, mirror: bool) -> Result<(), Diagnostic> {
-        let (sheet, _) = self.with(brush, at, mirror)?;
-        self.change(sheet)
+        let (sheet, parts) = self.with(brush, at, mirror)?;
+        self.change(sheet).map_err(|problem| advise(problem, &parts))
     }
 
     /// Removes a part, and with `mirror` its image too.
@@ -162,4 +165,10 @@ impl Draft {
         let own = chosen.or(mating::upright(&kind.links, at.normal)).ok_or_else(|| bare("the part in hand"))?;
         Ok(mating::mate(*own, at, roll))
     }
+}
+
+/// The loader's remedies are for someone who edits a file.
+fn advise(problem: Diagnostic, new: &[PlacedPart]) -> Diagnostic {
+    let mirror = if new.len() > 1 { "switch the mirror off, " } else { "" };
+    problem.help(format!("{mirror}point at another link point, roll the part, or mate it by another of its own"))
 }

@@ -96,6 +96,10 @@ impl Library {
         crate::merge::id(&Value::Text(to.id.clone()).into(), "`id`")?;
         self.reload();
         let folder = self.folder(&to.mod_id)?;
+        if self.loaded.definitions.is_broken(Kind::Blueprint, &to.id) {
+            let problem = Diagnostic::error(format!("there is a blueprint `{}` that cannot be read", to.id));
+            return Err(problem.help("mend it, as `sunder check` shows, or save under another id").into());
+        }
         let existing = self.loaded.definitions.get(Kind::Blueprint, &to.id);
         let present = existing.and_then(|blueprint| Sheet::of(blueprint, &self.loaded.mods).ok());
         if let Some(existing) = existing.filter(|_| !replace) {

@@ -210,7 +210,7 @@ impl Draft {
         match (overlap, &built.assembly) {
             (Some(&(a, b)), Some(Assembly { parts, .. })) => {
                 let [a, b] = [a, b].map(|index| describe(index as usize, &parts[index as usize]));
-                Err(Diagnostic::error(format!("{b} overlaps {a}")).help("roll it, or mate it by another link point"))
+                Err(Diagnostic::error(format!("{b} overlaps {a}")))
             }
             _ => Ok(built),
         }

@@ -13,12 +13,13 @@ use std::any::Any;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::Popup;
 
 use crate::app::Step;
 use crate::camera::Orbit;
 use crate::controls::{Controls, Hotkey, SceneClick};
 use crate::gui::{Gui, Paint};
-use crate::help::Help;
+use crate::help::{Help, Sheet};
 use crate::play::{self, Play, Screen};
 use crate::toast::Toasts;
 use crate::{Options, ViewError};
@@ -51,6 +52,7 @@ fn with<T>(play: &mut Play, work: impl FnOnce(&mut Editor) -> T) -> Option<T> {
 fn listen(
     mut play: NonSendMut<Play>,
     (controls, orbit): (Option<Res<Controls>>, Res<Orbit>),
+    (gui, mut sheet): (NonSend<Gui>, ResMut<Sheet>),
     mut keys: MessageReader<Hotkey>,
     mut clicks: MessageReader<SceneClick>,
     mut closes: MessageReader<WindowCloseRequested>,
@@ -70,7 +72,12 @@ fn listen(
         let ray = controls.and_then(|controls| controls.ray);
         for command in keys {
             editor.point(ray);
-            editor.run_unless_asking(command);
+            match command {
+                // Esc first closes what is open.
+                Command::Leave(Leave::Close) if std::mem::take(&mut sheet.open) => {}
+                _ if Popup::is_any_open(&gui.context()) => {}
+                _ => editor.run_unless_asking(command),
+            }
         }
         if closing {
             editor.run(Command::Leave(Leave::Quit));
