@@ -11,7 +11,7 @@ sunder.spawn { name = 'gallows', bonds = 'faces', mass = 300, collapseThreshold 
     { name = 'post', shape = cube, position = { -3, 4, 0 }, health = 1 },
     { shape = { box = { 4, 1, 1 } }, position = { -0.5, 4, 0 } },
 } }
-sunder.spawn { name = 'vase', shape = cube, position = { 0.5, 0, 0 }, static = true, toughness = 1 }
+sunder.spawn { name = 'vase', shape = cube, position = { 0.5, 0, 0 }, static = true, toughness = 1, maxGenerations = 1 }
 sunder.after(0.1, function() sunder.blast { position = { -3, 4.6, 0 }, radius = 0.8, damage = 100 } end)
 ";
 

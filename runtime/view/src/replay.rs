@@ -158,10 +158,17 @@ fn slider(ui: &mut Ui, timeline: &Timeline, paused: bool, seek: &mut Seek) {
     ui.spacing_mut().slider_width = ui.available_width().max(40.0);
     let response = ui.add(Slider::new(&mut tick, 0..=timeline.length).show_value(false).smart_aim(false));
     gui::mark("replay/seek", &response);
+    // egui's slider misses a tap that begins and ends within one frame.
+    let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+    let tap = tap.filter(|_| response.contains_pointer() && seek.held.is_none());
+    if let Some(at) = tap {
+        let rail = response.rect.x_range().shrink(response.rect.height() / 2.5);
+        tick = (((at.x - rail.min) / rail.span()).clamp(0.0, 1.0) * timeline.length as f32).round() as u64;
+    }
     // Each step back is a run from the start, so the seek waits until the slider is let go.
     if response.is_pointer_button_down_on() {
         seek.held = Some(tick);
-    } else if seek.held.take().is_some() || response.changed() {
+    } else if seek.held.take().is_some() || tap.is_some() || response.changed() {
         seek.to(tick, paused);
     }
 }

@@ -66,6 +66,7 @@ fn draw(mut gui: NonSendMut<Gui>, play: NonSend<Play>, mut answer: ResMut<Answer
     let (room, mut open) = (gui.scene_painter().clip_rect().shrink(14.0), true);
     let window = egui::Window::new("Why?").open(&mut open).collapsible(false).resizable(false);
     window.anchor(Align2::LEFT_CENTER, [0.0, 0.0]).constrain_to(room).show(&gui.context(), |ui| {
+        ui.set_width(WIDTH + 90.0);
         let height = 0.6 * room.height();
         let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let chosen = list.show(ui, |ui| links(ui, chain, seek.is_some())).inner;

@@ -49,6 +49,7 @@ pub(super) struct Trace {
     pub born: Option<u64>,
     /// What set it moving as it does.
     pub moved: Option<u64>,
+    /// What last changed the loads in it.
     pub hurt: Option<u64>,
     pub collapse: Option<u64>,
 }
@@ -59,7 +60,7 @@ pub(crate) struct History {
     pub(super) links: Vec<Link>,
     /// By the body's slot.
     traces: Vec<Trace>,
-    /// Counts the pushes that have been noted.
+    /// Counts the pushes and losses that have been noted.
     pub(super) pushes: u64,
 }
 

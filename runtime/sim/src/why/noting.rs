@@ -5,6 +5,9 @@ use sunder_content::{Name, Origin};
 use super::history::{CALL, Deed, Link, Who};
 use crate::{BodyId, Field, Handle, Sim, What, limits};
 
+/// A contact that would change a body's speed by less is not blamed for what fails in it under load, m/s.
+const JOLT: f32 = 0.05;
+
 /// A script's call that is under way.
 #[doc(hidden)]
 pub struct OpenCall {
@@ -79,7 +82,7 @@ impl Sim {
         let (body, pieces) = match what {
             What::Break(event) => (event.body, &event.pieces[..]),
             What::Sever(event) => (event.body, &event.pieces[..]),
-            What::Damage(event) => (event.body, &[][..]),
+            What::Weld(event) => (event.body, &[][..]),
             What::Spawn(event) => {
                 let trace = history.trace_mut(event.body);
                 return (trace.born, trace.moved) = (id, id);
@@ -167,6 +170,15 @@ impl Sim {
         }
     }
 
+    /// Notes that a body loses matter to whatever is the cause now.
+    pub(crate) fn note_loss(&mut self, body: BodyId) {
+        let queue = self.queue();
+        if queue.cause.is_some() {
+            queue.history.pushes += 1;
+            queue.history.trace_mut(body).hurt = queue.cause;
+        }
+    }
+
     /// Raises a contact as the work of what moved the body that brings more of its speed. A body that it stirs from
     /// a slower motion owes its new one to it.
     pub(crate) fn raise_contact(&mut self, contact: crate::events::Contact) -> u64 {
@@ -178,6 +190,11 @@ impl Sim {
         let body = &self.bodies[struck];
         if !body.is_static() && impulse > body.mass() * body.velocity.length() {
             self.queue().history.trace_mut(struck).moved = Some(id);
+        }
+        for body in bodies {
+            if impulse > JOLT * self.bodies[body].mass() {
+                self.queue().history.trace_mut(body).hurt = Some(id);
+            }
         }
         id
     }

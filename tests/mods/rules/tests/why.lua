@@ -80,18 +80,36 @@ test("the parts of a collapse lead back to the hit that began it", function()
 	expect(breaks[4], "break < collapse < break < damage < damage")
 end)
 
+-- A concrete beam that stands while both its ends are held.
+local function span(z)
+	local parts = {}
+	for x = 0, 13 do parts[x + 1] = { shape = { box = { 1, 1, 1 } }, position = { x, 0, z }, anchored = x % 13 == 0 } end
+	return sunder.spawn { parts = parts, material = "concrete", loadBearing = true }
+end
+
 test("a bond that fails under load tells its stress and its limit, and what weakened the structure", function()
-	local parts = { kit.cube(0, 0, { anchored = true }) }
-	for x = 1, 12 do table.insert(parts, { shape = { box = { 1, 1, 1 } }, position = { x, 0, 0 } }) end
-	table.insert(parts, kit.cube(13, 0, { anchored = true }))
-	local span = sunder.spawn { parts = parts, material = "concrete", loadBearing = true }
-	local failures = kit.collect("bondBreak")
+	local beam, failures = span(0), kit.collect("bondBreak")
 	step(30)
 	assert(#failures == 0)
-	sunder.breakNow(span.parts[14])
+	sunder.breakNow(beam.parts[14])
 	step(60)
 	assert(string.find(sunder.why(failures[1])[1].text, "fails at [%d.]+ of [%d.]+ MPa %(tension%)"))
 	expect(failures[1], "bondBreak < break < breakNow")
+end)
+
+test("a part that is despawned, or a weight that lands, is blamed for what fails under load", function()
+	local failures = kit.collect("bondBreak")
+	sunder.despawn(span(0).parts[14])
+	step(60)
+	expect(failures[1], "bondBreak < despawn")
+
+	span(20)
+	kit.crate { position = { 6.5, 2, 20 }, mass = 2e5 }
+	step(60)
+	for _, failure in ipairs(failures) do
+		if failure.point.z > 10 then return expect(failure, "bondBreak < contact < spawn < spawn") end
+	end
+	error("the second beam held")
 end)
 
 test("old causes are forgotten, but not those of what is still there", function()
