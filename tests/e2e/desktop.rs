@@ -31,7 +31,8 @@ impl Display {
     pub fn new() -> Display {
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
-        let mut server = Process(command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+        let mut server =
+            Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         // It picks a free number, and says it once it is ready.
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();

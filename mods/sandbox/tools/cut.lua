@@ -49,7 +49,7 @@ require("lib/tool") {
     id = "cut", label = "Cut", hint = "Drag a line across things to slice them. A click cuts on a slant.",
     press = function(use) state.start = use.direction end,
     hold = function(use)
-        if state.start then common.trace(use.from + state.start * 2, use.from + use.direction * 2, 0.01, "#ff9a4a") end
+        if state.start then common.trace(use.from + state.start * 2, use.from + use.direction * 2, 0.016, "#ff9a4a") end
     end,
     release = function(use)
         local first, last = state.start, use.direction

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, Grid, RichText, Ui};
+use bevy_egui::egui::{Align2, Area, Grid, Order, RichText, ScrollArea, Ui};
 
 use crate::app::Step;
 use crate::controls::Hotkey;
@@ -44,22 +44,31 @@ fn toggle(mut keys: MessageReader<Hotkey>, mut sheet: ResMut<Sheet>, screen: Res
 }
 
 fn draw(gui: NonSend<Gui>, play: NonSend<Play>, mut sheet: ResMut<Sheet>) {
-    let (context, session, Sheet { open, rows }) = (gui.context(), play.session(), &mut *sheet);
-    let window = egui::Window::new("Keys").open(open).collapsible(false).resizable(false);
-    window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(&context, |ui| {
-        let own = rows.iter().filter(|(screen, ..)| *screen == play.screen());
-        let mut own: Vec<_> = own.map(|(_, key, does)| (key.to_string(), does.to_string())).collect();
-        // The function keys come last, and in order.
-        own.sort_by_key(|(key, _)| {
-            key.strip_prefix('F').and_then(|rest| rest.split([' ', ',']).next()?.parse::<u8>().ok())
-        });
-        let bound = session.sim().bindings().filter(|_| play.screen() == Screen::Playing);
-        let bound: Vec<_> = bound.map(|(action, keys)| (keys.join(", "), legible(&context, action, 40))).collect();
-        egui::ScrollArea::vertical().min_scrolled_height(0.75 * context.viewport_rect().height()).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                column(ui, "The window", &own);
-                column(ui, "This scenario", &bound);
+    if !sheet.open {
+        return;
+    }
+    let (context, session) = (gui.context(), play.session());
+    let own = sheet.rows.iter().filter(|(screen, ..)| *screen == play.screen());
+    let mut own: Vec<_> = own.map(|(_, key, does)| (key.to_string(), does.to_string())).collect();
+    // The function keys come last, and in order.
+    own.sort_by_key(|(key, _)| {
+        key.strip_prefix('F').and_then(|rest| rest.split([' ', ',']).next()?.parse::<u8>().ok())
+    });
+    let bound = session.sim().bindings().filter(|_| play.screen() == Screen::Playing);
+    let bound: Vec<_> = bound.map(|(action, keys)| (keys.join(", "), legible(&context, action, 40))).collect();
+
+    let area = Area::new("keys".into()).order(Order::Foreground).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+    area.show(&context, |ui| {
+        ui.set_max_size(0.9 * context.viewport_rect().size());
+        theme::card().inner_margin(18).show(ui, |ui| {
+            ScrollArea::both().max_height(ui.available_height() - 40.0).show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    ui.spacing_mut().item_spacing.x = 36.0;
+                    column(ui, "The window", &own);
+                    column(ui, "This scenario", &bound);
+                });
             });
+            sheet.open &= !ui.button("Close").clicked();
         });
     });
 }
@@ -69,8 +78,8 @@ fn column(ui: &mut Ui, title: &str, rows: &[(String, String)]) {
         return;
     }
     ui.vertical(|ui| {
-        ui.weak(title);
-        Grid::new(title).spacing([18.0, 3.0]).show(ui, |ui| {
+        ui.heading(title);
+        Grid::new(title).min_row_height(0.0).spacing([18.0, 3.0]).show(ui, |ui| {
             for (key, does) in rows {
                 ui.label(RichText::new(key).color(theme::ACCENT));
                 ui.label(does);

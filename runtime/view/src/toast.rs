@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Area, Color32, Order, RichText, pos2};
+use bevy_egui::egui::{Align2, Area, Color32, Id, Order, pos2};
 use sunder_content::Diagnostic;
 
 use crate::gui::{Gui, Paint};
 use crate::theme;
+use crate::ui::legible;
 
 /// The newest that are shown.
 const KEPT: usize = 4;
+/// Characters of one.
+const CLIP: usize = 600;
 /// Of a frame, so that a stall does not use a message's time up unseen.
 const LONGEST_STEP: Duration = Duration::from_millis(250);
 
@@ -53,17 +56,14 @@ fn draw(gui: NonSend<Gui>, mut toasts: ResMut<Toasts>, time: Res<Time<Real>>) {
         toast.left = toast.left.saturating_sub(passed);
         !toast.left.is_zero()
     });
-    if toasts.0.is_empty() {
-        return;
-    }
     let context = gui.context();
-    let area = Area::new("toasts".into()).order(Order::Tooltip).interactable(false).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(pos2(context.viewport_rect().center().x, 64.0)).show(&context, |ui| {
-        ui.set_width(520.0);
-        ui.vertical_centered(|ui| {
-            for toast in &toasts.0 {
-                theme::card().show(ui, |ui| ui.label(RichText::new(&toast.text).color(toast.color)));
-            }
+    let mut at = pos2(context.viewport_rect().center().x, 72.0);
+    for (place, toast) in toasts.0.iter().enumerate() {
+        let area = Area::new(Id::new(("toast", place))).order(Order::Tooltip).interactable(false);
+        let shown = area.pivot(Align2::CENTER_TOP).fixed_pos(at).show(&context, |ui| {
+            ui.set_max_width(560.0);
+            theme::card().show(ui, |ui| ui.colored_label(toast.color, legible(&context, &toast.text, CLIP)));
         });
-    });
+        at.y = shown.response.rect.max.y + 6.0;
+    }
 }

@@ -99,9 +99,10 @@ fn line(ui: &mut Ui, shelf: &Shelf, index: usize) -> Option<Change> {
         if let Some((manifest, _)) = &row.manifest {
             ui.label(RichText::new(legible(ui.ctx(), &manifest.version.to_string(), 16)).small().weak());
         }
+        ui.add_space(8.0);
         let own: Vec<_> = shelf.problems.iter().filter(|problem| culprit(problem) == Some(&row.id)).collect();
         match own.first() {
-            Some(worst) => drop(ui.colored_label(problems::color(worst), format!("⚠ {} ", own.len()))),
+            Some(worst) => drop(ui.colored_label(problems::color(worst), format!("⚠ {}", own.len()))),
             None if row.status == Status::LeftOut => drop(ui.colored_label(theme::BAD, "not loaded")),
             None => {}
         }
