@@ -51,7 +51,7 @@ fn legend(gui: NonSend<Gui>, play: NonSend<Play>) {
         theme::card().show(ui, |ui| {
             ui.set_width(88.0);
             ui.label("Stress");
-            ui.label(RichText::new("share of the limit").small().color(theme::FAINT));
+            ui.label(RichText::new("of the limit").small().color(theme::FAINT));
             scale(ui, peak);
             let note = peak.map_or("Nothing here is loadBearing".into(), |peak| format!("Peak {:.0}%", 100.0 * peak));
             ui.label(RichText::new(note).small());

@@ -23,7 +23,7 @@ pub fn palette(sky: Sky) -> Palette {
         Sky::Day => Palette {
             zenith: rgb(0x4f8fdc),
             horizon: rgb(0xd3e3f0),
-            nadir: rgb(0x9db1c6),
+            nadir: rgb(0x84917f),
             sun: rgb(0xfff1da) * 1.05,
             to_sun: Vec3::new(-0.52, 0.68, 0.52).normalize(),
             above: rgb(0xcadcff) * 0.47,
@@ -35,7 +35,7 @@ pub fn palette(sky: Sky) -> Palette {
         Sky::Dusk => Palette {
             zenith: rgb(0x303d78),
             horizon: rgb(0xeeae88),
-            nadir: rgb(0x584868),
+            nadir: rgb(0x6e5f62),
             sun: rgb(0xffd0a4) * 1.45,
             to_sun: Vec3::new(-0.82, 0.33, 0.46).normalize(),
             above: rgb(0xb2bcf4) * 0.44,
@@ -115,5 +115,5 @@ fn fit(orbit: Res<Orbit>, mut shadows: Single<&mut CascadeShadowConfig>, mut fog
         ..default()
     };
     **shadows = cascades.build();
-    fog.falloff = FogFalloff::Linear { start: 1.3 * reach + 5.0, end: 6.0 * reach + 80.0 };
+    fog.falloff = FogFalloff::Linear { start: 1.3 * reach + 8.0, end: 8.0 * reach + 120.0 };
 }

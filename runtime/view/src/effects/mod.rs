@@ -15,8 +15,8 @@ use crate::shading::{Finish, Palette, Sprites};
 use batch::Batch;
 
 pub fn plugin(app: &mut App) {
-    let draw = (spawn.run_if(run_once), draw, light.run_if(resource_changed::<Palette>));
-    app.add_systems(Update, draw.chain().in_set(Stage::Mirror));
+    let spawn = spawn.run_if(not(any_with_component::<Layer>));
+    app.add_systems(Update, (spawn, draw, light).chain().in_set(Stage::Mirror));
 }
 
 #[derive(Component)]
@@ -36,7 +36,9 @@ fn spawn(mut canvas: Canvas, palette: Res<Palette>, mut sprites: ResMut<Assets<S
 }
 
 fn light(palette: Res<Palette>, mut sprites: ResMut<Assets<Sprites>>) {
-    sprites.iter_mut().for_each(|(_, sprites)| sprites.palette = *palette);
+    if palette.is_changed() {
+        sprites.iter_mut().for_each(|(_, sprites)| sprites.palette = *palette);
+    }
 }
 
 fn draw(shown: Shown, viewer: Viewer, layers: Query<(&Layer, &Mesh3d)>, mut meshes: ResMut<Assets<Mesh>>) {

@@ -34,8 +34,8 @@ fn hills(way: vec3<f32>, behind: vec3<f32>) -> vec3<f32> {
     let around = normalize(way.xz);
     for (var range = 0.0; range < 3.0 && way.y < 0.09; range += 1.0) {
         let top = (0.1 - 0.024 * range) * (billow(around * (3.0 + 1.7 * range) + 17.0 * range).x - 0.18);
-        let rock = mix(sky(palette, way), 0.45 * palette.zenith + 0.12 * palette.below, 0.2 + 0.14 * range);
-        let clear = smoothstep(0.0, max(top, 0.012), way.y);
+        let rock = mix(sky(palette, way), 0.3 * palette.zenith + 0.35 * palette.nadir, 0.22 + 0.17 * range);
+        let clear = sqrt(saturate(way.y / max(top, 0.012)));
         color = mix(color, mix(sky(palette, way), rock, clear), smoothstep(-0.0007, 0.0007, top - way.y));
     }
     return color;

@@ -16,7 +16,9 @@ struct Palette {
 // The sky in one direction, without the sun's disc or the stars.
 fn sky(palette: Palette, way: vec3<f32>) -> vec3<f32> {
     let up = mix(palette.horizon, palette.zenith, 1.0 - exp(-5.0 * max(way.y, 0.0)));
-    let gradient = mix(up, palette.nadir, smoothstep(0.05, 0.8, -way.y));
+    // Under the horizon lies far land, which the haze pales toward the feet of the hills.
+    let land = mix(0.85 - 0.6 * exp(22.0 * min(way.y, 0.0)), smoothstep(0.05, 0.8, -way.y), palette.stars);
+    let gradient = mix(up, palette.nadir, land * (1.0 - smoothstep(0.0, 0.03, way.y)));
     let halo = exp(7.0 * (dot(way, palette.to_sun) - 1.0));
     return gradient + palette.sun * halo * mix(0.22, 0.02, palette.stars);
 }

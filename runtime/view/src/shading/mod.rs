@@ -38,6 +38,7 @@ pub fn linear(srgb: impl Into<[f32; 4]>) -> Vec4 {
 pub struct Palette {
     pub zenith: Vec3,
     pub horizon: Vec3,
+    /// Of the far land.
     pub nadir: Vec3,
     pub sun: Vec3,
     pub to_sun: Vec3,

@@ -95,16 +95,21 @@ fn openness(world: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>) -> f32 {
     let per_pixel = 2.0 / (scene::view.clip_from_view[1][1] * scene::view.viewport.w);
     let pixels = REACH * scene::view.viewport.w;
     let reach = 2.0 * pixels * per_pixel * -here.z;
-    var way = twist(pixel);
+    // The four pixels of a quad take different samples and share the result, which leaves no grain.
+    let odd = floor(pixel) % 2.0;
+    let nth = odd.x + 2.0 * odd.y;
+    var way = vec2(cos(1.5708 * nth), sin(1.5708 * nth));
     var hidden = 0.0;
-    for (var tap = 1.0; tap <= 12.0; tap += 1.0) {
-        let offset = round(way * (1.5 + pixels * tap * tap / 144.0));
+    for (var tap = 0.25 + nth / 4.0; tap <= 10.0; tap += 1.0) {
+        let offset = round(way * (1.5 + pixels * tap * tap / 100.0));
         let there = vec3(here.xy / -here.z + offset * vec2(per_pixel, -per_pixel), -1.0) * depth_at(pixel + offset) - here;
         let away = length(there);
         hidden += saturate((dot(there, up) - 0.012 * reach) / away - 0.1) * saturate(1.0 - away / reach);
         way = onward(way);
     }
-    return 1.0 / (1.0 + 0.62 * hidden);
+    hidden += dpdxFine(hidden) * (0.5 - odd.x);
+    hidden += dpdyFine(hidden) * (0.5 - odd.y);
+    return 1.0 / (1.0 + 0.75 * hidden);
 #else
     return 1.0;
 #endif

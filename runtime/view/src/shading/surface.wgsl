@@ -136,7 +136,8 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
         let grain = (noise(in.uv * 11.0).x - 0.5) * saturate(1.0 - 12.0 * span) + noise(in.uv * 0.9 + 9.0 * in.lot.yz).x - 0.5;
         wear = (1.0 - 0.6 * edge) * (1.0 + 0.11 * grain * roughness) * (0.87 + 0.26 * in.lot.x);
         paint.a = mix(paint.a, 1.0, 0.6 * edge);
-        if pattern == GRID {
+        // A glossy floor, such as water, stays plain.
+        if pattern == GRID && roughness > 0.2 {
             wear *= 1.0 - 0.3 * grid(in.uv, uv_span);
             paint = vec4(paint.rgb * weathering(in.uv, span), paint.a);
         }
@@ -150,7 +151,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     paint.a = 1.0;
 #endif
     if palette.heat_map > 0.0 {
-        paint = vec4(mix(paint.rgb, vec3(dot(paint.rgb, vec3(0.3, 0.55, 0.15))), 0.75), paint.a);
+        paint = vec4(mix(paint.rgb, vec3(dot(paint.rgb, vec3(0.3, 0.55, 0.15))), 0.55), paint.a);
     }
     let albedo = paint.rgb * wear;
 
@@ -183,10 +184,10 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
         color = heat(in.load) * (1.0 - 0.6 * edge) * (0.68 + 0.22 * lit + 0.1 * normal.y) * (0.45 + 0.65 * open) * opacity;
     }
     var air = haze(length(offset), sky(palette, sight));
-    if pattern == GRID {
+    if pattern == GRID && normal.y > 0.9 {
         // The distant rim of a floor dissolves, so that it has no corners against the sky.
         let rim = min(min(in.color.x, in.color.y), min(in.color.z, in.color.w)) * FLOOR_OUTLINE;
-        air.a = mix(air.a, 1.0, saturate(5.0 * air.a) * (1.0 - smoothstep(0.0, 0.4 * length(offset), rim)));
+        air.a = mix(air.a, 1.0, saturate(3.0 * air.a) * (1.0 - smoothstep(0.0, 0.4 * length(offset), rim)));
     }
     return vec4(dither(mix(color, air.rgb * opacity, air.a * (1.0 - palette.stars)), in.position.xy), opacity);
 }
