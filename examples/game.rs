@@ -26,7 +26,7 @@ struct Brick;
 fn build_level(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paints: ResMut<Assets<StandardMaterial>>) {
     commands.spawn((Camera3d::default(), Transform::from_xyz(6.0, 3.5, 7.0).looking_at(Vec3::Y, Vec3::Y)));
     let sun = DirectionalLight { shadow_maps_enabled: true, ..default() };
-    commands.spawn((sun, Transform::from_xyz(2.0, 6.0, 4.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    commands.spawn((sun, Transform::from_xyz(-4.0, 6.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y)));
 
     // The ground is plain avian: Sunder's bodies land on it.
     commands.spawn((

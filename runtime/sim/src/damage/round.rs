@@ -78,6 +78,13 @@ pub struct Round {
     pub color: Option<Color>,
 }
 
+impl Round {
+    /// What fired it.
+    pub(crate) fn cause(&self) -> Option<u64> {
+        self.cause
+    }
+}
+
 impl Sim {
     /// Fires a round. It flies from the next tick on, under the world's gravity.
     pub fn fire(&mut self, def: &RoundDef) -> Result<RoundId, Diagnostic> {
@@ -126,15 +133,22 @@ impl Sim {
         let round = &self.rounds[id];
         let (from, velocity) = (round.position, round.velocity + fall / 2.0);
         let mut to = from + velocity * DT;
+        let mut wall = self.hosting.walls.get(&id).copied();
         for nth in 1..=HITS_PER_TICK {
-            let Some(met) = self.next_part(&self.rounds[id], from, velocity) else { break };
+            let met = self.next_part(&self.rounds[id], from, velocity);
+            let Some(met) = met.filter(|met| wall.is_none_or(|wall| met.distance < wall.distance)) else { break };
             if !self.meet(rules, id, met) {
                 self.rounds[id].position = met.point;
                 return false;
             }
             if nth == HITS_PER_TICK {
-                to = met.point;
+                (to, wall) = (met.point, None);
             }
+        }
+        if let Some(RayHit { body, part, point, normal, .. }) = wall {
+            self.raise(events::RoundHit { round: id, kind: self.rounds[id].kind, body, part, point, normal });
+            self.rounds[id].position = point;
+            return false;
         }
         let round = &mut self.rounds[id];
         round.position = to;
@@ -200,6 +214,9 @@ impl Sim {
         if !goes_on && mass > 0.0 {
             let reduced = 1.0 / (1.0 / mass + self.bodies[body].give(point, direction));
             self.shove(body, direction * reduced * closing, point);
+            if reduced * closing > self.bodies[body].mass() * self.bodies[body].velocity.length() / 2.0 {
+                self.because(Some(cause), |sim| sim.note_push(body));
+            }
         }
         if let Some(priced) = priced {
             self.because(Some(cause), |sim| sim.land(&priced, 1.0));
@@ -223,3 +240,27 @@ impl Sim {
         let _ = self.bore(body, &BoreDef::of_round(met.point - way * radius, exit.point + way * radius, radius));
     }
 }
+
+crate::save::stored! { Round as StoredRound {
+    alive: bool,
+    kind: RoundKind,
+    position: Vec3,
+    velocity: Vec3,
+    damage: f32,
+    power: f32,
+    births: u64,
+    expires: u64,
+} optional {
+    source: Option<BodyId>,
+    mass: f32,
+    bore: Option<f32>,
+    crossed: SmallVec<[PartId; 6]>,
+    layers: usize,
+    last: Option<BodyId>,
+    color: Option<Color>,
+} unchecked {
+    cause: Option<u64>,
+} check |round, _| {
+    let sizes = [round.position.length(), round.velocity.length(), round.damage, round.power, round.mass];
+    sizes.iter().all(|size| size.abs() < 1e16) && round.bore.is_none_or(|radius| (1e-4..=10.0).contains(&radius))
+}}
