@@ -160,7 +160,7 @@ fn every_shipped_scenario_survives_a_load() {
     };
     let shipped = ids("");
     for id in &shipped {
-        let (saved, ticks) = if id == "barrels" { (45, 60) } else { (100, 130) };
+        let (saved, ticks) = if ["barrels", "tower"].contains(&id.as_str()) { (40, 50) } else { (100, 115) };
         let ran = sandbox.ok(&format!("verify {id} --save-at {saved} --ticks {ticks}"));
         assert!(!ran.stderr.contains("warning"), "{id}: {}", ran.stderr);
     }

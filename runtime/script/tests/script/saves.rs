@@ -247,20 +247,43 @@ fn a_corrupt_save_is_refused_or_runs() {
          sunder.set(sunder.zone {{ size = {{ 9, 9, 9 }} }}, 'gravity', {{ 0, -1, 0 }})
          sunder.fire {{ position = {{ -3, 1, 0 }}, velocity = {{ 100, 0, 0 }}, damage = 30 }}
          sunder.blast {{ position = {{ 4, 0, 0 }}, radius = 2, damage = 5 }}
+         sunder.spawn {{ {CUBE}, position = {{ -4, 0, 0 }}, fracture = {{ cells = 2, anchor = {{ '-y' }} }}, health = 50 }}
+         sunder.spawn {{ position = {{ 0, 0, 5 }}, loadBearing = true, parts = {{ {{ {CUBE}, anchored = true }}, {{ {CUBE}, position = {{ 1, 0, 0 }} }} }} }}
+         sunder.after(2 / 60, function()
+             for _, body in sunder.bodies() do sunder.damage(body, 5); sunder.breakNow(body) end
+         end)
          sunder.task('t', function() end); sunder.every(0.01, 't', sunder.keep('k', {{ ball, 'text' }}))"
     );
     let game = play(&main);
     let (loaded, plain) = (game.mods.load(), Save::FORMAT.unwrap(&game.bytes()).unwrap());
-    let trials = std::env::var("SUNDER_TRIALS").map_or(1500, |count| count.parse().unwrap());
+    let trials = std::env::var("SUNDER_TRIALS").map_or(600, |count| count.parse().unwrap());
+    // MessagePack's marks of a float and of a handle. Small numbers and booleans are their own.
+    const F32: u8 = 0xca;
+    const U64: u8 = 0xcf;
+    const EXTREMES: [f32; 8] = [f32::NAN, f32::INFINITY, f32::MAX, -1e12, 1e6, 1e-30, 0.0, -1.0];
+    let is_value = |at: &usize| matches!(plain[*at], F32 | U64 | 0xc2 | 0xc3 | 1..16);
+    let values: Vec<_> = (0..plain.len() - 9).filter(is_value).collect();
     let mut outcomes = [0; 2];
+    let mut panics = Vec::new();
     for trial in 0..trials {
         let (mut bytes, lot) = (plain.clone(), sunder_core::rng::mix(1, trial));
-        let (at, value) = ((lot >> 16) as usize % bytes.len(), lot as u8);
-        bytes[at] = if lot & 256 == 0 { value } else { bytes[at] ^ 1 << (value % 8) };
+        let (place, value) = ((lot >> 16) as usize, lot as u8);
+        let at = values[place % values.len()];
+        match bytes[at] {
+            _ if trial % 8 == 0 => bytes[place % plain.len()] = value,
+            F32 => bytes[at + 1..][..4].copy_from_slice(&EXTREMES[usize::from(value % 8)].to_be_bytes()),
+            U64 => bytes[at + if value & 1 == 0 { 4 } else { 8 }] = value >> 1 & 7,
+            0xc2 | 0xc3 => bytes[at] ^= 1,
+            _ => bytes[at] = value % 16,
+        }
         let save = Save::FORMAT.decode(&Save::FORMAT.wrap(&bytes));
         let restored = save.and_then(|save: Save| save.restore(&loaded.catalog, &loaded.settings));
         outcomes[usize::from(restored.is_ok())] += 1;
-        restored.into_iter().for_each(|(mut world, _)| (0..3).for_each(|_| world.tick()));
+        let run = || restored.into_iter().for_each(|(mut world, _)| (0..3).for_each(|_| world.tick()));
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() {
+            panics.push(format!("trial {trial}: {}", bytes[at.saturating_sub(60)..at + 5].escape_ascii()));
+        }
     }
+    assert!(panics.is_empty(), "{}", panics.join("\n"));
     assert!(outcomes.iter().all(|&count| count > trials / 10), "{outcomes:?}");
 }

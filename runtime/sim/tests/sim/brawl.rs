@@ -109,6 +109,11 @@ fn brawl(seed: u64) -> u64 {
     let mut rng = Rng::new(seed);
     for round in 0..40 {
         (0..5).for_each(|_| act(world.sim_mut(), &mut rng));
+        let (copy, warnings) = Sim::restore(world.sim().stow(), world.sim().catalog()).unwrap();
+        assert_eq!((copy.digests(), warnings), (world.sim().digests(), Vec::new()), "seed {seed}, round {round}");
+        if seed % 3 == 0 && round % 5 == 4 {
+            world = sunder_sim::Simulation::of(copy);
+        }
         // Some pauses are long enough for things to fall asleep.
         (0..if round % 13 == 12 { 90 } else { 2 }).for_each(|_| world.tick());
         let sim = world.sim();
@@ -122,7 +127,7 @@ fn brawl(seed: u64) -> u64 {
 }
 
 #[test]
-fn any_mix_of_verbs_stays_sound_and_repeats() {
+fn any_mix_of_verbs_stays_sound_can_be_saved_and_repeats() {
     let seeds = std::env::var("BRAWL_SEEDS").map_or(6, |count| count.parse().unwrap());
     let digests: Vec<_> = (0..seeds).map(brawl).collect();
     assert_eq!(brawl(0), digests[0]);
