@@ -15,13 +15,19 @@ pub const EMPTY: Block = [ZERO; 6];
 /// Runs a body compiled for the processor's widest vectors. Nothing is fused or reordered, so the bits are the same on all.
 macro_rules! wide {
     ($body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::stress::block::widely(
             #[inline(always)]
             || $body,
         )
     };
 }
 pub(super) use wide;
+
+/// The bound matters: any other kind of closure is called through a shim, which is compiled for the narrowest vectors.
+#[inline(always)]
+pub fn widely<R>(body: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(body)
+}
 
 #[inline(always)]
 pub fn join(linear: DVec3, angular: DVec3) -> Six {
