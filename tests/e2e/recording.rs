@@ -16,7 +16,9 @@ use crate::sandbox::{Sandbox, repository};
 
 /// A box that falls on a floor and breaks. Space throws it up, and each tick is counted.
 const DROP: &str = "sunder.spawn { shape = { box = { 20, 1, 20 } }, position = { 0, -0.5, 0 }, static = true }
-local box = sunder.spawn { name = 'box', shape = { box = { 1, 1, 1 } }, position = { 0, 2, 0 }, mass = 10, toughness = 20 }
+local box = sunder.spawn {
+    name = 'box', shape = { box = { 1, 1, 1 } }, position = { 0, 2, 0 }, mass = 10, toughness = 20, maxGenerations = 1,
+}
 sunder.bind('jump', { 'space' })
 sunder.on('action', function() if box.alive then box.velocity = { 0, 1 + math.random(), 0 } end end)
 sunder.on('tick', function() sunder.storage.ticks = sunder.tick() end)
@@ -102,6 +104,8 @@ fn a_replay_has_the_seed_the_settings_and_the_events_of_its_run() {
     assert_eq!(ran["digest"], sandbox.json("run m --ticks 60 --seed 9 --set m.height=1.7")["digest"]);
     sandbox.exits(1, "replay r --set m.height=3").logs(&["at tick 0 in motion", "`m.height` was 1.7 and is 3"]);
     assert_eq!(sandbox.json("replay r --ticks 70")["ticks"], 70);
+    sandbox.write("mods/m/content/settings.ron", r#"Setting(id: "height", type: "number", default: 2, min: 2)"#);
+    sandbox.ok("replay r --compare").logs(&["`m.height` was 1.7 and is 2"]);
 }
 
 #[test]

@@ -206,10 +206,14 @@ impl Sim {
         [trace.moved, trace.hurt].into_iter().flatten().max_by_key(|id| id & !CALL)
     }
 
+    /// The same for whichever of some bodies it happened to last.
+    pub(crate) fn last_cause_among(&self, bodies: impl Iterator<Item = BodyId>) -> Option<u64> {
+        bodies.filter_map(|id| self.last_cause(id)).max_by_key(|id| id & !CALL)
+    }
+
     /// The same for either of two bodies, unless it is static.
     pub(crate) fn last_cause_of_either(&self, bodies: [BodyId; 2]) -> Option<u64> {
-        let free = bodies.into_iter().filter(|&id| !self.bodies[id].is_static());
-        free.filter_map(|id| self.last_cause(id)).max_by_key(|id| id & !CALL)
+        self.last_cause_among(bodies.into_iter().filter(|&id| !self.bodies[id].is_static()))
     }
 
     /// The `collapse` event of a body, or of the one that it came off.

@@ -35,6 +35,12 @@ impl Cast {
             search.settings.extend(recorded);
             sunder::load(&search)
         };
+        if loaded.wrong_usage {
+            // A setting that can no longer be as it was keeps its present value, and is named among the changes.
+            let is_refused = |id: &str| loaded.diagnostics.iter().any(|it| it.message.starts_with(&format!("`{id}`")));
+            search.settings.retain(|(id, _)| !is_refused(id));
+            loaded = sunder::load(&search);
+        }
         let is_new = |id: &str| start.mods.iter().all(|then| *then.id != *id);
         let new: Vec<_> = loaded.mods.mods().iter().map(|own| own.id.to_string()).filter(|id| is_new(id)).collect();
         if !with_new && !new.is_empty() {
