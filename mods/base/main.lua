@@ -22,6 +22,9 @@ local function seen(e)
     return e.tnt and 2 * e.tnt ^ (1 / 3) or e.radius
 end
 
+-- The editor's test run has no script of its own.
+if sunder.scenario == "testRun" and sunder.get("level", "gravity") == vector.zero then sunder.sky("space") end
+
 sunder.on("click", require("lib/click"))
 sunder.on("blast", function(e) bursts.explosion(e.point, seen(e)) end)
 sunder.on("blast", rationed(2, function(e)

@@ -2,15 +2,25 @@
 
 mod bad_input;
 mod commands;
+mod desktop;
+#[cfg(feature = "view")]
+mod editor;
 mod embedding;
 mod files;
 mod limits;
 mod merging;
 mod ordering;
 mod packing;
+mod recording;
 mod reload;
+mod replay_window;
 mod running;
 mod sandbox;
+mod saves;
 mod scripts;
+mod seeds;
 mod shipped;
 mod tutorial;
+mod window;
+mod weight;
+mod why;

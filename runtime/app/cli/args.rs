@@ -16,13 +16,23 @@ const MAX_THREADS: i64 = 256;
 #[command(after_help = "Exit status: 0 fine, 1 a mod, script or test failed, 2 wrong usage.")]
 pub struct Args {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the launcher, as `sunder` alone does
+    Launch(Sources),
     /// Play a scenario
     Run(Run),
+    /// Play a recording back, and check that it runs as it did
+    Replay(Replay),
+    /// Tell what caused each break in a recording
+    Why(Why),
+    /// Check that a scenario runs the same in two processes and after a save, and name the mod that differs
+    Verify(Verify),
+    /// Assemble sections into a blueprint, and save it into a mod
+    Edit(Edit),
     /// List the mods in load order, or the definitions of one kind
     List(List),
     /// Load and lint everything, and report every problem at once
@@ -69,9 +79,8 @@ pub struct Sources {
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// The scenario's id
-    #[arg(default_value = "demo")]
-    pub scenario: String,
+    /// The scenario's id [default: demo]
+    pub scenario: Option<String>,
     /// Open no window, and run as fast as possible
     #[arg(long)]
     pub headless: bool,
@@ -90,6 +99,15 @@ pub struct Run {
     /// Save a picture of the last tick; needs a display
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "headless")]
     pub screenshot: Option<PathBuf>,
+    /// Record the run, for `replay` and `why`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub record: Option<PathBuf>,
+    /// Save the world at the last tick
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub save: Option<PathBuf>,
+    /// Go on from a save, with its scenario, seed and settings; `--ticks` counts from there
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub load: Option<PathBuf>,
     /// Apply scripts, definitions and assets as they are saved
     #[arg(long)]
     pub watch: bool,
@@ -98,6 +116,105 @@ pub struct Run {
     pub profile: bool,
     #[command(flatten)]
     pub sources: Sources,
+}
+
+/// The arguments of every command that plays a recording.
+#[derive(clap::Args)]
+pub struct Recorded {
+    /// What `run --record` wrote
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Only this take, from 1; each restart or load began one [default: all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub take: Option<u32>,
+    /// Stop a take after this many ticks; past its end it runs on with no input
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Threads for the physics; the result is the same for any number [default: half the logical cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    pub threads: Option<u16>,
+}
+
+#[derive(clap::Args)]
+pub struct Replay {
+    #[command(flatten)]
+    pub recorded: Recorded,
+    /// Open no window, and run as fast as possible
+    #[arg(long)]
+    pub headless: bool,
+    /// Give the same inputs to the mods as they are now, new ones too, and compare the outcomes
+    #[arg(long)]
+    pub compare: bool,
+    /// Write each event as a line of JSON; `-` is stdout
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub events: Option<PathBuf>,
+    /// Save a picture of the last tick; needs a display
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "headless")]
+    pub screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Why {
+    #[command(flatten)]
+    pub recorded: Recorded,
+    /// Explain events of this name; repeatable [default: break, bondBreak, jointBreak, sever, collapse]
+    #[arg(long = "event", value_name = "NAME")]
+    pub events: Vec<String>,
+    /// Only what befell a body or a part of this name, or a piece of it
+    #[arg(long, value_name = "NAME")]
+    pub name: Option<String>,
+    /// Only the event with this id, as `--events` shows it
+    #[arg(long, value_name = "ID")]
+    pub id: Option<u64>,
+    /// Only from this tick on
+    #[arg(long, value_name = "TICK", default_value_t = 0)]
+    pub from: u64,
+    /// Stop after explaining this many
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Edit {
+    /// The id of the blueprint to open [default: a new one]
+    pub blueprint: Option<String>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// The scenario's id
+    #[arg(default_value = "demo")]
+    pub scenario: String,
+    /// How many ticks to compare [default: the scenario's, or 600]
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Save and load after this tick [default: half way, and at the latest 150]
+    #[arg(long, value_name = "TICK")]
+    pub save_at: Option<u64>,
+    /// Seeds every break and every mod's random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Which of the three runs this process is
+    #[arg(long, hide = true, requires = "file")]
+    pub role: Option<Role>,
+    /// The save that the runs share
+    #[arg(long, hide = true)]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Role {
+    Save,
+    Again,
+    Load,
 }
 
 #[derive(clap::Args)]

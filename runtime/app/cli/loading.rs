@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
-use sunder_content::{Diagnostic, Loaded, Mod, ModSet, Search, suggest};
+use sunder_content::{Diagnostic, Loaded, Mod, ModSet, Report, Search, suggest};
 
 use super::args::Sources;
-use super::{Stop, output};
+use super::{Stop, output, progress};
 
 /// The folder of mods, both in the current folder and in the user's.
 pub const MODS: &str = "mods";
@@ -16,7 +16,7 @@ fn chosen_home() -> Option<PathBuf> {
 }
 
 /// Holds `mods/`, `mods.ron` and `settings.ron`. It need not exist.
-fn user_folder() -> Option<PathBuf> {
+pub fn user_folder() -> Option<PathBuf> {
     chosen_home().or_else(|| Some(ProjectDirs::from("", "", "sunder")?.data_dir().to_owned()))
 }
 
@@ -46,9 +46,13 @@ impl Sources {
     }
 }
 
+pub fn reporting(search: &Search, report: Report) -> Loaded {
+    sunder_content::load_reporting(search, &mut sunder_script::LuaData, report)
+}
+
 /// Loads what can be loaded and shows the problems, for commands that help to mend them.
 pub fn load_despite_errors(search: &Search) -> Result<Loaded, Stop> {
-    let loaded = sunder::load(search);
+    let loaded = progress::shown(|report| reporting(search, report));
     if loaded.wrong_usage {
         return Err(Stop::Usage(loaded.diagnostics));
     }

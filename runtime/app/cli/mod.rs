@@ -2,16 +2,21 @@
 
 mod args;
 mod check;
+#[cfg(feature = "view")]
+mod edit;
 mod explain;
+mod launch;
 mod list;
 mod loading;
 mod mods;
 mod new;
 mod output;
 mod pack;
+mod progress;
 mod run;
 mod scatter;
 mod test;
+mod weight;
 
 use std::process::ExitCode;
 
@@ -47,8 +52,30 @@ impl From<Diagnostic> for Stop {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Args::parse().command {
+    let result = Args::parse().command.map_or_else(launch::alone, obey);
+    let (status, problems) = match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Stop::Failed(problems)) => (1, problems),
+        Err(Stop::Usage(problems)) => (2, problems),
+    };
+    output::show(&problems);
+    ExitCode::from(status)
+}
+
+fn obey(command: Command) -> Result<(), Stop> {
+    match command {
+        Command::Launch(sources) => launch::launch(sources),
         Command::Run(args) => run::run(args),
+        Command::Replay(args) => run::replay(&args),
+        Command::Verify(args) => run::verify(&args),
+        Command::Why(args) => run::why(&args),
+        #[cfg(feature = "view")]
+        Command::Edit(args) => edit::edit(&args),
+        #[cfg(not(feature = "view"))]
+        Command::Edit(_) => {
+            let problem = Diagnostic::error("the editor needs a window, and this build has no view");
+            Err(Stop::usage(problem.help("build it with the feature `view`")))
+        }
         Command::List(args) => list::list(&args),
         Command::Check(args) => check::check(&args),
         Command::Test(args) => test::test(&args),
@@ -58,14 +85,7 @@ pub fn main() -> ExitCode {
         Command::Pack(args) => pack::pack(args),
         Command::Mods(args) => mods::mods(&args),
         Command::Completions { shell } => completions(shell),
-    };
-    let (status, problems) = match result {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Stop::Failed(problems)) => (1, problems),
-        Err(Stop::Usage(problems)) => (2, problems),
-    };
-    output::show(&problems);
-    ExitCode::from(status)
+    }
 }
 
 fn completions(shell: Shell) -> Result<(), Stop> {

@@ -7,22 +7,31 @@
 mod access;
 mod defs;
 mod diagnostic;
+pub mod draft;
 pub mod limits;
 mod load;
 mod merge;
 mod mods;
+mod progress;
 mod render;
 mod settings;
+mod stored;
 mod syntax;
 mod text;
+mod user_settings;
 mod value;
 
 pub use defs::*;
 pub use diagnostic::{Diagnostic, Severity};
-pub use load::{DataStage, Loaded, Search, load};
+pub use load::{DataStage, Loaded, Search, load, load_for, load_reporting};
 pub use merge::{Definition, Definitions, Explanation};
 pub use mods::{
     FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, is_manifest, pack,
 };
+pub use progress::{Progress, Report};
 pub use settings::{Setting, SettingType, Settings};
+pub use stored::{
+    Format, MAX_STORED_BYTES, MAX_STORED_DEPTH, ModChange, ModStamp, write_atomically, write_atomically_with,
+};
+pub use user_settings::save_setting;
 pub use value::{Name, Node, Origin, SourceFile, Value};

@@ -40,7 +40,8 @@ impl Sheet {
         };
         let fields = entries(&blueprint.node, "a blueprint")?.iter();
         let fields = fields.filter(|(name, _)| !matches!(&**name, "id" | "parts")).cloned().collect();
-        Ok(Self { fields, parts: elements(parts).iter().cloned().map(Arc::new).collect() }.detached(mods))
+        Ok(Self { fields, parts: elements(parts).iter().cloned().map(section_first).map(Arc::new).collect() }
+            .detached(mods))
     }
 
     /// The same values, apart from the files that wrote them.
@@ -109,6 +110,14 @@ pub(super) fn localize(node: &mut Node, mod_id: &str) {
         (Value::Record(fields), _) => fields.iter_mut().for_each(|(_, field)| localize(field, mod_id)),
         _ => {}
     }
+}
+
+/// A script's tables have no order, and a list of parts reads best by section.
+fn section_first(mut part: Node) -> Node {
+    if let Value::Record(fields) = &mut part.value {
+        fields.sort_by_key(|(name, _)| &**name != "section");
+    }
+    part
 }
 
 fn may_hold_paths(field: &str) -> bool {

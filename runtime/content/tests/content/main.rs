@@ -1,6 +1,7 @@
 //! Tests of sunder-content.
 
 mod defs;
+mod drafts;
 mod files;
 mod fixture;
 mod manifests;
@@ -8,6 +9,7 @@ mod merge;
 mod order;
 mod provenance;
 mod render;
+mod saving_settings;
 mod settings;
 mod syntax;
 mod zips;

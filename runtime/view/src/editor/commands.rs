@@ -18,7 +18,7 @@ pub const KEYS: [(&str, &str); 15] = [
     ("Right click, X", "delete"),
     ("Middle click, Q", "pick up a part's section"),
     ("A", "anchor or free"),
-    ("R, E", "roll by 90° or 15°; with Shift, back"),
+    ("R, E", "roll 90°, 15°; Shift rolls back"),
     ("C", "mate by the next link point"),
     ("M", "mirror"),
     ("K", "skin"),
