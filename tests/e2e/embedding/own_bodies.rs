@@ -203,7 +203,7 @@ fn a_body_of_many_colliders_lands_in_a_game_as_it_does_alone() {
             table.insert(parts, { shape = { sphere = 0.5 }, position = place, health = 1e9 })
         end
         sunder.spawn { shape = { box = { 60, 1, 60 } }, position = { 0, -3, 0 }, static = true }
-        sunder.spawn { name = "block", parts = parts, rotation = { roll = 10 }, spin = { 0, 1, 0 } }"#;
+        sunder.spawn { name = "block", parts = parts, rotation = { roll = 0.1 }, spin = { 0, 1, 0 } }"#;
     let sandbox = Sandbox::new();
     sandbox.add_mod("m", "", &[("main.lua", script)]);
     let loaded = sunder::load(&Search { paths: vec![sandbox.path("mods")], ..default() });
@@ -217,7 +217,8 @@ fn a_body_of_many_colliders_lands_in_a_game_as_it_does_alone() {
     let mut game = Game::with(&loaded, |_| {});
     game.ticks(90);
     assert!(block(game.sim()).abs_diff_eq(block(alone.sim()), 1e-3), "{} {}", block(game.sim()), block(alone.sim()));
-    assert!(block(game.sim()).y > 1.0, "it has landed");
+    // It is still rocking on the ground.
+    near(block(game.sim()).y, -2.5 + 5.0, 0.5);
 }
 
 #[test]
