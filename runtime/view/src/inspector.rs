@@ -90,14 +90,18 @@ fn draw(gui: NonSend<Gui>, play: NonSend<Play>, inspector: Res<Inspector>) {
             let title = legible(ui.ctx(), &title(sim, part), 60);
             let heading = ui.add(Label::new(RichText::new(&title).size(18.0)).truncate());
             gui::mark(&format!("inspector/{title}"), &heading);
-            Grid::new("facts").num_columns(2).min_row_height(0.0).spacing([12.0, 4.0]).show(ui, |ui| {
-                matter(ui, sim, &hit, part);
-                health(ui, sim, hit.part);
-                stress(ui, sim, hit.part);
-            });
+            Grid::new("facts").num_columns(2).min_col_width(90.0).min_row_height(0.0).spacing([12.0, 4.0]).show(
+                ui,
+                |ui| {
+                    matter(ui, sim, &hit, part);
+                    health(ui, sim, hit.part);
+                    stress(ui, sim, hit.part);
+                },
+            );
             ui.add(Separator::default().spacing(2.0));
             Grid::new("authors")
                 .num_columns(2)
+                .min_col_width(90.0)
                 .min_row_height(0.0)
                 .spacing([12.0, 2.0])
                 .show(ui, |ui| authors(ui, sim, part));

@@ -44,10 +44,11 @@ pub fn show(ui: &mut Ui, rows: &mut [SettingRow], search: &Search) -> Option<(Na
                     changed = Some((id.clone(), None));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let before = value.clone();
                     let response = widget(ui, id, setting, value);
                     gui::mark(&format!("setting/{id}"), &response);
                     // A drag is saved once, at its end.
-                    if response.drag_stopped() || (response.changed() && !response.dragged()) {
+                    if response.drag_stopped() || (response.changed() && *value != before && !response.dragged()) {
                         changed = Some((id.clone(), Some(value.clone())));
                     }
                 });
