@@ -20,6 +20,9 @@ globals:
   scenario:
     args:
       - type: string
+  input:
+    args:
+      - type: table
   step:
     args:
       - type: number

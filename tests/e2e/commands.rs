@@ -37,7 +37,7 @@ fn list_names_the_mod_that_won_each_definition() {
 
     let listed = sandbox.ok("list").stdout;
     let ids: Vec<_> = listed.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(ids, ["base", "demo", "fluids", "gallery", "ships", "light"]);
+    assert_eq!(ids, [&crate::shipped::SHIPPED[..], &["light"]].concat());
 }
 
 fn with_tests() -> Sandbox {

@@ -4,6 +4,9 @@ use serde_json::Value as Json;
 
 use crate::sandbox::{Ran, Sandbox, repository};
 
+/// In load order.
+pub const SHIPPED: [&str; 7] = ["base", "demo", "fluids", "gallery", "sandbox", "ships", "structures"];
+
 fn examples() -> Vec<String> {
     let entries = repository().join("examples/mods").read_dir().unwrap().map(Result::unwrap);
     let mut names: Vec<_> = entries.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name()).collect();
@@ -39,10 +42,10 @@ fn demo_gives_one_digest_at_any_thread_count_and_another_for_another_seed() {
 fn the_shipped_mods_play_the_same_from_disk() {
     let sandbox = Sandbox::new();
     let built_in = demo(&sandbox, "--ticks 240");
-    for id in ["base", "demo", "fluids", "gallery", "ships"] {
+    for id in SHIPPED {
         sandbox.copy(&repository().join("mods").join(id), &format!("mods/{id}"));
     }
-    assert_eq!(sandbox.order(""), ["base", "demo", "fluids", "gallery", "ships"]);
+    assert_eq!(sandbox.order(""), SHIPPED);
     assert_eq!(demo(&sandbox, "--ticks 240"), built_in);
 }
 
@@ -56,7 +59,7 @@ fn an_example_copied_into_mods_changes_demo() {
 #[test]
 fn the_shipped_mods_are_clean_and_pass_their_tests() {
     let sandbox = Sandbox::new();
-    sandbox.ok("check").prints(&["5 mods", "0 errors, 0 warnings"]);
+    sandbox.ok("check").prints(&[&format!("{} mods", SHIPPED.len()), "0 errors, 0 warnings"]);
     assert!(sandbox.json("test")["passed"].as_u64() > Some(0));
 }
 
@@ -73,7 +76,7 @@ fn the_simulation_keeps_its_rules_as_lua_sees_them() {
 fn each_example_is_clean_and_passes_its_tests() {
     for name in examples() {
         let sandbox = with_examples(std::slice::from_ref(&name));
-        sandbox.ok("check").prints(&["6 mods", "0 errors, 0 warnings"]);
+        sandbox.ok("check").prints(&[&format!("{} mods", SHIPPED.len() + 1), "0 errors, 0 warnings"]);
         let ran = Ran::expecting(0, sandbox.command("test --json").args(sandbox.order("")));
         assert!(ran.json()["passed"].as_u64() > Some(0), "{name} has no tests");
     }

@@ -243,6 +243,7 @@ impl Sim {
             self.parts[host].riders.retain(|rider| *rider != id);
         }
         let leaving = self.with_riders(id);
+        self.note_loss(body);
         self.take_from(body, &leaving);
         for part in leaving {
             self.parts[part].alive = false;

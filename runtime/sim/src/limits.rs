@@ -28,6 +28,8 @@ pub const FILL_CELLS: usize = 256;
 pub const HEAT: f32 = 1e5;
 /// Cells around one impact that its crater may grow into. The energy that would go farther is refused.
 pub const IMPACT_CELLS: usize = 1_000_000;
+/// Points at which forces and blasts load one body at once. Any more only move it.
+pub const LOAD_POINTS: usize = 16_384;
 /// Joints alive at once.
 pub const JOINTS: usize = 20_000;
 /// Zones alive at once.
@@ -40,14 +42,24 @@ pub const BLASTS: usize = 10_000;
 pub const EMITS_PER_TICK: usize = 20_000;
 /// Events waiting for delivery, past which mods cannot emit.
 pub const QUEUED_EVENTS: usize = 500_000;
+/// Events and scripts' calls that are remembered for `why`, besides those of the last tick.
+pub const HISTORY: usize = 40_000;
+/// Links in one chain of causes.
+pub const CHAIN: usize = 256;
 /// Lines of HUD text, and input actions.
 pub const LABELS: usize = 256;
+/// Menus.
+pub const MENUS: usize = 32;
+/// Items in one menu.
+pub const MENU_ITEMS: usize = 4096;
 /// Bytes in one line of HUD text.
 pub const TEXT: usize = 4096;
 /// Emitters on one part, and props on one part.
 pub const ATTACHMENTS: usize = 32;
 /// Particles alive at once. The oldest make room.
 pub const PARTICLES: usize = 20_000;
+/// Sounds listed at once. The oldest make room.
+pub const CUES: usize = 512;
 /// Stains kept. The oldest make room.
 pub const STAINS: usize = 2048;
 /// Ticks' time for which one tick can be held on screen.

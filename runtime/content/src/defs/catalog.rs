@@ -9,12 +9,15 @@ use super::assemble::Blueprint;
 use super::cells::CellCache;
 use super::definition::Defined;
 use super::durability::EffectDef;
+use super::game::AnyTable;
 use super::material::INNER_LIGHTNESS;
 use super::model;
 use super::resolve::{Recipe, placed};
+use super::sound::{SoundCache, Sounds};
 use super::style::StyleDef;
 use super::table::{self, Table};
 use crate::limits::MAX_DIAGNOSTICS;
+use crate::progress::{Progress, READING, Report};
 use crate::{
     Behavior, BodyDef, DEFAULT_MATERIAL, DamageModel, Decoder, Definitions, Diagnostic, Effect, Fields, FileRef, Kind,
     Material, ModSet, Model, Name, Node, PartFields, Scatter, Scenario,
@@ -38,8 +41,10 @@ pub struct Catalog {
     pub(super) behaviors: Table<Behavior>,
     pub(super) styles: Table<StyleDef>,
     pub(super) scatters: Table<Scatter>,
+    pub(super) game: Vec<AnyTable>,
     models: Mutex<HashMap<FileRef, Result<Arc<Model>, Diagnostic>>>,
     pub(super) cells: CellCache,
+    pub(super) sounds: SoundCache,
     work: AtomicUsize,
 }
 
@@ -47,8 +52,13 @@ impl Catalog {
     /// Decodes every definition and lints what they say of each other. What does not decode is left out.
     ///
     /// The decompositions of models are kept in the folder `cache`, if there is one.
-    pub fn build(definitions: &Arc<Definitions>, mods: &Arc<ModSet>, cache: Option<&Path>) -> (Self, Vec<Diagnostic>) {
-        let mut pass = Pass { definitions, mods, problems: Vec::new() };
+    pub fn build(
+        definitions: &Arc<Definitions>,
+        mods: &Arc<ModSet>,
+        cache: Option<&Path>,
+        report: Report,
+    ) -> (Self, Vec<Diagnostic>) {
+        let mut pass = Pass { definitions, mods, problems: Vec::new(), report, linted: 0 };
         let catalog = Self {
             mods: mods.clone(),
             definitions: definitions.clone(),
@@ -66,6 +76,7 @@ impl Catalog {
             behaviors: pass.decode(Kind::Behavior, "a behavior", |behavior, _| behavior),
             scatters: pass.decode(Kind::Scatter, "a scatter rule", |scatter, _| scatter),
             styles: pass.decode(Kind::Style, "a style", |style, _| style),
+            game: mods.game().decode(&mut pass),
             cells: CellCache::new(cache),
             ..Self::default()
         };
@@ -74,6 +85,10 @@ impl Catalog {
             let problems = catalog.materials.get(&definition.id).map(|material| material.lint(&definition.node));
             pass.problems.extend(placed(problems.unwrap_or_default(), Some(&definition.origin)));
         }
+        pass.lint(&catalog, Kind::Material, &catalog.materials, |_, it| catalog.lint_sounds(&Sounds::of(it)));
+        pass.lint(&catalog, Kind::DamageModel, &catalog.damage_models, |_, model| {
+            Vec::from_iter(model.script.is_none().then(|| mods.game().lint_native(model.native.as_ref())).flatten())
+        });
         pass.lint(&catalog, Kind::Behavior, &catalog.behaviors, |_, behavior| behavior.lint(&catalog));
         pass.lint(&catalog, Kind::Section, &catalog.sections, |id, _| {
             let recipe = Recipe { section: Some(id.clone().into()), ..Recipe::default() };
@@ -165,14 +180,21 @@ impl Catalog {
 }
 
 /// One walk over the definitions.
-struct Pass<'a> {
+pub(super) struct Pass<'a> {
     definitions: &'a Definitions,
     mods: &'a ModSet,
     problems: Vec<Diagnostic>,
+    report: Report<'a>,
+    linted: usize,
 }
 
 impl Pass<'_> {
-    fn decode<T: Fields, U>(&mut self, kind: Kind, noun: &str, complete: impl Fn(T, &Node) -> U) -> Table<U> {
+    pub(super) fn decode<T: Fields, U>(
+        &mut self,
+        kind: Kind,
+        noun: &str,
+        complete: impl Fn(T, &Node) -> U,
+    ) -> Table<U> {
         let mut items = Vec::new();
         for definition in self.definitions.iter(kind) {
             let origin = Some(&definition.origin);
@@ -191,7 +213,11 @@ impl Pass<'_> {
         table: &Table<T>,
         check: impl Fn(&Name, &T) -> Vec<Diagnostic>,
     ) {
+        let all: usize = Kind::ALL.into_iter().map(|kind| self.definitions.iter(kind).count()).sum();
         for definition in self.definitions.iter(kind).take_while(|_| catalog.can_lint()) {
+            let share = READING + (1.0 - READING) * self.linted as f32 / all as f32;
+            (self.report)(Progress { share, doing: format_args!("checking the {kind} `{}`", definition.id) });
+            self.linted += 1;
             let Some(item) = table.get(&definition.id) else { continue };
             let problems = placed(check(&definition.id, item), Some(&definition.origin));
             self.problems.extend(problems.into_iter().filter_map(|problem| table::explain(problem, self.definitions)));

@@ -105,6 +105,8 @@ pub fn limits() -> Vec<(&'static str, u64)> {
         ("Events that mods emit in a tick.", world::EMITS_PER_TICK),
         ("Events waiting for delivery, past which mods cannot emit.", world::QUEUED_EVENTS),
         ("Lines of HUD text, and input actions.", world::LABELS),
+        ("Menus.", world::MENUS),
+        ("Items in one menu.", world::MENU_ITEMS),
         ("Bytes in a line of HUD text.", world::TEXT),
         ("Emitters on one part, and props on one part.", world::ATTACHMENTS),
         ("Particles alive at once; the oldest make room.", world::PARTICLES),
@@ -132,7 +134,7 @@ fn function(binding: &Binding) -> [String; 4] {
         format!("{}{}: {}", slot.name, if slot.optional { "?" } else { "" }, Plain.spell(&slot.ty, Way::In))
     };
     let params = match binding.name {
-        "on" => "event: string, filter?: table, handler: function".into(),
+        "on" => "event: string, filter?: table, handler: function or string, data?: any".into(),
         _ => (binding.params)().into_iter().map(param).collect::<Vec<_>>().join(", "),
     };
     let returns: Vec<_> = (binding.returns)()
@@ -149,11 +151,13 @@ fn function(binding: &Binding) -> [String; 4] {
 
 fn key(key: Key) -> [String; 5] {
     let default = match key.default_value() {
+        Tuned::Number(number) if key.is_switch() => Some((number > 0.0).to_string()),
         Tuned::Number(number) => number.literal(),
         Tuned::Vector(vector) => vector.literal(),
     };
     let (least, greatest) = key.range().into_inner();
     let range = [least, greatest].map(|end| end.literal().unwrap_or_default()).join(" to ");
+    let range = if key.is_switch() { String::new() } else { range };
     let scope = if key.per_body() { "body" } else { "level" };
     [format!("`{}`", key.name()), format!("`{}`", default.unwrap_or_default()), range, scope.into(), key.doc().into()]
 }

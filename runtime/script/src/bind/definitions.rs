@@ -8,10 +8,32 @@ use crate::fault::Fault;
 use crate::loan;
 use crate::vm::{Vm, Watch};
 
+table! {
+    /// A model among a mod's files.
+    struct ModelFile {
+        /// The id of the mod.
+        owner: Name,
+        /// From that mod's root.
+        path: Name,
+    }
+}
+
 functions! { "Mods, settings and definitions", Any:
     /// The ids of the loaded mods, in load order.
     fn "mods"(vm) -> Vec<Name> {
         Ok(vm.mods.borrow().mods().iter().map(|own| own.id.clone()).collect())
+    }
+
+    /// The glTF, OBJ and MagicaVoxel files of every loaded mod, for `spawnFrom`.
+    fn "models"(vm) -> Vec<ModelFile> {
+        let mods = vm.mods.borrow().clone();
+        let files = || mods.mods().iter().flat_map(|own| own.files().map(move |path| (&own.id, path)));
+        vm.charge(files().count())?;
+        let models = files().filter(|(_, path)| {
+            let extension = path.rsplit_once('.').map_or("", |(_, end)| end);
+            ["gltf", "glb", "obj", "vox"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        });
+        Ok(models.map(|(owner, path)| ModelFile { owner: owner.clone(), path: path.into() }).collect())
     }
 
     /// The value of one of the mod's own settings, or with `"other.id"` of another mod's.
@@ -60,11 +82,11 @@ fn portable(vm: &Vm, mut node: Node) -> Node {
                     *path = format!("{}:{}", file.mod_id, file.path).into();
                 }
             }
-            (Value::List(items), _) => items.iter_mut().for_each(|item| qualify(vm, item, false)),
+            (Value::List(items), _) => items.iter_mut().for_each(|item| qualify(vm, item, is_path)),
             (Value::Record(fields), _) => {
-                fields
-                    .iter_mut()
-                    .for_each(|(name, field)| qualify(vm, field, matches!(&**name, "script" | "mesh" | "path")));
+                fields.iter_mut().for_each(|(name, field)| {
+                    qualify(vm, field, matches!(&**name, "script" | "mesh" | "path" | "impactSound" | "breakSound"))
+                });
             }
             _ => {}
         }

@@ -1,14 +1,15 @@
 //! Making, finding, pushing and tuning.
 
 use glam::Vec3;
-use sunder_content::{BodyDef, Decoder, Name, Node, Overrides, PartDef, Tuned, Value};
+use sunder_content::{BodyDef, Decoder, Name, Node, Overrides, PartDef, Tuned, Value, decode, suggest};
 use sunder_sim::{BodyId, Handle, JointDef, JointId, PartId, Scope, Sim, Target, ZoneDef, ZoneId};
 
 use super::Give;
 use super::give::Made;
-use super::take::{Size, TuningKey, TuningScope, Vector};
+use super::take::{Label, Size, TuningKey, TuningScope, Vector};
 use crate::fault::Fault;
 use crate::loan::{host, read, write};
+use crate::vm::Vm;
 
 /// Steps for each body and each part that a verb makes or ends.
 pub const BODY: usize = 100;
@@ -33,6 +34,12 @@ fn pose(target: Target) -> Result<sunder_core::Pose, Fault> {
         .ok_or_else(|| Handle::from(target).dead().into())
 }
 
+fn spawn(vm: &Vm, def: &BodyDef) -> Result<BodyId, Fault> {
+    let body = super::solid::visiting(vm, |sim| sim.spawn_for(Some(vm.id.clone()), def))??;
+    vm.charge(BODY + PART * read(|sim| members(sim, body.into())))?;
+    Ok(body)
+}
+
 table! {
     /// Where a ray met a part.
     struct RayHit {
@@ -49,12 +56,39 @@ table! {
     }
 }
 
+table! {
+    /// The work that the physics did in a tick.
+    struct Workload {
+        /// Live bodies.
+        bodies: u32,
+        /// Those that were awake.
+        awake: u32,
+        /// Patches in which they touched something.
+        contacts: u32,
+        /// Bodies that breaks made.
+        births: u32,
+        /// Pieces that lie as rubble.
+        rubble: u32,
+        /// The greatest share of its budget that `awake`, `contacts` or `births` took.
+        pressure: f32,
+    }
+}
+
 functions! { "The world", Play:
     /// Makes a body from a `shape`, a list of `parts` or a `blueprint`.
     [Same] fn "spawn"(vm, def: BodyDef) -> BodyId {
-        let body = super::solid::visiting(vm, |sim| sim.spawn(&def))??;
-        vm.charge(BODY + PART * read(|sim| members(sim, body.into())))?;
-        Ok(body)
+        spawn(vm, &def)
+    }
+
+    /// Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+    [Same] fn "spawnFrom"(vm, owner: Label, def: Node) -> BodyId {
+        let mods = vm.mods.borrow().clone();
+        if mods.get(&owner.0).is_none() {
+            let help = suggest(&owner.0, mods.mods().iter().map(|own| &own.id));
+            let help = help.unwrap_or_else(|| "`sunder.mods()` lists them".into());
+            return Err(Fault::new(format!("the mod `{}` is not loaded", owner.0), help));
+        }
+        spawn(vm, &decode(&def, &mods, &owner.0)?)
     }
 
     /// Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
@@ -130,12 +164,13 @@ functions! { "The world", Play:
         Ok(pose(target)?.inverse_point(point.0))
     }
 
-    /// Gives a body an impulse in N·s, at `point` or else at its centre.
+    /// Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
     [Skipped] fn "impulse"(_, body: BodyId, impulse: Vector, point: Option<Vector>) {
         Ok(write(|sim| sim.impulse(body, impulse.0, point.map(|point| point.0)))??)
     }
 
-    /// Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+    /// Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is
+    /// it a load.
     [Skipped] fn "force"(_, body: BodyId, force: Vector, point: Option<Vector>) {
         Ok(write(|sim| sim.force(body, force.0, point.map(|point| point.0)))??)
     }
@@ -165,9 +200,17 @@ functions! { "The world", Play:
         Ok(write(|sim| sim.set(scope, &values))??)
     }
 
+    /// The work that the physics did in the last tick, as the governor counts it.
+    fn "workload"(_) -> Workload {
+        let (work, bodies) = read(|sim| (sim.workload(), sim.bodies().len() as u32));
+        let [awake, contacts, births, rubble] = [work.awake, work.contacts, work.births, work.rubble].map(|n| n as u32);
+        Ok(Workload { bodies, awake, contacts, births, rubble, pressure: work.pressure })
+    }
+
     /// The value of a tuning key in a scope, be it the scope's own or a wider one's.
     fn "get"(_, scope: TuningScope, key: TuningKey) -> Node {
         Ok(Node::from(match read(|sim| sim.get(scope.0, key.0)) {
+            Tuned::Number(number) if key.0.is_switch() => Value::Bool(number > 0.0),
             Tuned::Number(number) => Value::Number(number.into()),
             Tuned::Vector(vector) => Value::Vector(vector.into()),
         }))

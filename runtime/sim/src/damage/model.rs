@@ -83,6 +83,11 @@ impl Model {
 }
 
 impl Sim {
+    /// The name of the model that takes a part's hits, as `beforeDamage` gives it.
+    pub fn damage_model(&self, id: PartId) -> Option<Name> {
+        self.alive(id).then(|| self.model(id))?.map(|model| model.name())
+    }
+
     /// The model that takes a part's hits, unless none can hurt it.
     pub(super) fn model(&self, id: PartId) -> Option<Model> {
         let part = &self.parts[id];

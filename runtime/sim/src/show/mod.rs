@@ -1,8 +1,11 @@
 //! What scripts ask the window to show. It is kept headless too, and never feeds back into the physics.
 
+mod cues;
 mod feel;
+mod interface;
 mod look;
 mod particles;
+mod stored;
 
 use std::collections::BTreeSet;
 
@@ -10,7 +13,9 @@ use bevy::math::Vec3;
 use indexmap::IndexMap;
 use sunder_content::{Color, Diagnostic, Name, choice, record};
 
+pub use cues::{Cue, SoundDef};
 pub use feel::{Stain, StainDef};
+pub use interface::{Interface, MenuDef, MenuItem};
 pub use look::{Look, LookDef, Prop, PropDef};
 pub use particles::{Burst, Emitter, Particle, ParticleShape, ParticlesDef};
 
@@ -83,10 +88,15 @@ pub struct Show {
     pub camera: Option<CameraRig>,
     /// What surrounds the scene; daylight if none was chosen.
     pub sky: Option<Sky>,
+    /// Whether parts that bear load are coloured by it.
+    pub heat_map: bool,
+    /// Menus, the pace and the inspector.
+    pub interface: Interface,
     /// The parts that have props.
     dressed: BTreeSet<PartId>,
     particles: particles::Particles,
     feel: feel::Feel,
+    cues: cues::Cues,
 }
 
 impl Sim {
@@ -112,6 +122,11 @@ impl Sim {
     /// Places the camera. The player can still orbit it.
     pub fn set_camera(&mut self, camera: CameraRig) {
         self.show.camera = Some(camera);
+    }
+
+    /// Switches the stress heat map. The player can still switch it back.
+    pub fn set_heat_map(&mut self, on: bool) {
+        self.show.heat_map = on;
     }
 
     /// Chooses the sky.
