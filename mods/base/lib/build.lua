@@ -7,14 +7,15 @@ build.CELL = CELL
 
 local SHADES = { "#a04a35", "#ad563b", "#93422f", "#b5623f", "#9a4f3c" }
 
----Spawns a floor whose top is at y = 0.
+---Spawns a floor.
 ---@param size number? metres along each side; 400 if left out
 ---@param color string?
+---@param top number? its height; 0 if left out
 ---@return sunder.Body
-function build.ground(size, color)
+function build.ground(size, color, top)
     size = size or 400
     return sunder.spawn {
-        name = "ground", shape = { box = { size, 2, size } }, position = { 0, -1, 0 }, static = true,
+        name = "ground", shape = { box = { size, 2, size } }, position = { 0, (top or 0) - 1, 0 }, static = true,
         invulnerable = true, material = "concrete", color = color or "#7c8071",
     }
 end

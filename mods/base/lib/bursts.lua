@@ -38,7 +38,7 @@ end
 function bursts.dust(point)
     sunder.particles {
         position = point, shape = "puff", count = 3, speed = 2, drag = 2.5, gravity = -0.01, lifetime = 1.4,
-        size = 0.25, endSize = 1.1, color = "#cfc3b060", endColor = "#cfc3b000",
+        size = 0.25, endSize = 1.1, color = "#cfc3b030", endColor = "#cfc3b000",
     }
 end
 
@@ -50,7 +50,7 @@ function bursts.cloud(point, radius)
     sunder.particles {
         position = point, shape = "puff", count = 3, speed = 2.6 * radius, drag = 1.8, gravity = -0.015,
         lifetime = math.min(2.6 * math.sqrt(radius), 8), onset = 0.12, size = 0.9 * radius, endSize = 2.2 * radius,
-        color = "#cdc2b0a0", endColor = "#d8d0c400",
+        color = "#cdc2b078", endColor = "#d8d0c400",
     }
 end
 

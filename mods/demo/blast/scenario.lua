@@ -6,6 +6,7 @@ sunder.spawn {
     name = "ground", material = "soil", model = "energy", static = true, position = { 5, -1.5, 0 },
     solid = { shape = { box = { 36, 3, 24 } }, cell = 0.25 }, damageEffects = {},
 }
+require("base:lib/build").ground(nil, nil, -3)
 
 ---Where something stands, and how it is turned to face the charge.
 ---@param distance number

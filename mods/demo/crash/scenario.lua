@@ -5,6 +5,7 @@ local SINKS = { "plastic", "separation", "fragments", "excavation", "refused" }
 local COLORS = { "#ff8a3c", "#f2d349", "#4fc3f7", "#8bd45a", "#e5484d" }
 local LENGTH = 7.5 -- of a bar that holds all the energy, m
 
+require("base:lib/build").ground(nil, nil, -4)
 local board = sunder.spawn { shape = { box = { 27, 5, 0.1 } }, position = { 0, 5, -5 }, static = true, color = "#20252c" }
 
 ---Draws one body's ledger as a bar, and keeps it up to date.

@@ -19,11 +19,13 @@ local function scenery(size, position, color)
     }
 end
 
-scenery({ 400, 2, 400 }, { 0, RIVER - 1, 0 }, "#3c6674")
+sunder.spawn {
+    shape = { box = { 400, 2, 1200 } }, position = { 0, RIVER - 1, 0 }, static = true, invulnerable = true, material = "river",
+}
 for side = -1, 1, 2 do
     local edge = truss.PANELS * truss.PANEL / 2
     scenery({ 1.5, -RIVER - 0.26, truss.WIDTH + 2 }, { side * (edge + 0.25), (RIVER - 0.26) / 2, 0 }, "#a8a59b")
-    scenery({ 180, truss.DECK - RIVER, 400 }, { side * (edge + 91), (truss.DECK + RIVER) / 2, 0 }, "#77825f")
+    scenery({ 600, truss.DECK - RIVER, 1200 }, { side * (edge + 301), (truss.DECK + RIVER) / 2, 0 }, "#77825f")
 end
 local bridge = sunder.spawn { name = "bridge", blueprint = "trussBridge" }
 

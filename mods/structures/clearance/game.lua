@@ -80,7 +80,7 @@ sunder.bind("fire", "f")
 sunder.on("action", { action = "fire", pressed = true }, fire)
 sunder.on("choose", { menu = "structures:fire" }, fire)
 
-sunder.hud("help", "Click columns of the ground floor to charge them. Fell the tower inside the yellow line.", { anchor = "top" })
+sunder.hud("help", "Click columns of the ground floor to charge them. Fell the tower inside the yellow line.", { anchor = "bottom", size = 16 })
 sunder.on("start", function()
     show()
     for name in string.gmatch(string.upper(sunder.setting("clearancePlan")), "%w+") do

@@ -24,7 +24,7 @@ fn puff(in: VertexOutput, inside: f32) -> vec4<f32> {
     let room = saturate((depth_at(in.position.xy) - ahead) / (0.45 * radius)) * saturate(ahead / radius - 0.3);
     let cover = thick * thick * (3.0 - 2.0 * thick) * room;
     let opacity = max(in.color.a, 1e-4);
-    let own = in.color.rgb * (light + glow * (0.35 + thick * lumps.x));
+    let own = in.color.rgb * (light + glow * (0.1 + 3.0 * thick * lumps.x * lumps.x));
     // Lit dust is toned before it is thinned, or it would be brighter at its rim.
     return vec4(select(tone(own / opacity) * opacity * cover, tone(own * cover), glow > 0.0), in.color.a * cover);
 }
