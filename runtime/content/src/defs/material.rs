@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sunder_core::ledger::Properties;
 
-use crate::{Color, Diagnostic, FractureStyle, Name, Node, record};
+use crate::{Color, Diagnostic, FractureStyle, Name, Node, Sound, record};
 
 /// The material of whatever names none.
 pub const DEFAULT_MATERIAL: &str = "wood";
@@ -60,6 +60,10 @@ record! {
         roughness: f32 = ROUGHNESS; in 0.0..=1.0,
         /// Light that it gives off, as a multiple of `color`.
         glow: f32 = 0.0; in 0.0..=1000.0,
+        /// What it sounds like when struck: a .wav or .ogg file, or a list of which one is picked each time.
+        impact_sound: Option<Sound>,
+        /// What it sounds like when it breaks.
+        break_sound: Option<Sound>,
         /// How it cracks, unless a body says otherwise.
         fracture: Option<FractureStyle>,
         /// Any value, kept for scripts.
@@ -159,6 +163,8 @@ impl Default for Material {
             metallic: 0.0,
             roughness: ROUGHNESS,
             glow: 0.0,
+            impact_sound: None,
+            break_sound: None,
             fracture: None,
             user_data: None,
         }

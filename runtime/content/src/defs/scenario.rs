@@ -23,6 +23,8 @@ record! {
         set: Overrides = Overrides::default(),
         /// Where the camera starts.
         camera: Option<CameraDef>,
+        /// Whether the window starts with the stress heat map on.
+        heat_map: bool = false,
     }
 }
 

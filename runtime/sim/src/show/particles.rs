@@ -53,6 +53,8 @@ record! {
         glow: f32 = 0.0; in 0.0..=100.0,
         /// Of the longest-lived, s.
         lifetime: f32 = 1.0; in 0.01..=30.0,
+        /// Share of its life in which a puff swells and fades in.
+        onset: f32 = 0.0; in 0.0..=1.0,
         /// Share of the world's gravity that they feel; smoke rises with a negative one.
         gravity: f32 = 1.0; in -10.0..=10.0,
         /// How fast they lose their own speed, 1/s.
@@ -73,6 +75,8 @@ pub struct Particle {
     pub rotation: Quat,
     /// In m.
     pub size: f32,
+    /// The share of its life that has passed.
+    pub age: f32,
     /// sRGB and opacity.
     pub color: Vec4,
 }
@@ -110,6 +114,7 @@ impl Burst {
                 position: self.position + self.velocity * age + own * travel + self.gravity * (age * age / 2.0),
                 velocity: own * slowing + self.gravity * age,
                 rotation: Quat::from_scaled_axis(tumble),
+                age: life,
                 size: def.size + (def.end_size.unwrap_or(def.size) - def.size) * life,
                 color: Vec4::from(def.color.0).lerp(def.end_color.unwrap_or(def.color).0.into(), life),
             })
@@ -178,6 +183,7 @@ impl Sim {
 
     /// Drops what has died, and runs the emitters that are due.
     pub(crate) fn advance_show(&mut self) {
+        self.advance_cues();
         let (tick, parts) = (self.tick, &self.parts);
         let lives = |id: &PartId| parts.get(*id).is_some_and(|part| part.alive);
         self.show.dressed.retain(lives);
@@ -203,3 +209,16 @@ impl Sim {
         }
     }
 }
+
+crate::save::stored! { Particles as StoredParticles {
+    emitters: BTreeMap<PartId, BTreeMap<Name, Emitter>>,
+    made: u64,
+} rebuilt {
+    bursts: VecDeque::new(),
+    alive: 0,
+}}
+
+crate::save::stored! { Emitter as StoredEmitter {
+    def: Arc<ParticlesDef>,
+    last: Option<u64>,
+} check |emitter, cx| emitter.last.is_none_or(|last| last <= cx.tick) }

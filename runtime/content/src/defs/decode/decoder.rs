@@ -78,6 +78,10 @@ impl<'a> Decoder<'a> {
         value.filter(|_| self.problems.is_empty()).ok_or(self.problems)
     }
 
+    pub(crate) fn game(&self) -> &crate::Game {
+        self.mods.game()
+    }
+
     /// Adds a problem.
     pub fn report(&mut self, problem: Diagnostic) {
         if self.is_full() {
@@ -244,6 +248,12 @@ impl<'a> Decoder<'a> {
         let from_mod = node.origin.as_ref().map_or(self.from_mod, |origin| &origin.file.mod_id);
         let found = self.mods.locate(from_mod, written);
         found.map_err(|problem| self.report(problem.at(node.origin.as_ref()))).ok()
+    }
+
+    /// The same, but `other_mod:path` may name any loaded mod.
+    pub(in crate::defs) fn locate_anywhere(&mut self, node: &Node, written: &str) -> Option<FileRef> {
+        let foreign = written.split_once(':').and_then(|(owner, _)| self.mods.locate(owner, written).ok());
+        foreign.or_else(|| self.locate(node, written))
     }
 }
 
