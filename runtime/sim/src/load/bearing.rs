@@ -17,6 +17,9 @@ const LOOSE_BAND: (f32, f32) = (0.25, 1.0);
 const WHIRL: (f32, f32) = (0.01, 20.0);
 /// A free body that keeps less than this share of its mass cannot still be taking the same forces.
 const SHRUNK: f32 = 0.9;
+/// A moving fragment is not solved while its last answer, scaled to its new loads, is under this share of its limit,
+/// for up to this many ticks.
+const HARMLESS: (f32, u64) = (0.5, 20);
 /// Work to take a unit or a bond out of the frame.
 const REMOVAL: u64 = 20;
 
@@ -48,6 +51,8 @@ pub(super) struct Bearing {
     /// Whether it has lost its pressure, and the body has yet to be told.
     pub holed: bool,
     pub newborn: bool,
+    /// Whether its turn has yet to come, so that what acts on it may have changed unseen.
+    pub unseen: bool,
     /// The tick since which it has waited for an answer.
     pub since: u64,
     pub answer: Answer,
@@ -56,6 +61,8 @@ pub(super) struct Bearing {
     kg: f32,
     fixed: bool,
     sharing: bool,
+    /// The tick in which this frame was last set solving, and the sum of the forces on it then.
+    pub gauge: Option<(u64, f32)>,
 }
 
 fn is_tumbling(body: &Body) -> bool {
@@ -76,12 +83,14 @@ impl Bearing {
             failing: false,
             holed: false,
             newborn: true,
+            unseen: true,
             since,
             answer: Answer::default(),
             revision: 0,
             kg: 0.0,
             fixed: false,
             sharing: false,
+            gauge: None,
         }
     }
 
@@ -95,7 +104,7 @@ impl Bearing {
     /// Whether the frame lags the body, or the answer the frame.
     pub fn is_behind(&self) -> bool {
         let solving = self.solver.as_ref().is_none_or(|solver| solver.is_working());
-        self.newborn || solving || self.dirty || !self.lost.is_empty() || !self.changed.is_empty()
+        self.unseen || solving || self.dirty || !self.lost.is_empty() || !self.changed.is_empty()
     }
 
     /// Brings the frame up to date within about `budget`, and sets it solving if it has changed. Gives the work done.
@@ -112,6 +121,7 @@ impl Bearing {
             return 0;
         }
         if !self.failing {
+            self.unseen = false;
             let conditions = self.conditions_of(sim, id);
             self.dirty |= conditions != std::mem::replace(&mut self.conditions, conditions);
         }
@@ -143,11 +153,18 @@ impl Bearing {
         let band = self.band(body);
         // Loads that are half shared out are finished first, or a busy body would never get to its solve.
         self.dirty |= !self.failing && !self.sharing && self.presses.take(band);
-        let Some(model) = self.model.as_ref().filter(|_| self.dirty) else { return work };
+        let (total, worst) = (self.presses.total(band), self.answer.worst.map_or(0.0, |worst| worst.strain.load()));
+        let is_harmless = |&(tick, before): &(u64, f32)| {
+            let is_plain = is_tumbling(body) && !self.failing && spin == Vec3::ZERO && pressure == 0.0;
+            is_plain && sim.tick < tick + HARMLESS.1 && worst * total < HARMLESS.0 * before
+        };
+        let is_due = self.dirty && !self.gauge.as_ref().is_some_and(is_harmless);
+        let Some(model) = self.model.as_ref().filter(|_| is_due) else { return work };
         let (sharing, shared) = self.presses.share_out(model, sim, id, budget.saturating_sub(work).max(1));
         self.sharing = !shared;
         if shared {
             self.load(solver);
+            self.gauge = Some((sim.tick, total));
             (solver.scale, solver.seeks_buckling) = (strength, !is_tumbling(body));
         }
         work + sharing
@@ -188,6 +205,7 @@ impl Bearing {
         (*solver, self.model, self.answer) = (Solver::default(), Some(model), Answer::default());
         (self.lost, self.changed, self.dirty) = (Vec::new(), Vec::new(), true);
         (self.kg, self.fixed) = (sim.bodies[id].mass(), sim.bodies[id].is_static());
+        self.gauge = None;
         self.presses.unseat();
     }
 
@@ -222,6 +240,7 @@ impl Bearing {
             self.start_over(solver, sim, id);
         }
         (self.kg, self.fixed, self.dirty) = (body.mass(), body.is_static(), true);
+        self.gauge = None;
         REMOVAL * edits as u64
     }
 }

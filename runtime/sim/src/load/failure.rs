@@ -53,28 +53,14 @@ impl Sim {
         if yielded.is_empty() && faults.is_empty() {
             return;
         }
-        let modes: Vec<_> = faults.iter().map(|fault| diagnose(bearing, fault, is_free)).collect();
+        let faults = faults.iter().map(|fault| (*fault, diagnose(bearing, fault, is_free))).collect();
         let room = bearing.cavity.as_ref().and_then(|cavity| cavity.room());
         let (pressure, kg) = (bearing.conditions.pressure, self.bodies[id].mass());
         let mut changed = !yielded.is_empty();
         self.loads.yielded.extend(yielded.into_iter().filter_map(|(joins, left)| Some((joins.key()?, left))));
 
-        let (cause, mut crushed) = (self.last_cause(id), Vec::new());
-        for (fault, mode) in faults.into_iter().zip(modes) {
-            changed |= self.because(cause, |sim| sim.fail_link(id, &fault, mode, &mut crushed)).is_some();
-        }
-        let pieces = (crushed.len() > MANY).then_some(2);
-        for (part, cause) in crushed {
-            if self.alive(part) && !self.bodies[id].invulnerable() {
-                let mut failure = self.failure_at(part, None);
-                failure.pieces = pieces;
-                self.because(Some(cause), |sim| sim.destroy(part, failure));
-            }
-        }
-        if let Some(cut) = self.cuts.get_mut(&id) {
-            cut.gentle = true;
-        }
-        let mut pieces = self.settle();
+        let (broke, mut pieces) = self.fail_links(id, faults);
+        changed |= broke;
         if !self.alive(id) {
             return;
         }
@@ -91,6 +77,29 @@ impl Sim {
         if let Some(bearing) = self.loads.framed(id) {
             (bearing.failing, bearing.dirty) = (changed, bearing.dirty || changed);
         }
+    }
+
+    /// Parts links of a body, and gives whether any was still there, and the bodies that came off.
+    pub(super) fn fail_links(&mut self, id: BodyId, faults: Vec<(Fault, Mode)>) -> (bool, Vec<BodyId>) {
+        // What stands still may have been overloaded by whatever came to rest on it.
+        let bearing = self.loads.bearings.get(&id).filter(|_| self.bodies[id].is_static());
+        let cause = self.last_cause_among(bearing.into_iter().flat_map(|it| it.presses.bodies()).chain([id]));
+        let (mut crushed, mut changed) = (Vec::new(), false);
+        for (fault, mode) in faults {
+            changed |= self.because(cause, |sim| sim.fail_link(id, &fault, mode, &mut crushed)).is_some();
+        }
+        let pieces = (crushed.len() > MANY).then_some(2);
+        for (part, cause) in crushed {
+            if self.alive(part) && !self.bodies[id].invulnerable() {
+                let mut failure = self.failure_at(part, None);
+                failure.pieces = pieces;
+                self.because(Some(cause), |sim| sim.destroy(part, failure));
+            }
+        }
+        if let Some(cut) = self.cuts.get_mut(&id) {
+            cut.gentle = true;
+        }
+        (changed, self.settle())
     }
 
     /// Lets go of a static solid that has lost its last footing.

@@ -134,7 +134,7 @@ impl Sim {
         if bearing.model.is_none() {
             bearing.start_over(&mut solver, self, id);
         }
-        (solver.stage, bearing.dirty, bearing.failing) = (Stage::Idle, true, false);
+        (solver.stage, bearing.dirty, bearing.failing, bearing.gauge) = (Stage::Idle, true, false, None);
         while !solver.is_working() {
             charge(bearing.update(&mut solver, self, id, SLICE))?;
         }

@@ -6,11 +6,13 @@
 
 mod bearing;
 mod failure;
+mod footprint;
 mod forecast;
 mod members;
 mod model;
 mod presses;
 mod pressure;
+mod punch;
 mod reading;
 mod solver;
 mod strength;
@@ -58,6 +60,11 @@ impl Loads {
 
     pub fn bears(&self, body: BodyId) -> bool {
         self.bearings.contains_key(&body)
+    }
+
+    /// The bodies that move, or whose loads or bonds have changed.
+    pub fn busy(&self) -> impl Iterator<Item = BodyId> + '_ {
+        self.busy.iter().copied()
     }
 
     pub fn add(&mut self, body: BodyId, tick: u64) {
@@ -137,6 +144,9 @@ impl Sim {
         let step = f32::from_bits(step.to_bits() & f32::INFINITY.to_bits());
         let source = Source::Point((at / step + 0.37).floor().as_ivec3().to_array());
         self.loads.report(id, source, Wrench { at, force, torque: Vec3::ZERO }, None);
+        if self.bodies[id].is_static() {
+            self.note_push(id);
+        }
     }
 
     /// Drops every frame, so that each is built again from the rows.
@@ -162,6 +172,7 @@ impl Sim {
         line.retain(|&(_, id)| self.admit(id));
         for (_, id) in line {
             let Some(mut bearing) = self.loads.bearings.remove(&id) else { continue };
+            bearing.unseen = true;
             if upkeep > 0 && !self.is_spared(id) {
                 upkeep = upkeep.saturating_sub(bearing.tend(self, id, upkeep));
             }
@@ -255,6 +266,7 @@ impl Sim {
             }
         }
         answered.into_iter().for_each(|id| self.give_way(id));
+        self.loads.busy.clone().into_iter().filter(|_| crate::governor::knob("PUNCH", 1.0) > 0.0).for_each(|id| self.punch(id));
     }
 
     /// Ends a busy body's tick, and tells whether it can be left alone.
@@ -264,7 +276,7 @@ impl Sim {
         let Some(mut bearing) = self.loads.bearings.remove(&id) else { return true };
         let (band, mut sleepers) = (bearing.band(body), Vec::new());
         let sleeps = |other: BodyId| self.alive(other) && (body.asleep || self.bodies[other].asleep);
-        bearing.presses.smooth(rate, band, |source| {
+        bearing.presses.smooth(rate, band, !body.is_static(), |source| {
             let (handle, rests) = match source {
                 Source::Contact(other, ..) => (Handle::from(other), sleeps(other)),
                 Source::Joint(joint) => {

@@ -141,8 +141,7 @@ impl Model {
             return;
         }
         let link = solver.frame.add_link(Link { nodes, section, modulus: ends.map(|end| modulus(end.material)) });
-        let glues = ends.iter().filter_map(|end| end.glue).map(Strength::of);
-        let strength = glues.fold(Strength::of(ends[0].material).and(Strength::of(ends[1].material)), Strength::and);
+        let strength = Strength::between(ends.map(|end| end.material), ends.map(|end| end.glue));
         let stiffness = joins.key().and_then(|key| sim.loads.yielded.get(&key)).copied().unwrap_or(1.0);
         if stiffness < 1.0 {
             solver.frame.set_stiffness(link, stiffness);
@@ -195,12 +194,13 @@ impl Model {
     }
 
     /// The node that is nearest to a point, and how near.
-    pub fn nearest(&self, sim: &Sim, id: BodyId, point: Vec3) -> Option<(f32, u32)> {
+    pub fn nearest(&self, sim: &Sim, id: BodyId, point: Vec3, work: &mut u64) -> Option<(f32, u32)> {
         let body = &sim.bodies[id];
         if sim.grid_of(body).is_none() {
             return self.nearest_in(Unit::Part(sim.part_at(id.into(), body.pose.point(point))?), point);
         }
         let near = self.nodes_in(sim, id, Aabb::from_half_extents(point, Vec3::splat(self.grain().1)));
+        *work += 2 * if near.is_empty() { self.sites.len() } else { near.len() } as u64;
         let all = (0..self.sites.len() as u32).filter(|&node| self.sites[node as usize].alive);
         self.nearest_of(near.into_iter(), point).or_else(|| self.nearest_of(all, point))
     }

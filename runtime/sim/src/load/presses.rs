@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::{DMat3, DVec3, Vec3};
+use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_core::Aabb;
-use sunder_core::parry3d::bounding_volume::BoundingVolume;
 use sunder_core::stress::Load;
 
+use super::footprint::{Footprint, region};
 use super::model::Model;
-use crate::{BodyId, JointId, Sim};
+use crate::motion::capped;
+use crate::{BodyId, JointId, Sim, limits};
 
-/// How deep under a contact the nodes that take it may lie, m.
-const DEPTH: f32 = 0.02;
 /// No force counts as greater, so that stresses stay numbers, N.
 const GREATEST: f32 = 1e15;
-/// Work to find the nodes under a patch or a point, and to load one of them.
-const SEARCH: u64 = 150;
-const SHARE: u64 = 20;
+/// The solver now and then puts all of a resting body's weight on one corner for a tick. So what holds a free body
+/// is followed at this share of the usual rate, while it stays between these shares of what it was.
+const STEADYING: f32 = 0.25;
+const STEADY: (f32, f32) = (0.3, 1.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
@@ -26,6 +26,12 @@ pub(crate) enum Source {
     Joint(JointId),
     /// Forces, blasts and rounds near one point.
     Point([i32; 3]),
+}
+
+impl Source {
+    pub(super) fn axis(self) -> usize {
+        if let Source::Contact(_, axis, _) = self { usize::from(axis) } else { 0 }
+    }
 }
 
 /// A force through a point, and a torque about it, in the body's frame.
@@ -61,35 +67,60 @@ pub(super) struct Band {
     pub length: f32,
 }
 
-type Patches = SmallVec<[Aabb; 1]>;
-
 #[derive(Clone, Default)]
 struct Press {
     /// What was reported last, over which patches, and whether that was in this tick.
     latest: Wrench,
-    patches: Patches,
+    patches: SmallVec<[Aabb; 1]>,
     fresh: bool,
     /// Whether it goes on unreported, because its bodies sleep.
     resting: bool,
-    smooth: Wrench,
+    smooth: (Wrench, Footprint),
     /// The greatest since the frame last took loads, so that a slow solve misses no blow.
-    due: Option<(Wrench, Patches)>,
+    due: Option<(Wrench, Footprint)>,
     /// What the frame has, and its shares among the nodes once they are known.
-    taken: (Wrench, Patches),
+    taken: (Wrench, Footprint),
     shares: Option<Vec<Load>>,
 }
 
 impl Press {
-    fn differs(&self, wrench: Wrench, band: Band) -> bool {
-        let (old, span) = (self.taken.0.about(wrench.at), span(&self.patches));
-        let length = band.length.max(span.map_or(0.0, |it| it.extents().max_element()));
-        let change = Wrench { force: wrench.force - old.force, torque: wrench.torque - old.torque, ..wrench };
-        change.size(length) > band.floor + band.share * wrench.size(length)
+    fn differs(&self, (wrench, print): &(Wrench, Footprint), band: Band) -> bool {
+        let (old, radius) = (self.taken.0.about(wrench.at), print.radius());
+        let change = Wrench { force: wrench.force - old.force, torque: wrench.torque - old.torque, ..*wrench };
+        // A support that is taken from the middle changes nothing but how widely the force is spread.
+        let spreading = wrench.force.length() * (radius - self.taken.1.radius()).abs();
+        let length = band.length.max(3.0 * radius);
+        change.size(length) + spreading / length > band.floor + band.share * wrench.size(length)
+    }
+
+    /// Moves what is felt toward what was reported, by `rate`.
+    fn feel(&mut self, source: Source, rate: f32) {
+        let reported = Footprint::new(source, &self.patches, self.latest.force.length());
+        let (felt, print) = &mut self.smooth;
+        print.blend(&reported, rate);
+        let span = print.span();
+        let Wrench { at, force, torque } = self.latest.about(span.map_or(self.latest.at, |span| span.center()));
+        let old = felt.about(at);
+        *felt = Wrench { at, force: old.force.lerp(force, rate), torque: old.torque.lerp(torque, rate) };
+        if let Some(span) = span {
+            // A contact that has moved on cannot keep the leverage that it had.
+            felt.torque = felt.torque.clamp_length_max(felt.force.length() * span.half_extents().length());
+        }
     }
 }
 
-fn span(patches: &[Aabb]) -> Option<Aabb> {
-    patches.iter().copied().reduce(|all, next| all.merged(&next))
+/// A contact of this tick.
+pub(super) struct Contact<'a> {
+    pub source: Source,
+    pub latest: Wrench,
+    pub smooth: Vec3,
+    patches: &'a [Aabb],
+}
+
+impl Contact<'_> {
+    pub fn regions(&self) -> impl Iterator<Item = Aabb> {
+        self.patches.iter().map(|patch| region(self.source, patch))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -105,11 +136,13 @@ impl Presses {
         if !(wrench.at.is_finite() && wrench.force.is_finite() && wrench.torque.is_finite()) {
             return;
         }
-        let (force, torque) =
-            (crate::motion::capped(wrench.force, GREATEST), crate::motion::capped(wrench.torque, GREATEST));
+        let (force, torque) = (capped(wrench.force, GREATEST), capped(wrench.torque, GREATEST));
+        if matches!(source, Source::Point(_)) && self.0.len() >= limits::LOAD_POINTS && !self.0.contains_key(&source) {
+            return;
+        }
         let press = self.0.entry(source).or_default();
         if !std::mem::replace(&mut press.fresh, true) {
-            (press.latest, press.patches) = (Wrench { at: wrench.at, ..Wrench::default() }, Patches::new());
+            (press.latest, press.patches) = (Wrench { at: wrench.at, ..Wrench::default() }, SmallVec::new());
         }
         let more = Wrench { force, torque, ..wrench }.about(press.latest.at);
         press.latest =
@@ -118,31 +151,26 @@ impl Presses {
     }
 
     /// Ends a tick: each load moves by `rate` toward what was reported. One that was not lasts if it `rests`.
-    pub fn smooth(&mut self, rate: f32, band: Band, mut rests: impl FnMut(Source) -> bool) {
+    pub fn smooth(&mut self, rate: f32, band: Band, is_free: bool, mut rests: impl FnMut(Source) -> bool) {
         self.0.retain(|&source, press| {
-            let (fresh, span) = (std::mem::take(&mut press.fresh), span(&press.patches));
+            let fresh = std::mem::take(&mut press.fresh);
             press.resting = !fresh && rests(source);
-            if fresh {
-                press.latest = press.latest.about(span.map_or(press.latest.at, |span| span.center()));
-            } else if !press.resting {
+            let goes_on = fresh || press.resting;
+            if !goes_on {
                 press.latest = press.latest.scaled(0.0);
             }
-            let (Wrench { at, force, torque }, old) = (press.latest, press.smooth);
-            press.smooth = Wrench { at, force: old.force.lerp(force, rate), torque: old.torque.lerp(torque, rate) };
-            if let Some(span) = span {
-                // A contact that has moved on cannot keep the leverage that it had.
-                let most = press.smooth.force.length() * span.half_extents().length();
-                press.smooth.torque = press.smooth.torque.clamp_length_max(most);
-            }
-            let size = press.smooth.size(band.length);
-            if !fresh && !press.resting && size <= band.floor.max(band.share * press.taken.0.size(band.length)) {
-                press.smooth = press.latest;
+            let (now, felt) = (press.latest.force.length(), press.smooth.0.force.length());
+            let is_steady = is_free && !press.patches.is_empty() && (STEADY.0 * felt..STEADY.1 * felt).contains(&now);
+            press.feel(source, if is_steady { rate * STEADYING } else { rate });
+            let size = press.smooth.0.size(band.length);
+            if !goes_on && size <= band.floor.max(band.share * press.taken.0.size(band.length)) {
+                press.smooth = (press.latest, Footprint::default());
             }
             if press.due.as_ref().is_none_or(|(due, _)| size >= due.size(band.length)) {
-                press.due = Some((press.smooth, press.patches.clone()));
+                press.due = Some(press.smooth.clone());
             }
-            let wrenches = [press.smooth, press.taken.0, press.due.as_ref().map_or(press.smooth, |due| due.0)];
-            fresh || press.resting || wrenches.iter().any(|it| it.size(band.length) > 0.0)
+            let pending = [&press.smooth, &press.taken].into_iter().chain(&press.due);
+            goes_on || pending.into_iter().any(|(wrench, _)| wrench.size(band.length) > 0.0)
         });
     }
 
@@ -152,16 +180,42 @@ impl Presses {
         for press in self.0.values_mut() {
             let Some(due) = press.due.take() else { continue };
             let over = due.0.size(band.length) == 0.0 && press.taken.0.size(band.length) > 0.0;
-            if over || press.differs(due.0, band) {
+            if over || press.differs(&due, band) {
                 (press.taken, press.shares, changed) = (due, None, true);
             }
         }
         changed
     }
 
+    /// The contacts that pushed in this tick, and are felt as more than `force` N.
+    pub fn contacts_over(&self, force: f32) -> impl Iterator<Item = Contact<'_>> {
+        let pushing = self.0.iter().filter(|(_, press)| !press.patches.is_empty() && press.latest.force != Vec3::ZERO);
+        pushing.filter(move |(_, press)| !press.resting && press.smooth.0.force.length() > force).map(
+            |(&source, press)| Contact {
+                source,
+                latest: press.latest,
+                smooth: press.smooth.0.force,
+                patches: &press.patches,
+            },
+        )
+    }
+
+    /// The bodies that touch it.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.0.keys().filter_map(|source| if let Source::Contact(body, ..) = source { Some(*body) } else { None })
+    }
+
+    /// The sum of the sizes of the forces that have been taken, N.
+    pub fn total(&self, band: Band) -> f32 {
+        self.0.values().map(|press| press.taken.0.size(band.length)).sum()
+    }
+
     /// Whether the frame has every load as it will stay.
     pub fn are_calm(&self, band: Band) -> bool {
-        self.0.values().all(|press| press.resting && !press.fresh && !press.differs(press.latest, band))
+        self.0.iter().all(|(&source, press)| {
+            let last = || (press.latest, Footprint::new(source, &press.patches, 1.0));
+            press.resting && !press.fresh && !press.differs(&last(), band)
+        })
     }
 
     /// Follows the loss of nodes. A load that was mostly on what `left` goes with it, and the rest shrink to `share`.
@@ -170,7 +224,7 @@ impl Presses {
             let loads = || press.shares.iter().flatten();
             let lost: f32 = loads().map(|it| it.force.length() * if left(it.node) { 1.0 } else { -1.0 }).sum();
             if share < 1.0 || loads().any(|it| !model.sites[it.node as usize].alive) {
-                (press.smooth, press.taken.0) = (press.smooth.scaled(share), press.taken.0.scaled(share));
+                (press.smooth.0, press.taken.0) = (press.smooth.0.scaled(share), press.taken.0.scaled(share));
                 press.due.iter_mut().for_each(|due| due.0 = due.0.scaled(share));
                 press.shares = None;
             }
@@ -193,70 +247,15 @@ impl Presses {
     pub fn share_out(&mut self, model: &Model, sim: &Sim, body: BodyId, budget: u64) -> (u64, bool) {
         let mut work = 0;
         for (&source, press) in self.0.iter_mut().filter(|(_, press)| press.shares.is_none()) {
-            let (wrench, patches) = &press.taken;
+            let (wrench, print) = &press.taken;
             if wrench.size(1.0) == 0.0 {
                 press.shares = Some(Vec::new());
             } else if work < budget {
-                let shares = spread(model, sim, body, source, *wrench, patches);
-                work += SEARCH * patches.len().max(1) as u64 + SHARE * shares.len() as u64;
-                press.shares = Some(shares);
+                press.shares = Some(print.spread(model, sim, body, source, *wrench, &mut work));
             } else {
                 return (work, false);
             }
         }
         (work, true)
     }
-}
-
-/// A point on a node, with the area that it stands for and that area's squared radius.
-struct Spot {
-    node: u32,
-    at: DVec3,
-    area: f64,
-    girth: f64,
-}
-
-/// Shares a load among the nodes under its patches, as a pressure that varies in a straight line. The solver holds a
-/// flat contact by its corners alone, which would leave a beam that lies on the ground hanging by its ends.
-fn spread(model: &Model, sim: &Sim, body: BodyId, source: Source, wrench: Wrench, patches: &[Aabb]) -> Vec<Load> {
-    let mut spots = Vec::new();
-    for patch in patches {
-        let axis = if let Source::Contact(_, axis, _) = source { usize::from(axis) } else { 0 };
-        let region = Aabb::from_half_extents(patch.center(), patch.half_extents() + Vec3::AXES[axis] * DEPTH + 1e-3);
-        for node in model.nodes_in(sim, body, region) {
-            let bounds = &model.sites[node as usize].bounds;
-            let (low, high) = (bounds.mins.max(region.mins), bounds.maxs.min(region.maxs));
-            let size = (high - low).max(Vec3::splat(1e-5)).as_dvec3();
-            let (at, area) = (low.midpoint(high).as_dvec3(), size.element_product() / size[axis]);
-            spots.push(Spot { node, at, area, girth: size.length_squared() / 24.0 });
-        }
-    }
-    if spots.is_empty() {
-        let near = |away: f32| !matches!(source, Source::Contact(..)) || away < model.grain().1;
-        let Some((_, node)) = model.nearest(sim, body, wrench.at).filter(|&(away, _)| near(away)) else {
-            return Vec::new();
-        };
-        spots.push(Spot { node, at: wrench.at.as_dvec3(), area: 1.0, girth: 1.0 });
-    }
-    let area: f64 = spots.iter().map(|spot| spot.area).sum();
-    let middle = spots.iter().map(|spot| spot.at * spot.area).sum::<DVec3>() / area;
-    let tensor = spots.iter().fold(DMat3::ZERO, |sum, spot| {
-        let arm = spot.at - middle;
-        let own = DMat3::IDENTITY * (arm.length_squared() + spot.girth)
-            - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-        sum + own * (spot.area / area)
-    });
-    let force = wrench.force.as_dvec3();
-    let tilt = tensor.inverse() * (wrench.torque.as_dvec3() + (wrench.at.as_dvec3() - middle).cross(force));
-    let tilt = if tilt.is_finite() { tilt } else { DVec3::ZERO };
-    let load = |spot: Spot| {
-        let (share, arm) = (spot.area / area, spot.at - model.sites[spot.node as usize].center.as_dvec3());
-        let force = (force + tilt.cross(spot.at - middle)) * share;
-        Load {
-            node: spot.node,
-            force: force.as_vec3(),
-            torque: (arm.cross(force) + tilt * spot.girth * share).as_vec3(),
-        }
-    };
-    spots.into_iter().map(load).collect()
 }

@@ -16,6 +16,10 @@ const SOLVE: u64 = 500;
 const SMALL: usize = 400;
 /// Loads within this share of the worst count as equal to it.
 const EQUAL: f32 = 0.98;
+/// In a large frame, a link with this load breaks though another is far worse.
+const DOOMED: f32 = 1.5;
+/// There, a crack relieves links up to this many of its widths away.
+const SHADOW: f32 = 12.0;
 /// The most overloaded links that one answer looks at, and the most that it breaks.
 const CANDIDATES: usize = 2048;
 const BATCH: usize = 384;
@@ -214,8 +218,9 @@ impl Solver {
 
     /// Those of the overloaded links that break on one answer: the worst, and what its breaking would not relieve.
     fn batch(&self, mut failing: Vec<Fault>, greatest: f32) -> Vec<Fault> {
-        let (share, reach) = if self.live > SMALL { (0.5 / (1 + self.rounds) as f32, 12.0) } else { (EQUAL, f32::MAX) };
-        failing.retain(|fault| fault.strain.load() >= share * greatest);
+        let impatient = (0.5 * greatest / (1 + self.rounds) as f32).min(DOOMED);
+        let (least, reach) = if self.live > SMALL { (impatient, SHADOW) } else { (EQUAL * greatest, f32::MAX) };
+        failing.retain(|fault| fault.strain.load() >= least);
         failing.sort_by(|a, b| b.strain.load().total_cmp(&a.strain.load()));
         let mut batch: Vec<Fault> = Vec::new();
         for fault in failing.into_iter().take(CANDIDATES) {

@@ -111,8 +111,21 @@ impl Strength {
         Strength { tension, compression, shear: material.shear.unwrap_or(shear).max(FEEBLE), friction, flow }
     }
 
+    /// Of a bond between two materials, each of which may name a third for its bonds.
+    pub fn between(sides: [&Material; 2], glues: [Option<&Material>; 2]) -> Strength {
+        glues.into_iter().flatten().chain([sides[1]]).map(Strength::of).fold(Strength::of(sides[0]), Strength::and)
+    }
+
+    /// The most that it resists a push with, Pa, given the cosine between the push and the way into it.
+    pub fn along(&self, pressed: f32) -> (Mode, f32) {
+        let (mode, square) =
+            if pressed > 0.0 { (Mode::Crushing, self.compression) } else { (Mode::Tension, self.tension) };
+        let (square, sideways) = (square * pressed.abs(), self.shear * (1.0 - pressed * pressed).max(0.0).sqrt());
+        (if square > sideways { mode } else { Mode::Shear }, square + sideways)
+    }
+
     /// Of two materials in a row. They yield only if the weaker in tension does.
-    pub fn and(self, other: Strength) -> Strength {
+    fn and(self, other: Strength) -> Strength {
         let sheared = if other.shear < self.shear { other } else { self };
         Strength {
             tension: self.tension.min(other.tension),

@@ -130,7 +130,7 @@ fn report_contact(
         (wrench.force, wrench.torque) = (wrench.force + force, wrench.torque + (at - wrench.at).cross(force));
         patch.get_or_insert(Aabb::new(at, at)).take_point(at);
     }
-    if wrench.force != Vec3::ZERO {
+    if patch.is_some() {
         let push = inward * constraint.normal * sign;
         let axis = push.abs().max_position();
         sim.loads.report(id, Source::Contact(other, axis as u8, push[axis] > 0.0), wrench, patch);

@@ -80,13 +80,14 @@ test("loads: a resting weight counts until it is taken away", function()
 end)
 
 test("loads: a weight that a beam bears at rest breaks it when dropped", function()
-	local beams = {}
+	local beams, all, last = {}, breaks(), nil
+	sunder.on("spawn", function(e) last = e.id end)
 	for z, height in { 0, 3 } do
 		beams[z] = spawn(row(4), { position = { 0, 0, 5 * z } })
 		sunder.spawn { shape = { box = { 0.4, 0.4, 0.4 } }, position = { 2, 0.45 + height, 5 * z }, mass = 1000 }
 	end
 	step(120)
-	assert(#beams[1].parts == 5 and #beams[2].parts < 5)
+	assert(#beams[1].parts == 5 and #beams[2].parts < 5 and all[1].cause >= last)
 end)
 
 test("loads: a weight on a joint counts, whichever end the structure is", function()
@@ -381,6 +382,18 @@ test("loads: a small budget delays the answer, and breaks nothing early", functi
 	about(cube.load, CONCRETE * G * 3.5 / 40e6)
 end)
 
+test("loads: structures that must wait their turn are all judged in the end", function()
+	sunder.set("world", "loadWork", 10000)
+	local all = breaks()
+	for z = 1, 30 do
+		spawn(row(12), { position = { 0, 0, z } })
+	end
+	step(2)
+	assert(#all < 30)
+	step(120)
+	assert(#all == 30)
+end)
+
 test("loads: steel on rubber, and parts of almost no mass, give sound numbers", function()
 	local parts = row(6)
 	parts[3].material, parts[5].mass, parts[6].shape = "rubber", 1e-6, { box = { 0.5, 1e-3, 1e-3 } }
@@ -392,4 +405,47 @@ test("loads: steel on rubber, and parts of almost no mass, give sound numbers", 
 	end
 	assert(#beam.parts == 7 and beam.loadState == "solved")
 	about(beam.bonds[1].tension, bending(moment))
+end)
+
+test("loads: a brick house that only rests on the ground stands", function()
+	ground(0)
+	local parts, all = {}, breaks()
+	for i = 0, 12 * 8 * 12 - 1 do
+		local x, z, y = i % 12, i // 12 % 8, i // 96
+		local door = z == 0 and x >= 4 and x <= 6 and y < 6
+		if (x == 0 or x == 11 or z == 0 or z == 7) and not door or y == 11 then
+			table.insert(parts, { shape = { box = { 0.4, 0.25, 0.4 } }, position = { x * 0.4, y * 0.25 + 0.125, z * 0.4 } })
+		end
+	end
+	local house = spawn(parts, { material = "brick", bondMaterial = "mortar" })
+	step(200)
+	assert(#all == 0 and house.load > 0.1 and house.loadState == "solved")
+end)
+
+test("loads: a beam feels the loss of a middle support, though what holds it sums to the same", function()
+	local piers = { { shape = { box = { 7, 0.5, 0.5 } }, position = { 3.5, -1, 0 }, anchored = true } }
+	for _, x in { 1, 7, 13 } do
+		table.insert(piers, block(x, -1, 0))
+	end
+	local base = sunder.spawn { parts = piers, bonds = "faces" }
+	local beam = spawn(row(13, true), { friction = 0 })
+	step(120)
+	local before = beam.load
+	sunder.despawn(base.parts[3])
+	step(120)
+	assert(beam.load > 2 * before)
+end)
+
+test("loads: a leg does not stop a large body that falls on it", function()
+	ground(0)
+	-- 1,200 t at 6 m/s, against the 10 MN that the leg can bear.
+	local parts, all = { block(0, 0, 0), block(0, 1, 0) }, breaks()
+	for i = 0, 124 do
+		local part = block(i % 5 - 2, 2 + i // 25, i // 5 % 5 - 2)
+		part.mass = 1e4
+		table.insert(parts, part)
+	end
+	local body = spawn(parts, { position = { 0, 0.5, 0 }, velocity = { 0, -6, 0 } })
+	step(6)
+	assert(all[1].mode == "crushing" and body.velocity.y < -4, tostring(body.velocity))
 end)

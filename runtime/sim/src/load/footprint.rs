@@ -1,0 +1,136 @@
+//! Where a contact presses, and how its force is shared among the nodes there.
+
+use bevy::math::{DMat3, DVec3, Vec3};
+use smallvec::SmallVec;
+use sunder_core::Aabb;
+use sunder_core::parry3d::bounding_volume::BoundingVolume;
+use sunder_core::stress::Load;
+
+use super::model::Model;
+use super::presses::{Source, Wrench};
+use crate::{BodyId, Sim};
+
+/// How deep under a contact the nodes that take it may lie, m.
+const DEPTH: f32 = 0.02;
+/// Patches whose corners agree to this are one, m.
+const GRID: f32 = 0.02;
+/// A patch that no longer presses is forgotten below this share of the mean patch's force.
+const FADED: f32 = 0.01;
+/// Work to find the nodes under a patch or a point, and to load one of them.
+const SEARCH: u64 = 150;
+const SHARE: u64 = 20;
+
+/// The space in which the matter under a patch lies.
+pub(super) fn region(source: Source, patch: &Aabb) -> Aabb {
+    Aabb::from_half_extents(patch.center(), patch.half_extents() + Vec3::AXES[source.axis()] * DEPTH + 1e-3)
+}
+
+/// The regions that have pressed lately, in the order of their keys, each with its part of the force.
+#[derive(Clone, Default)]
+pub(super) struct Footprint(SmallVec<[(Aabb, f32); 1]>);
+
+fn key(region: &Aabb) -> [[i32; 3]; 2] {
+    [region.mins, region.maxs].map(|corner| (corner / GRID + 0.37).floor().as_ivec3().to_array())
+}
+
+impl Footprint {
+    /// A force of `newtons`, spread evenly over some patches.
+    pub fn new(source: Source, patches: &[Aabb], newtons: f32) -> Footprint {
+        let regions = patches.iter().map(|patch| region(source, patch)).filter(|_| newtons > 0.0);
+        let area = |region: &Aabb| region.volume() / region.extents()[source.axis()];
+        let total: f32 = regions.clone().map(|region| area(&region)).sum();
+        Footprint(regions.map(|region| (region, newtons * area(&region) / total)).collect())
+    }
+
+    /// Moves toward another by `rate`.
+    pub fn blend(&mut self, toward: &Footprint, rate: f32) {
+        self.0.iter_mut().for_each(|(_, force)| *force *= 1.0 - rate);
+        let faint = FADED * self.0.iter().map(|(_, force)| force).sum::<f32>() / self.0.len() as f32;
+        self.0.retain(|(_, force)| *force > faint);
+        self.0.extend(toward.0.iter().map(|&(region, force)| (region, force * rate)));
+        self.0.sort_by_cached_key(|(region, _)| key(region));
+        self.0.dedup_by(|newer, kept| {
+            let is_same = key(&newer.0) == key(&kept.0);
+            if is_same {
+                *kept = (newer.0, kept.1 + newer.1);
+            }
+            is_same
+        });
+    }
+
+    pub fn span(&self) -> Option<Aabb> {
+        self.0.iter().map(|(region, _)| *region).reduce(|all, next| all.merged(&next))
+    }
+
+    /// The root of the mean squared distance of the force from its middle, m.
+    pub fn radius(&self) -> f32 {
+        let total = self.0.iter().map(|(_, force)| force).sum::<f32>().max(f32::MIN_POSITIVE);
+        let middle: Vec3 = self.0.iter().map(|(region, force)| region.center() * (force / total)).sum();
+        let square =
+            |region: &Aabb| region.center().distance_squared(middle) + region.extents().length_squared() / 12.0;
+        self.0.iter().map(|(region, force)| square(region) * (force / total)).sum::<f32>().sqrt()
+    }
+
+    /// Shares a load among the nodes under it, as a pressure that varies in a straight line. The solver holds a flat
+    /// contact by its corners alone, which would leave a beam that lies on the ground hanging by its ends.
+    pub fn spread(
+        &self,
+        model: &Model,
+        sim: &Sim,
+        body: BodyId,
+        source: Source,
+        wrench: Wrench,
+        work: &mut u64,
+    ) -> Vec<Load> {
+        let mut spots: Vec<Spot> = Vec::new();
+        for &(region, force) in self.0.iter().filter(|(_, force)| *force > 0.0) {
+            let first = spots.len();
+            for node in model.nodes_in(sim, body, region) {
+                let bounds = &model.sites[node as usize].bounds;
+                let (low, high) = (bounds.mins.max(region.mins), bounds.maxs.min(region.maxs));
+                let size = (high - low).max(Vec3::splat(1e-5)).as_dvec3();
+                let (at, weight) = (low.midpoint(high).as_dvec3(), size.element_product() / size[source.axis()]);
+                spots.push(Spot { node, at, weight, girth: size.length_squared() / 24.0 });
+            }
+            let pressure = f64::from(force) / spots[first..].iter().map(|spot| spot.weight).sum::<f64>();
+            spots[first..].iter_mut().for_each(|spot| spot.weight *= pressure);
+        }
+        *work += SEARCH * self.0.len().max(1) as u64 + SHARE * spots.len() as u64;
+        if spots.is_empty() {
+            let near = |away: f32| !matches!(source, Source::Contact(..)) || away < model.grain().1;
+            let Some((_, node)) = model.nearest(sim, body, wrench.at, work).filter(|&(away, _)| near(away)) else {
+                return Vec::new();
+            };
+            spots.push(Spot { node, at: wrench.at.as_dvec3(), weight: 1.0, girth: 1.0 });
+        }
+        let total: f64 = spots.iter().map(|spot| spot.weight).sum();
+        let middle = spots.iter().map(|spot| spot.at * spot.weight).sum::<DVec3>() / total;
+        let tensor = spots.iter().fold(DMat3::ZERO, |sum, spot| {
+            let arm = spot.at - middle;
+            let own = DMat3::IDENTITY * (arm.length_squared() + spot.girth)
+                - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+            sum + own * (spot.weight / total)
+        });
+        let force = wrench.force.as_dvec3();
+        let tilt = tensor.inverse() * (wrench.torque.as_dvec3() + (wrench.at.as_dvec3() - middle).cross(force));
+        let tilt = if tilt.is_finite() { tilt } else { DVec3::ZERO };
+        let load = |spot: Spot| {
+            let (share, arm) = (spot.weight / total, spot.at - model.sites[spot.node as usize].center.as_dvec3());
+            let force = (force + tilt.cross(spot.at - middle)) * share;
+            Load {
+                node: spot.node,
+                force: force.as_vec3(),
+                torque: (arm.cross(force) + tilt * spot.girth * share).as_vec3(),
+            }
+        };
+        spots.into_iter().map(load).collect()
+    }
+}
+
+/// A point on a node, with its part of the force and the squared radius of the area that it stands for.
+struct Spot {
+    node: u32,
+    at: DVec3,
+    weight: f64,
+    girth: f64,
+}
