@@ -80,7 +80,9 @@ impl Sim {
             if !listed.contains(&id) {
                 self.stale_bodies.push(id);
             }
-            self.bodies[id].stale.velocity = true;
+            // A free body counts as an arrival, so a heap that is past the limits is thinned before avian sees it.
+            let body = &mut self.bodies[id];
+            (body.stale.velocity, body.stale.shape) = (true, body.stale.shape || !body.is_held());
             self.reindex(id);
         }
         self.check_governor()?;
