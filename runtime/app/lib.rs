@@ -33,9 +33,9 @@ pub use sunder_content::{
 };
 pub use sunder_core::{Pose, Shape};
 pub use sunder_sim::{
-    BlastDef, Body, BodyId, Bond, BondId, BoreDef, Chain, Event, Handle, HitKind, Input, Joint, JointDef, JointId, JointKind, Link,
-    MotorDef, Outcome, Part, PartId, Price, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope, Sim, StrikeDef,
-    StrikeKind, Subject, TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
+    BlastDef, Body, BodyId, Bond, BondId, BoreDef, Chain, Event, Handle, HitKind, Input, Joint, JointDef, JointId,
+    JointKind, Link, MotorDef, Outcome, Part, PartId, Price, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope, Sim,
+    StrikeDef, StrikeKind, Subject, TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
 };
 
 /// What most games need to load mods, read the world and call verbs.
