@@ -26,12 +26,14 @@ fn server() -> Result {
     sim.spawn(&stone).map_err(|mut problems| problems.swap_remove(0))?;
 
     for _ in 0..60 {
+        // A contact breaks a body before the tick moves it, and its row is gone once the tick is over.
+        let pose = app.world().resource::<Sim>().body(target).ok_or("the crate is gone")?.pose();
         app.update();
         let sim = app.world().resource::<Sim>();
         for event in sim.delivered() {
             let What::Break(broke) = &event.what else { continue };
             // A client's copy is never quite where the server's is, so the point travels in the body's frame.
-            let point = sim.body(target).ok_or("the crate is gone")?.pose().inverse_point(broke.point);
+            let point = pose.inverse_point(broke.point);
             println!("server: seed {}, point {point}\n{}", broke.seed, describe(sim, &broke.pieces));
 
             let message = [broke.seed.to_string(), point.x.to_string(), point.y.to_string(), point.z.to_string()];
