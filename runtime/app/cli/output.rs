@@ -10,8 +10,13 @@ use super::Stop;
 
 /// Prints a result and a newline. A reader that has left, as `head` does, is no error.
 pub fn result(text: impl Display) -> Result<(), Stop> {
+    part_of_result(format_args!("{text}\n"))
+}
+
+/// The same with no newline.
+pub fn part_of_result(text: impl Display) -> Result<(), Stop> {
     let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Diagnostic::error(format!("cannot write the result: {error}")).into())
         }

@@ -5,6 +5,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use sunder_content::{Diagnostic, Name, Node};
 
+use crate::why::History;
 use crate::{Event, Handle, Sim, What, limits};
 
 #[derive(Default)]
@@ -13,19 +14,25 @@ pub(crate) struct Queue {
     last_id: u64,
     /// Events queued since the start.
     pub queued: u64,
-    /// The cause of whatever happens next.
+    /// The cause of whatever happens next: an event's id, or a script's call in the history.
     pub cause: Option<u64>,
     pub emits_this_tick: usize,
+    pub history: History,
 }
 
 impl Queue {
-    pub fn stamp(&mut self, tick: u64, what: What) -> Event {
+    pub fn next_id(&mut self) -> u64 {
         self.last_id += 1;
-        Event { id: self.last_id, cause: self.cause, tick, what }
+        self.last_id
+    }
+
+    pub fn stamp(&mut self, tick: u64, what: What) -> Event {
+        Event { id: self.next_id(), cause: self.history.event_of(self.cause), tick, what }
     }
 
     fn push(&mut self, tick: u64, what: What) -> u64 {
         let event = self.stamp(tick, what);
+        self.history.add(&event, self.cause);
         self.waiting.push_back(event);
         self.queued += 1;
         self.last_id
@@ -69,7 +76,9 @@ impl Sim {
     /// Queues an event and gives its id.
     pub(crate) fn raise(&mut self, what: impl Into<What>) -> u64 {
         let tick = self.tick;
-        self.queue().push(tick, what.into())
+        let id = self.queue().push(tick, what.into());
+        self.note_event();
+        id
     }
 
     /// Runs `act` with `cause` as the cause of the events that it raises.
@@ -103,3 +112,13 @@ impl Sim {
         }
     }
 }
+
+crate::save::stored! { Queue as StoredQueue {
+    waiting: VecDeque<Event>,
+    last_id: u64,
+    queued: u64,
+    emits_this_tick: usize,
+} rebuilt {
+    cause: None,
+    history: Default::default(),
+}}

@@ -126,6 +126,9 @@ pub fn tick(world: &mut World) {
     sim.advance_show();
     sim.release_dead();
     lap(world, "events");
+    if crate::governor::knob("TRACE", 0.0) > 0.0 {
+        eprintln!("TRACE {:?} {:?}", world.resource::<Phases>().totals.iter().map(|it| (it.0, it.1.as_micros())).collect::<Vec<_>>(), world.resource::<Sim>().workload());
+    }
 }
 
 impl Sim {

@@ -92,7 +92,9 @@ impl Sim {
             self.because(*cause, |sim| sim.detonate(def, reached, &mut thrown));
         }
         self.settle();
-        planned.iter().flat_map(|(.., reached)| reached).for_each(|one| self.push(one));
+        for (_, cause, reached) in &planned {
+            self.because(*cause, |sim| reached.iter().for_each(|one| sim.push(one)));
+        }
         for (piece, from, speed) in thrown {
             self.accelerate(piece, (self.bodies[piece].center() - from).normalize_or_zero() * speed, Vec3::ZERO);
         }
@@ -254,6 +256,9 @@ impl Sim {
     /// Throws a part that the blast broke off intact, and pushes one that held with the blast's impulse.
     fn push(&mut self, one: &Reached) {
         let Some(body) = self.body_of(one.hit.part.into()) else { return };
+        if self.bodies[body].born < self.tick && !self.bodies[body].is_static() {
+            self.note_push(body);
+        }
         if let Measure::Wave { impulse, .. } = one.hit.measure {
             return self.shove(body, one.hit.direction * impulse, one.hit.point);
         }
@@ -266,3 +271,23 @@ impl Sim {
         self.shove(body, one.hit.direction * if torn_off { most } else { impulse.min(most) }, one.hit.point);
     }
 }
+
+crate::save::stored! { Pending as StoredPending {
+    def: BlastDef,
+} unchecked {
+    cause: Option<u64>,
+}}
+
+crate::save::stored! { BlastDef as StoredBlast {
+    position: Vec3,
+} optional {
+    radius: Option<f32>,
+    damage: Option<f32>,
+    force: Option<f32>,
+    tnt: Option<f32>,
+    source: Option<BodyId>,
+} check |def, _| {
+    let mut sizes = [def.damage, def.force, def.tnt].into_iter().flatten();
+    let has_size = sizes.next().is_some_and(|size| (0.0..1e16).contains(&size)) && sizes.next().is_none();
+    has_size && (1e-4..1e6).contains(&def.reach()) && def.position.length() < limits::EXTENT
+}}

@@ -71,12 +71,12 @@ impl Sim {
         let Some(mut blow) = self.blow(touch.bodies, parts, touch.normal, point, touch.restitution) else {
             return true;
         };
-        if self.misses(&blow, touch) {
+        if !self.is_rough(touch.bodies) && self.misses(&blow, touch) {
             // Only a single convex part was swept, so only for that is the miss certain.
             return touch.bodies.iter().all(|&id| self.bodies[id].structure.tree.leaf_count() > 1);
         }
         let Blow { normal, speed, impulse, .. } = blow;
-        let cause = self.raise(events::Contact { a, b, point, normal, impulse, speed });
+        let cause = self.raise_contact(events::Contact { a, b, point, normal, impulse, speed });
         self.because(Some(cause), |sim| {
             for layer in 0..LAYERS {
                 let verdict = sim.weigh(rules, &blow);
@@ -91,8 +91,11 @@ impl Sim {
                 }
                 if share.is_some() || layer > 0 {
                     let impulse = blow.normal * blow.impulse * share.unwrap_or(1.0);
-                    sim.shove(a, -impulse, blow.point);
-                    sim.shove(b, impulse, blow.point);
+                    for (id, impulse) in [(a, -impulse), (b, impulse)] {
+                        if !sim.bodies[id].is_held() {
+                            sim.shove(id, impulse, blow.point);
+                        }
+                    }
                 }
                 sim.pass(&verdict);
                 if share.is_none() {
@@ -101,7 +104,7 @@ impl Sim {
                     }
                     return layer == 0;
                 }
-                match sim.next_layer(&blow, touch.restitution) {
+                match sim.next_layer(&blow, touch.restitution).filter(|_| !sim.is_rough(touch.bodies)) {
                     Some(next) => blow = next,
                     None => break,
                 }
@@ -165,6 +168,9 @@ impl Sim {
     pub(super) fn weigh(&mut self, rules: &dyn Rules, blow: &Blow) -> Verdict {
         let mut verdict = Verdict { sides: Default::default(), limits: [None; 2] };
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            if self.is_spared_from(blow.bodies[side], blow.bodies[1 - side]) {
+                continue;
+            }
             let mut parts: Parts = blow.parts[side].iter().map(|&part| self.lead(part)).collect();
             parts.dedup();
             let count = parts.len() as f32;

@@ -4,6 +4,7 @@ use bevy::math::Vec3;
 use sunder_content::{Durability, Key};
 use sunder_core::Rng;
 
+use super::seed::{Manner, NOTHING};
 use crate::{BodyId, Part, PartId, Role, Sim, Target, events};
 
 #[derive(Clone, Copy)]
@@ -27,12 +28,21 @@ impl Sim {
             Target::Part(id) => vec![id],
             Target::Body(id) => self.parts_of(id).collect(),
         };
+        let count = match seed.map(|seed| self.manner(parts[0], seed)) {
+            Some(Manner::Whole) => {
+                self.loosen(parts[0], Failure { seed, ..self.failure_at(parts[0], point) });
+                self.settle();
+                return Vec::from_iter(self.body_of(parts[0].into()));
+            }
+            Some(Manner::Pieces(count)) => Some(count),
+            Some(Manner::Usual) | None => None,
+        };
         if self.bodies[body].simple && parts.len() > 1 {
-            pieces = self.destroy_all(&parts, Failure { seed, ..self.failure_at(parts[0], point) });
+            pieces = self.destroy_all(&parts, Failure { seed, pieces: count, ..self.failure_at(parts[0], point) });
         } else {
             for (part, nth) in parts.into_iter().zip(0..) {
                 let seed = seed.map(|seed| seed.wrapping_add(nth));
-                pieces.extend(self.destroy(part, Failure { seed, ..self.failure_at(part, point) }));
+                pieces.extend(self.destroy(part, Failure { seed, pieces: count, ..self.failure_at(part, point) }));
             }
         }
         self.settle();
@@ -83,13 +93,13 @@ impl Sim {
             self.bodies[body].joints.clone().into_iter().for_each(|joint| self.snap(joint));
         } else {
             self.joints_on(id).into_iter().for_each(|joint| self.snap(joint));
-            self.bonds_of(id).into_iter().for_each(|bond| self.end_bond(bond, Some("strength")));
+            self.bonds_around(id).into_iter().for_each(|bond| self.end_bond(bond, Some("strength")));
         }
         let row = &mut self.bodies[body];
         row.fixed &= !last;
         row.structure.totals.anchored -= i32::from(std::mem::take(&mut self.parts[id].anchored));
         self.touch(body, |stale| stale.shape = true);
-        let (seed, cause) = (self.next_seed(), self.queue().cause);
+        let (seed, cause) = (failure.seed.unwrap_or_else(|| self.break_seed(Manner::Whole)), self.queue().cause);
         let event = self.break_event(id, failure, seed, Vec::new());
         self.cut_of(body).loosened.push((cause, event));
     }
@@ -105,7 +115,8 @@ impl Sim {
 
     /// Ends one part, or all the parts of a body, in one break. A section falls off whole; anything else shatters.
     fn destroy_all(&mut self, parts: &[PartId], failure: Failure) -> Vec<BodyId> {
-        let seed = failure.seed.unwrap_or_else(|| self.next_seed());
+        let failure = Failure { point: self.firm_point(parts, failure.point), ..failure };
+        let seed = failure.seed.unwrap_or_else(|| self.break_seed(failure.pieces.map_or(Manner::Usual, Manner::Pieces)));
         let (id, part) = (parts[0], &self.parts[parts[0]]);
         let body = part.body;
         let section = !self.bodies[body].simple
@@ -120,6 +131,7 @@ impl Sim {
             self.shatter(parts, failure, seed)
         };
         parts.iter().for_each(|&part| self.move_anchors(self.anchors_on(part), &pieces));
+        let seed = if pieces.is_empty() { failure.seed.unwrap_or(NOTHING) } else { seed };
         let cause = self.raise(self.break_event(id, failure, seed, pieces.clone()));
         self.because(Some(cause), |sim| {
             sim.cut_of(body).cause = Some(cause);
@@ -130,7 +142,11 @@ impl Sim {
 
     /// The part drifts off with its fixtures, as debris that hits no longer hurt. Its body feels no push.
     fn detach(&mut self, id: PartId, failure: Failure, seed: u32) -> Vec<BodyId> {
-        if !self.has_room_for(1) {
+        if !self.has_room_for(1) || seed == NOTHING {
+            return Vec::new();
+        }
+        if failure.seed.is_none() && self.is_dust(self.parts[id].body, self.parts[id].volume()) {
+            self.throw_shards(id, 1, self.parts[id].volume());
             return Vec::new();
         }
         let (body, originals) = (self.parts[id].body, self.with_riders(id));

@@ -8,8 +8,10 @@ mod failure;
 mod model;
 mod pinned;
 mod round;
+mod seed;
 mod shatter;
 mod sweep;
+mod weight;
 
 use bevy::math::Vec3;
 use sunder_content::{Key, choice};
@@ -26,6 +28,7 @@ pub(crate) use pinned::{Collision, Press};
 pub use round::{Round, RoundDef, RoundKind};
 pub(crate) use shatter::{cut_up, steady};
 pub(crate) use sweep::{HORIZON, SLOP};
+pub(crate) use weight::Fall;
 
 use crate::{BodyId, JointId, PartId, Rules, Sim, Target, What, events};
 
@@ -264,7 +267,7 @@ impl Sim {
     pub(crate) fn load_joint(&mut self, rules: &dyn Rules, id: JointId) {
         let Some(joint) = self.joints.get(id).filter(|joint| joint.alive) else { return };
         if joint.force > joint.max_force || joint.torque > joint.max_torque {
-            return self.snap(id);
+            return self.because(self.last_cause_of_either(self.joined(joint)), |sim| sim.snap(id));
         }
         let (force, parts, bodies) = (joint.force, joint.parts(), self.joined(joint));
         for side in [0, 1] {
@@ -274,9 +277,8 @@ impl Sim {
                 let direction = (self.bodies[bodies[1 - side]].center() - point).normalize_or_zero();
                 let source = Some(bodies[1 - side]);
                 let hit = Hit { part, kind: HitKind::Load, measure: Measure::Force(force), point, direction, source };
-                if let Some(priced) = self.ask(rules, hit) {
-                    self.commit(&priced, 1.0);
-                }
+                let cause = self.last_cause_of_either(bodies);
+                self.because(cause, |sim| sim.ask(rules, hit).map(|priced| sim.commit(&priced, 1.0)));
             }
         }
         self.settle();

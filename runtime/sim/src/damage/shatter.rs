@@ -6,6 +6,7 @@ use sunder_core::fracture::Pattern;
 use sunder_core::{Mass, fracture, laws, ledger};
 
 use super::Failure;
+use super::seed::NOTHING;
 use crate::{BodyId, Part, PartId, Role, Sim};
 
 /// Pieces of less volume than this would be lost to rounding, and are not made, m³.
@@ -54,7 +55,12 @@ impl Sim {
         let count =
             designed.map(|pieces| pieces.len()).or(failure.pieces).unwrap_or(self.tuned(id, Key::Pieces) as usize);
         let volume: f32 = sources.iter().map(|&part| self.parts[part].shape.volume()).sum();
-        if count == 0 || volume < DUST * count as f32 || !self.has_room_for(count) {
+        if count == 0 || seed == NOTHING || volume < DUST * count as f32 || !self.has_room_for(count) {
+            return Vec::new();
+        }
+        // A break with a seed must not depend on how busy the world is.
+        if failure.seed.is_none() && self.is_dust(id, volume / count as f32) {
+            self.throw_shards(sources[0], count, volume / count as f32);
             return Vec::new();
         }
         let (intact, cells): (Vec<_>, Vec<_>) =
@@ -62,7 +68,7 @@ impl Sim {
         let matter: Mass = intact.iter().chain(&cells).map(Part::matter).sum();
         let hardiness: f32 = intact.iter().chain(&cells).map(|part| part.hardiness).sum();
         let groups: Vec<Group> = if let Some(designed) = designed {
-            let scale = matter.kg() / designed.iter().map(|piece| Part::natural_mass(&piece.kind)).sum::<f32>();
+            let scale = matter.kg() / designed.iter().map(|piece| piece.kind.natural_mass()).sum::<f32>();
             let durability = &self.parts[sources[0]].durability;
             let parts = designed.iter().map(|piece| Part::new(piece, id));
             parts

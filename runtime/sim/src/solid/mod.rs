@@ -81,6 +81,7 @@ impl Sim {
         let removed = self.alter_solid(id, change);
         if let Some(body) = self.body_of(id.into()) {
             self.cut_of(body);
+            self.note_loss(body);
         }
         removed
     }
