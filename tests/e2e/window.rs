@@ -121,6 +121,7 @@ fn play_with_the_sandbox_tools_replays_exactly() {
     desktop.quit("bar/Quit");
 
     let replayed = sandbox.json("replay play.replay --headless");
+    assert_eq!(replayed["exact"], true);
     assert!(replayed["events"]["choose"] == 1 && replayed["events"]["sever"].as_u64() > Some(0), "{replayed}");
 }
 
