@@ -16,7 +16,7 @@ export type SunderCallbacks = {
 	destroyed: SunderTask?,
 }
 
-export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "markCost" | "minChunkVolume" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "joulesPerDamage" | "impactShare" | "grazingAngle" | "skinDepth" | "ejectaSpeed" | "seamShare" | "boxSection" | "maxFragments" | "coolingTime" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
+export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageScale" | "pieces" | "burst" | "maxGenerations" | "crackSpread" | "strikeCells" | "maxPieces" | "debrisLifetime" | "crushRatio" | "governor" | "awakeBudget" | "contactBudget" | "birthBudget" | "clumpParts" | "dustSize" | "settleSpeed" | "minImpactSpeed" | "impulsePerDamage" | "contactTime" | "ramLinear" | "ramQuadratic" | "collapseThreshold" | "collapseRate" | "severKick" | "detachKickMin" | "detachKickMax" | "detachSpinMin" | "detachSpinMax" | "attachmentBias" | "strengthScale" | "bondStrength" | "pressure" | "loadSmoothing" | "minBearingParts" | "loadWork" | "markCost" | "minChunkVolume" | "markMinRadius" | "markMergeReach" | "markMergeMax" | "markBudget" | "joulesPerDamage" | "impactShare" | "grazingAngle" | "skinDepth" | "ejectaSpeed" | "seamShare" | "boxSection" | "maxFragments" | "coolingTime" | "referenceSpeed" | "kineticMin" | "kineticMax" | "pierceMin" | "pierceMax" | "piercePower" | "pierceLayers" | "blastTransmission" | "blastThrow" | "blastsPerTick" | "eventsPerTick" | "plateHealth" | "crackBuckets" | "sparksLevel" | "sparksSlowest" | "sparksFastest" | "plumeLevel" | "plumeFade" | "spewMin" | "spewMax" | "spewSize" | "spewLifetime"
 
 --- One rigid body.
 export type SunderBody = {
@@ -62,8 +62,20 @@ export type SunderBody = {
 	static: boolean,
 	--- Whether it is a piece: short-lived, and counted against `maxPieces`.
 	debris: boolean,
+	--- Whether hits do nothing to it.
+	invulnerable: boolean,
+	--- Whether it is made of voxels.
+	solid: boolean,
+	--- Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+	rubble: boolean,
 	--- Whether it has begun to come apart.
 	collapsing: boolean,
+	--- Whether its bonds fail under load.
+	loadBearing: boolean,
+	--- The greatest share of a limit that it carries anywhere.
+	load: number,
+	--- If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
+	loadState: string?,
 	--- A copy of what it was spawned with.
 	userData: any,
 }
@@ -104,6 +116,8 @@ export type SunderPart = {
 	anchored: boolean,
 	--- Its live bonds.
 	bonds: { SunderBond },
+	--- In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
+	load: number,
 	--- The id of its behavior.
 	behavior: string?,
 	--- A copy of its behavior's parameters.
@@ -158,6 +172,16 @@ export type SunderBond = {
 	b: SunderPart,
 	--- Of the face that they share, m².
 	area: number,
+	--- In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
+	tension: number,
+	--- The same at its most squeezed fibre, Pa.
+	compression: number,
+	--- The peak shear from sideways force and torsion, Pa.
+	shear: number,
+	--- The share of its limit that it carries. Past 1 it fails.
+	load: number,
+	--- Whether it has been stretched past its yield strength.
+	yielded: boolean,
 }
 
 --- A box of space with tuning of its own.
@@ -224,6 +248,8 @@ export type SunderBodyDef = {
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
+	--- Whether its bonds fail under load, at the limits of their materials.
+	loadBearing: boolean?,
 	--- With `parts`: whether plates clad the outside. True if it names a `style`.
 	skin: boolean?,
 	--- The id of the skin's style; `default` if there is one.
@@ -232,10 +258,16 @@ export type SunderBodyDef = {
 	userData: any,
 	--- The id of a material; `wood` if nothing names one.
 	material: string?,
+	--- The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
+	bondMaterial: string?,
 	--- A colour in place of the material's.
 	color: SunderColorLike?,
 	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 	damageEffects: { string }?,
+	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+	impactSound: (string | { string })?,
+	--- The same for its `breakSound`.
+	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
@@ -262,6 +294,14 @@ export type SunderBodyDef = {
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
+	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	governor: boolean?,
+	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	clumpParts: number?,
+	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	dustSize: number?,
+	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
 	--- Seconds over which a hit acts: force is impulse over this.
@@ -288,6 +328,14 @@ export type SunderBodyDef = {
 	attachmentBias: number?,
 	--- Multiplies a strength taken from the material, which is tensile strength × cross-section.
 	strengthScale: number?,
+	--- Multiplies every limit of a `loadBearing` body. At `math.huge` it has stresses and never fails.
+	bondStrength: number?,
+	--- Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
+	pressure: number?,
+	--- Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
+	loadSmoothing: number?,
+	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
+	minBearingParts: number?,
 	--- Hit points that pay for a cubic metre of crater.
 	markCost: number?,
 	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
@@ -420,10 +468,16 @@ export type SunderPartDef = {
 	params: any,
 	--- The id of a material; `wood` if nothing names one.
 	material: string?,
+	--- The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
+	bondMaterial: string?,
 	--- A colour in place of the material's.
 	color: SunderColorLike?,
 	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 	damageEffects: { string }?,
+	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+	impactSound: (string | { string })?,
+	--- The same for its `breakSound`.
+	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
@@ -652,6 +706,22 @@ export type SunderRayHit = {
 	distance: number,
 }
 
+--- The work that the physics did in a tick.
+export type SunderWorkload = {
+	--- Live bodies.
+	bodies: number,
+	--- Those that were awake.
+	awake: number,
+	--- Patches in which they touched something.
+	contacts: number,
+	--- Bodies that breaks made.
+	births: number,
+	--- Pieces that lie as rubble.
+	rubble: number,
+	--- The greatest share of its budget that `awake`, `contacts` or `births` took.
+	pressure: number,
+}
+
 --- A round to fire.
 export type SunderRoundDef = {
 	--- Where it starts.
@@ -708,6 +778,26 @@ export type SunderBlastDef = {
 	tnt: number?,
 	--- The body that it came from, for hooks.
 	source: SunderBody?,
+}
+
+--- One step in a chain of causes: an event, or a script's call.
+export type SunderCause = {
+	--- The event's name, or `script`.
+	event: string,
+	--- The event's id.
+	id: number?,
+	--- When it happened.
+	tick: number,
+	--- What happened, in words. The wording may change.
+	text: string,
+	--- The function that the script called, or the property that it assigned.
+	call: string?,
+	--- The mod that holds the script.
+	modId: string?,
+	--- The script's path in that mod.
+	file: string?,
+	--- The line.
+	line: number?,
 }
 
 --- A blow that parts bonds, whatever their parts' durability.
@@ -776,6 +866,36 @@ export type SunderVoxel = {
 	heat: number,
 	--- Its centre, in the world.
 	center: vector,
+}
+
+--- What a body would carry without some of its parts, before anything else broke.
+export type SunderForecast = {
+	--- The greatest share of a limit. Past 1, something would fail.
+	load: number,
+	--- How that place would fail: `tension`, `crushing`, `shear` or `buckling`.
+	mode: string?,
+	--- The bonds that would be past their limit, the worst first.
+	failing: { SunderBond },
+	--- The parts that would be past their limit, inside or at a bond, the worst first.
+	overloaded: { SunderPart },
+	--- The parts that nothing would hold any more.
+	loose: { SunderPart },
+	--- Every bond that would be left.
+	bonds: { SunderBondLoad },
+}
+
+--- What a bond would carry.
+export type SunderBondLoad = {
+	--- The bond.
+	bond: SunderBond,
+	--- Peak, Pa.
+	tension: number,
+	--- Peak, Pa.
+	compression: number,
+	--- Peak, Pa.
+	shear: number,
+	--- The share of its limit.
+	load: number,
 }
 
 --- How a line of HUD text is shown.
@@ -858,6 +978,8 @@ export type SunderParticlesDef = {
 	glow: number?,
 	--- Of the longest-lived, s. Default: `1`.
 	lifetime: number?,
+	--- Share of its life in which a puff swells and fades in. Default: `0`.
+	onset: number?,
 	--- Share of the world's gravity that they feel; smoke rises with a negative one. Default: `1`.
 	gravity: number?,
 	--- How fast they lose their own speed, 1/s. Default: `0`.
@@ -882,6 +1004,80 @@ export type SunderStainDef = {
 	stretch: number?,
 	--- Its colour.
 	color: SunderColorLike,
+}
+
+--- A sound to play once.
+export type SunderSoundDef = {
+	--- A .wav or .ogg file, or a list of which one is picked.
+	file: string | { string },
+	--- Where it comes from. With none it is heard alike everywhere.
+	position: SunderVectorLike?,
+	--- At 1 it is as loud as the file within 10 m. A greater one carries that many times as far. Default: `1`.
+	volume: number?,
+	--- Its speed: 2 is an octave higher, and half as long. Default: `1`.
+	pitch: number?,
+}
+
+--- A sound that has begun.
+export type SunderHeard = {
+	--- Its file, as `mod:path`.
+	file: string,
+	--- Where it comes from.
+	position: vector?,
+	--- 1 is as loud as the file, nearby.
+	volume: number,
+	--- 1 is the file's own speed.
+	pitch: number,
+}
+
+--- Buttons for the player. A click on one raises `choose`.
+export type SunderMenuDef = {
+	--- The buttons.
+	items: { SunderMenuItem },
+	--- Where on the screen. In a corner it is a column, and elsewhere a row. Default: `"topLeft"`.
+	anchor: ("topLeft" | "top" | "topRight" | "center" | "bottomLeft" | "bottom" | "bottomRight")?,
+	--- A heading.
+	title: string?,
+	--- The id of the item that is shown as chosen.
+	selected: string?,
+}
+
+--- One button of a menu.
+export type SunderMenuItem = {
+	--- What `choose` calls it.
+	id: string,
+	--- What the player reads; by default the id.
+	label: string?,
+	--- Faint text beside the label, such as a key.
+	note: string?,
+	--- Shown while the pointer rests on it.
+	description: string?,
+}
+
+--- A model among a mod's files.
+export type SunderModelFile = {
+	--- The id of the mod.
+	owner: string,
+	--- From that mod's root.
+	path: string,
+}
+
+--- What the player does, in this order.
+export type SunderInputDef = {
+	--- With `toward`, the start of the pointer's ray.
+	from: SunderVectorLike?,
+	--- A point that the ray goes through.
+	toward: SunderVectorLike?,
+	--- A key or mouse button that goes down.
+	down: string?,
+	--- One that goes up.
+	up: string?,
+	--- Whether to click along the ray. Default: `false`.
+	click: boolean?,
+	--- With `item`, a menu to click in, as `mod:id`.
+	menu: string?,
+	--- The id of the item to click.
+	item: string?,
 }
 
 --- A box in a body's own frame.
@@ -968,6 +1164,10 @@ export type SunderMaterial = {
 	roughness: number?,
 	--- Light that it gives off, as a multiple of `color`. Default: `0`.
 	glow: number?,
+	--- What it sounds like when struck: a .wav or .ogg file, or a list of which one is picked each time.
+	impactSound: (string | { string })?,
+	--- What it sounds like when it breaks.
+	breakSound: (string | { string })?,
 	--- How it cracks, unless a body says otherwise.
 	fracture: SunderFractureStyle?,
 	--- Any value, kept for scripts.
@@ -1020,10 +1220,16 @@ export type SunderSection = {
 	params: any,
 	--- The id of a material; `wood` if nothing names one.
 	material: string?,
+	--- The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
+	bondMaterial: string?,
 	--- A colour in place of the material's.
 	color: SunderColorLike?,
 	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 	damageEffects: { string }?,
+	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+	impactSound: (string | { string })?,
+	--- The same for its `breakSound`.
+	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
@@ -1074,6 +1280,8 @@ export type SunderBlueprint = {
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
+	--- Whether its bonds fail under load, at the limits of their materials.
+	loadBearing: boolean?,
 	--- With `parts`: whether plates clad the outside. True if it names a `style`.
 	skin: boolean?,
 	--- The id of the skin's style; `default` if there is one.
@@ -1082,10 +1290,16 @@ export type SunderBlueprint = {
 	userData: any,
 	--- The id of a material; `wood` if nothing names one.
 	material: string?,
+	--- The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
+	bondMaterial: string?,
 	--- A colour in place of the material's.
 	color: SunderColorLike?,
 	--- The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 	damageEffects: { string }?,
+	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+	impactSound: (string | { string })?,
+	--- The same for its `breakSound`.
+	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
@@ -1112,6 +1326,14 @@ export type SunderBlueprint = {
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
+	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	governor: boolean?,
+	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	clumpParts: number?,
+	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	dustSize: number?,
+	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
 	--- Seconds over which a hit acts: force is impulse over this.
@@ -1138,6 +1360,14 @@ export type SunderBlueprint = {
 	attachmentBias: number?,
 	--- Multiplies a strength taken from the material, which is tensile strength × cross-section.
 	strengthScale: number?,
+	--- Multiplies every limit of a `loadBearing` body. At `math.huge` it has stresses and never fails.
+	bondStrength: number?,
+	--- Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
+	pressure: number?,
+	--- Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
+	loadSmoothing: number?,
+	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
+	minBearingParts: number?,
 	--- Hit points that pay for a cubic metre of crater.
 	markCost: number?,
 	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
@@ -1222,6 +1452,8 @@ export type SunderScenario = {
 	set: { [string]: any }?,
 	--- Where the camera starts.
 	camera: SunderCameraDef?,
+	--- Whether the window starts with the stress heat map on. Default: `false`.
+	heatMap: boolean?,
 }
 
 --- Where the camera starts.
@@ -1254,8 +1486,10 @@ export type SunderDamageModel = {
 	extends: string?,
 	--- What it is, in a sentence.
 	description: string?,
-	--- The script, which returns the function that prices a hit.
-	script: string,
+	--- The script, which returns the function that prices a hit. Only a `native` model can do without.
+	script: string?,
+	--- In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
+	native: string?,
 	--- What a whole part has, in the model's own unit. Default: `100`.
 	health: number?,
 }
@@ -1396,6 +1630,34 @@ export type SunderStartEvent = {
 	cause: number?,
 	--- The tick in which it happened.
 	tick: number,
+}
+
+--- A save was loaded: storage is back, and every top level and behavior has run again. `start` is not raised.
+export type SunderLoadEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+}
+
+--- Before `load`, and only for a mod whose version is not the one that the save was made with.
+export type SunderMigrateEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- Its version in the save.
+	from: string,
+	--- Its version now.
+	to: string,
 }
 
 --- Once a tick, after the physics and before the tick's other events.
@@ -1656,8 +1918,16 @@ export type SunderBondBreakEvent = {
 	tick: number,
 	--- The bond.
 	bond: SunderBond,
-	--- `cut`, `strike` or `strength`.
+	--- `cut`, `strike` or `strength`; under load `tension`, `crushing`, `shear`, `buckling`, `backBreak` or `rupture`.
 	mode: string,
+	--- The body that it held together.
+	body: SunderBody,
+	--- The middle of its face.
+	point: vector,
+	--- What it carried, if it failed under load, Pa.
+	stress: number?,
+	--- What it could carry, Pa.
+	limit: number?,
 }
 
 --- Live parts separated.
@@ -1838,6 +2108,26 @@ export type SunderActionEvent = {
 	action: string,
 	--- Whether it is down now.
 	pressed: boolean,
+	--- The start of the pointer's ray at that moment.
+	from: vector?,
+	--- The direction of that ray.
+	direction: vector?,
+}
+
+--- The player clicked an item of a menu.
+export type SunderChooseEvent = {
+	--- Its name.
+	event: string,
+	--- Counts up through a run.
+	id: number,
+	--- The id of the event that led to it.
+	cause: number?,
+	--- The tick in which it happened.
+	tick: number,
+	--- The menu, as `mod:id`.
+	menu: string,
+	--- The item's id.
+	item: string,
 }
 
 --- The player clicked a body.
@@ -1879,16 +2169,22 @@ export type SunderFinishEvent = {
 }
 
 declare sunder: {
-	--- The mod's own table. It is kept across reloads.
+	--- The mod's own table. It is kept across reloads and saves.
 	storage: SunderStorage,
 	--- The id of the mod that is running.
 	mod: string,
 	--- The id of the scenario, if there is one.
 	scenario: string?,
+	--- The functions of the game that embeds Sunder; nil if it adds none.
+	game: any,
 	--- Whether the script is running again because a file was saved.
 	reloading: boolean,
+	--- Whether the script is running again because a save is being loaded.
+	loading: boolean,
 	--- Makes a body from a `shape`, a list of `parts` or a `blueprint`.
 	spawn: (def: SunderBodyDef) -> (SunderBody),
+	--- Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+	spawnFrom: (owner: string, def: any) -> (SunderBody),
 	--- Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
 	despawn: (handle: SunderBody | SunderPart | SunderJoint | SunderBond | SunderZone | SunderRound) -> (),
 	--- Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
@@ -1919,6 +2215,8 @@ declare sunder: {
 	torque: (body: SunderBody, torque: SunderVectorLike) -> (),
 	--- Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
 	set: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey, value: any) -> (),
+	--- The work that the physics did in the last tick, as the governor counts it.
+	workload: () -> (SunderWorkload),
 	--- The value of a tuning key in a scope, be it the scope's own or a wider one's.
 	get: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey) -> (any),
 	--- Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on the part nearest to `point`; with no point, the parts share it.
@@ -1939,6 +2237,8 @@ declare sunder: {
 	airblast: (tnt: number, distance: number) -> (SunderAirblast),
 	--- Sets off an explosion. The blasts of one tick resolve together in the next.
 	blast: (def: SunderBlastDef) -> (),
+	--- The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first, and the first cause last. Also whether it is complete, as old causes are forgotten.
+	why: (subject: { [string]: any } | number | SunderBody | SunderPart | SunderJoint | SunderBond | SunderZone | SunderRound) -> ({ SunderCause }, boolean),
 	--- Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
 	strike: (body: SunderBody, def: SunderStrikeDef) -> ({ SunderBody }),
 	--- What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
@@ -1953,9 +2253,15 @@ declare sunder: {
 	heat: (body: SunderBody, point: SunderVectorLike, radius: number, kelvin: number) -> (),
 	--- The cell of a solid at a point, or nil if there is no matter in it.
 	voxel: (body: SunderBody, point: SunderVectorLike) -> (SunderVoxel?),
-	--- Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+	--- What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does not change. It solves at once, and costs steps by the size of the body.
+	whatIf: (parts: { SunderPart }) -> (SunderForecast),
+	--- Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 	on: ((event: "start", handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
 		& ((event: "start", filter: { [string]: any }, handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
+		& ((event: "load", handler: (e: SunderLoadEvent) -> ()) -> SunderSubscription)
+		& ((event: "load", filter: { [string]: any }, handler: (e: SunderLoadEvent) -> ()) -> SunderSubscription)
+		& ((event: "migrate", handler: (e: SunderMigrateEvent) -> ()) -> SunderSubscription)
+		& ((event: "migrate", filter: { [string]: any }, handler: (e: SunderMigrateEvent) -> ()) -> SunderSubscription)
 		& ((event: "tick", handler: (e: SunderTickEvent) -> ()) -> SunderSubscription)
 		& ((event: "tick", filter: { [string]: any }, handler: (e: SunderTickEvent) -> ()) -> SunderSubscription)
 		& ((event: "spawn", handler: (e: SunderSpawnEvent) -> ()) -> SunderSubscription)
@@ -1994,18 +2300,22 @@ declare sunder: {
 		& ((event: "blast", filter: { [string]: any }, handler: (e: SunderBlastEvent) -> ()) -> SunderSubscription)
 		& ((event: "action", handler: (e: SunderActionEvent) -> ()) -> SunderSubscription)
 		& ((event: "action", filter: { [string]: any }, handler: (e: SunderActionEvent) -> ()) -> SunderSubscription)
+		& ((event: "choose", handler: (e: SunderChooseEvent) -> ()) -> SunderSubscription)
+		& ((event: "choose", filter: { [string]: any }, handler: (e: SunderChooseEvent) -> ()) -> SunderSubscription)
 		& ((event: "click", handler: (e: SunderClickEvent) -> ()) -> SunderSubscription)
 		& ((event: "click", filter: { [string]: any }, handler: (e: SunderClickEvent) -> ()) -> SunderSubscription)
 		& ((event: "finish", handler: (e: SunderFinishEvent) -> ()) -> SunderSubscription)
 		& ((event: "finish", filter: { [string]: any }, handler: (e: SunderFinishEvent) -> ()) -> SunderSubscription)
 		& ((event: string, handler: (e: any) -> ()) -> SunderSubscription)
-		& ((event: string, filter: { [string]: any }, handler: (e: any) -> ()) -> SunderSubscription),
+		& ((event: string, filter: { [string]: any }, handler: (e: any) -> ()) -> SunderSubscription)
+		& ((event: string, task: string, data: any?) -> SunderSubscription)
+		& ((event: string, filter: { [string]: any }, task: string, data: any?) -> SunderSubscription),
 	--- Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its field `data`. The data is copied.
 	emit: (event: string, data: any) -> (),
-	--- Calls `task` once, in the tick nearest to that time and at the earliest in the next.
-	after: (seconds: number, task: SunderTask) -> (SunderSubscription),
+	--- Calls `task` once, in the tick nearest to that time and at the earliest in the next. It is a function, or the name of a task, which is called with `data`.
+	after: (seconds: number, task: SunderTask | string, data: any) -> (SunderSubscription),
 	--- Calls `task` again and again, at most once a tick.
-	every: (seconds: number, task: SunderTask) -> (SunderSubscription),
+	every: (seconds: number, task: SunderTask | string, data: any) -> (SunderSubscription),
 	--- Seconds simulated so far.
 	time: () -> (number),
 	--- Ticks begun so far.
@@ -2020,12 +2330,18 @@ declare sunder: {
 	press: (action: string, down: boolean?) -> (),
 	--- The start and the direction of the pointer's ray; nil with no pointer.
 	aim: () -> (vector?, vector?),
+	--- The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
+	keep: (key: string, initial: any) -> (any),
+	--- Names a function, at a file's top level. Timers and handlers that are given the name are kept in a save.
+	task: (name: string, task: any) -> (),
 	--- Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
 	hud: (id: string, text: (string | number)?, style: SunderHudStyle?) -> (),
 	--- Places the camera. The player can still orbit it.
 	camera: (def: SunderCameraRig) -> (),
 	--- Chooses what surrounds the scene.
 	sky: (name: "day" | "dusk" | "space") -> (),
+	--- Colours the parts of `loadBearing` bodies by their share of their limit, or stops. The player can switch it too.
+	heatMap: (on: boolean) -> (),
 	--- Changes how a part, or every part of a body, looks. A dead target is left as it is.
 	look: (target: SunderBody | SunderPart, def: SunderLookDef) -> (),
 	--- Adds or changes a shape that is drawn on a part, or with nil removes it.
@@ -2036,12 +2352,26 @@ declare sunder: {
 	emitter: (part: SunderPart, key: string, def: SunderParticlesDef?) -> (),
 	--- Leaves a stain on the surface at a point.
 	stain: (def: SunderStainDef) -> (),
+	--- Plays a sound once. A run with no window or no speakers only lists it.
+	sound: (def: SunderSoundDef) -> (),
+	--- The sounds that have begun in this tick, for tests. Those of impacts and breaks are added at its end.
+	sounds: () -> ({ SunderHeard }),
 	--- Displaces the camera for one tick, in metres.
 	shake: (offset: SunderVectorLike) -> (),
 	--- Holds this tick on the screen for that many ticks' time. The simulation is not changed.
 	hitStop: (ticks: number) -> (),
 	--- How many particles there are in the bursts that are still showing.
 	particleCount: () -> (number),
+	--- Shows or changes a menu, or with nil removes it. `choose` calls it `mod:id`.
+	menu: (id: string, def: SunderMenuDef?) -> (),
+	--- Keeps the left button for actions bound to `mouseLeft`: it then neither orbits nor raises `click`.
+	takePointer: (taken: boolean) -> (),
+	--- Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
+	setPace: (speed: number) -> (),
+	--- What was last given to `setPace`; at first 1.
+	pace: () -> (number),
+	--- Opens or closes the inspector of the part under the pointer. The player can switch it too.
+	inspector: (open: boolean) -> (),
 	--- A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
 	rotation: (form: any, angle: number?) -> (SunderRotation),
 	--- A vector turned by a rotation.
@@ -2058,6 +2388,8 @@ declare sunder: {
 	use: (id: string) -> ({ [string]: any }?),
 	--- The ids of the loaded mods, in load order.
 	mods: () -> ({ string }),
+	--- The glTF, OBJ and MagicaVoxel files of every loaded mod, for `spawnFrom`.
+	models: () -> ({ SunderModelFile }),
 	--- The value of one of the mod's own settings, or with `"other.id"` of another mod's.
 	setting: (id: string) -> (any),
 	--- A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent.
@@ -2082,6 +2414,9 @@ declare function step(ticks: number?): ()
 
 --- Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
 declare function near(actual: number | SunderVectorLike, expected: number | SunderVectorLike, tolerance: number?): ()
+
+--- Does what a player would with the pointer, a key or a menu. Handlers hear of it in the next `step`.
+declare function input(def: SunderInputDef): ()
 
 --- Stages a scenario in the test's world and runs its script. Call it before the first `step`.
 declare function scenario(id: string): ()

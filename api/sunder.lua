@@ -113,7 +113,7 @@ function table.create(count, value) end
 ---@field severed? fun() # It has left its body.
 ---@field destroyed? fun() # It has died.
 
----@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"markCost"|"minChunkVolume"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"joulesPerDamage"|"impactShare"|"grazingAngle"|"skinDepth"|"ejectaSpeed"|"seamShare"|"boxSection"|"maxFragments"|"coolingTime"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
+---@alias sunder.Key "gravity"|"toughness"|"damageThreshold"|"damageScale"|"pieces"|"burst"|"maxGenerations"|"crackSpread"|"strikeCells"|"maxPieces"|"debrisLifetime"|"crushRatio"|"governor"|"awakeBudget"|"contactBudget"|"birthBudget"|"clumpParts"|"dustSize"|"settleSpeed"|"minImpactSpeed"|"impulsePerDamage"|"contactTime"|"ramLinear"|"ramQuadratic"|"collapseThreshold"|"collapseRate"|"severKick"|"detachKickMin"|"detachKickMax"|"detachSpinMin"|"detachSpinMax"|"attachmentBias"|"strengthScale"|"bondStrength"|"pressure"|"loadSmoothing"|"minBearingParts"|"loadWork"|"markCost"|"minChunkVolume"|"markMinRadius"|"markMergeReach"|"markMergeMax"|"markBudget"|"joulesPerDamage"|"impactShare"|"grazingAngle"|"skinDepth"|"ejectaSpeed"|"seamShare"|"boxSection"|"maxFragments"|"coolingTime"|"referenceSpeed"|"kineticMin"|"kineticMax"|"pierceMin"|"pierceMax"|"piercePower"|"pierceLayers"|"blastTransmission"|"blastThrow"|"blastsPerTick"|"eventsPerTick"|"plateHealth"|"crackBuckets"|"sparksLevel"|"sparksSlowest"|"sparksFastest"|"plumeLevel"|"plumeFade"|"spewMin"|"spewMax"|"spewSize"|"spewLifetime"
 
 ---One rigid body.
 ---@class sunder.Body
@@ -138,7 +138,13 @@ function table.create(count, value) end
 ---@field marks sunder.Mark[] # Where hits have landed.
 ---@field static boolean # Whether it was spawned static or has an anchored part.
 ---@field debris boolean # Whether it is a piece: short-lived, and counted against `maxPieces`.
+---@field invulnerable boolean # Whether hits do nothing to it.
+---@field solid boolean # Whether it is made of voxels.
+---@field rubble boolean # Whether the governor has laid it down. It costs nothing then, and any push frees it again.
 ---@field collapsing boolean # Whether it has begun to come apart.
+---@field loadBearing boolean # Whether its bonds fail under load.
+---@field load number # The greatest share of a limit that it carries anywhere.
+---@field loadState? string # If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
 ---@field userData? any # A copy of what it was spawned with.
 
 ---One convex piece of a body: a section, a shard, a plate or a decoration.
@@ -160,6 +166,7 @@ function table.create(count, value) end
 ---@field color sunder.Color # As it is drawn: its look's, else its own, else its material's.
 ---@field anchored boolean # Whether it holds its body in place.
 ---@field bonds sunder.Bond[] # Its live bonds.
+---@field load number # In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
 ---@field behavior? string # The id of its behavior.
 ---@field params? any # A copy of its behavior's parameters.
 ---@field look sunder.Look # What `sunder.look` has changed.
@@ -189,6 +196,11 @@ function table.create(count, value) end
 ---@field a sunder.Part # One part.
 ---@field b sunder.Part # The other.
 ---@field area number # Of the face that they share, m².
+---@field tension number # In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
+---@field compression number # The same at its most squeezed fibre, Pa.
+---@field shear number # The peak shear from sideways force and torsion, Pa.
+---@field load number # The share of its limit that it carries. Past 1 it fails.
+---@field yielded boolean # Whether it has been stretched past its yield strength.
 
 ---A box of space with tuning of its own.
 ---@class sunder.Zone
@@ -225,12 +237,16 @@ function table.create(count, value) end
 ---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
 ---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
 ---@field style? string # The id of the skin's style; `default` if there is one.
 ---@field userData? any # Any value, kept for scripts.
 ---@field material? string # The id of a material; `wood` if nothing names one.
+---@field bondMaterial? string # The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+---@field breakSound? string|string[] # The same for its `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -244,6 +260,10 @@ function table.create(count, value) end
 ---@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
 ---@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
 ---@field debrisLifetime? number # Seconds that a piece lives.
+---@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+---@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
+---@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
+---@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
@@ -257,6 +277,10 @@ function table.create(count, value) end
 ---@field detachSpinMax? number # Greatest spin of a destroyed part, rad/s.
 ---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
 ---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
+---@field bondStrength? number # Multiplies every limit of a `loadBearing` body. At `math.huge` it has stresses and never fails.
+---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
+---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
+---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 ---@field markCost? number # Hit points that pay for a cubic metre of crater.
 ---@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
@@ -327,8 +351,11 @@ function table.create(count, value) end
 ---@field behavior? string # The id of the behavior that it runs.
 ---@field params? any # The behavior's parameters. A placement's merge over its section's.
 ---@field material? string # The id of a material; `wood` if nothing names one.
+---@field bondMaterial? string # The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+---@field breakSound? string|string[] # The same for its `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -457,6 +484,15 @@ function table.create(count, value) end
 ---@field normal vector # The surface's outward normal.
 ---@field distance number # From the ray's start, m.
 
+---The work that the physics did in a tick.
+---@class sunder.Workload
+---@field bodies integer # Live bodies.
+---@field awake integer # Those that were awake.
+---@field contacts integer # Patches in which they touched something.
+---@field births integer # Bodies that breaks made.
+---@field rubble integer # Pieces that lie as rubble.
+---@field pressure number # The greatest share of its budget that `awake`, `contacts` or `births` took.
+
 ---A round to fire.
 ---@class sunder.RoundDef
 ---@field position sunder.VectorLike # Where it starts.
@@ -488,6 +524,17 @@ function table.create(count, value) end
 ---@field force? number # Its size at the centre as a force instead, N.
 ---@field tnt? number # Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
 ---@field source? sunder.Body # The body that it came from, for hooks.
+
+---One step in a chain of causes: an event, or a script's call.
+---@class sunder.Cause
+---@field event string # The event's name, or `script`.
+---@field id? number # The event's id.
+---@field tick number # When it happened.
+---@field text string # What happened, in words. The wording may change.
+---@field call? string # The function that the script called, or the property that it assigned.
+---@field modId? string # The mod that holds the script.
+---@field file? string # The script's path in that mod.
+---@field line? integer # The line.
 
 ---A blow that parts bonds, whatever their parts' durability.
 ---@class sunder.StrikeDef
@@ -526,6 +573,23 @@ function table.create(count, value) end
 ---@field fill number # The share of it that is matter, above 0 and up to 1. From 0.5 it is drawn and collides.
 ---@field heat number # Kelvin above its surroundings.
 ---@field center vector # Its centre, in the world.
+
+---What a body would carry without some of its parts, before anything else broke.
+---@class sunder.Forecast
+---@field load number # The greatest share of a limit. Past 1, something would fail.
+---@field mode? string # How that place would fail: `tension`, `crushing`, `shear` or `buckling`.
+---@field failing sunder.Bond[] # The bonds that would be past their limit, the worst first.
+---@field overloaded sunder.Part[] # The parts that would be past their limit, inside or at a bond, the worst first.
+---@field loose sunder.Part[] # The parts that nothing would hold any more.
+---@field bonds sunder.BondLoad[] # Every bond that would be left.
+
+---What a bond would carry.
+---@class sunder.BondLoad
+---@field bond sunder.Bond # The bond.
+---@field tension number # Peak, Pa.
+---@field compression number # Peak, Pa.
+---@field shear number # Peak, Pa.
+---@field load number # The share of its limit.
 
 ---How a line of HUD text is shown.
 ---@class sunder.HudStyle
@@ -572,6 +636,7 @@ function table.create(count, value) end
 ---@field endColor? sunder.ColorLike # At death; by default `color`.
 ---@field glow? number # How brightly they shine in their own colour. Default: `0`.
 ---@field lifetime? number # Of the longest-lived, s. Default: `1`.
+---@field onset? number # Share of its life in which a puff swells and fades in. Default: `0`.
 ---@field gravity? number # Share of the world's gravity that they feel; smoke rises with a negative one. Default: `1`.
 ---@field drag? number # How fast they lose their own speed, 1/s. Default: `0`.
 ---@field interval? number # For an emitter, seconds between bursts. Default: `0.1`.
@@ -585,6 +650,49 @@ function table.create(count, value) end
 ---@field direction? sunder.VectorLike # The way it is drawn out, along the surface. Default: `{1, 0, 0}`.
 ---@field stretch? number # Its length along `direction` over its width. Default: `1`.
 ---@field color sunder.ColorLike # Its colour.
+
+---A sound to play once.
+---@class sunder.SoundDef
+---@field file string|string[] # A .wav or .ogg file, or a list of which one is picked.
+---@field position? sunder.VectorLike # Where it comes from. With none it is heard alike everywhere.
+---@field volume? number # At 1 it is as loud as the file within 10 m. A greater one carries that many times as far. Default: `1`.
+---@field pitch? number # Its speed: 2 is an octave higher, and half as long. Default: `1`.
+
+---A sound that has begun.
+---@class sunder.Heard
+---@field file string # Its file, as `mod:path`.
+---@field position? vector # Where it comes from.
+---@field volume number # 1 is as loud as the file, nearby.
+---@field pitch number # 1 is the file's own speed.
+
+---Buttons for the player. A click on one raises `choose`.
+---@class sunder.MenuDef
+---@field items sunder.MenuItem[] # The buttons.
+---@field anchor? "topLeft"|"top"|"topRight"|"center"|"bottomLeft"|"bottom"|"bottomRight" # Where on the screen. In a corner it is a column, and elsewhere a row. Default: `"topLeft"`.
+---@field title? string # A heading.
+---@field selected? string # The id of the item that is shown as chosen.
+
+---One button of a menu.
+---@class sunder.MenuItem
+---@field id string # What `choose` calls it.
+---@field label? string # What the player reads; by default the id.
+---@field note? string # Faint text beside the label, such as a key.
+---@field description? string # Shown while the pointer rests on it.
+
+---A model among a mod's files.
+---@class sunder.ModelFile
+---@field owner string # The id of the mod.
+---@field path string # From that mod's root.
+
+---What the player does, in this order.
+---@class sunder.InputDef
+---@field from? sunder.VectorLike # With `toward`, the start of the pointer's ray.
+---@field toward? sunder.VectorLike # A point that the ray goes through.
+---@field down? string # A key or mouse button that goes down.
+---@field up? string # One that goes up.
+---@field click? boolean # Whether to click along the ray. Default: `false`.
+---@field menu? string # With `item`, a menu to click in, as `mod:id`.
+---@field item? string # The id of the item to click.
 
 ---A box in a body's own frame.
 ---@class sunder.Bounds
@@ -633,6 +741,8 @@ function table.create(count, value) end
 ---@field metallic? number # 0 for paint or stone, 1 for bare metal. Default: `0`.
 ---@field roughness? number # 0 for a mirror, 1 for chalk. Default: `0.8`.
 ---@field glow? number # Light that it gives off, as a multiple of `color`. Default: `0`.
+---@field impactSound? string|string[] # What it sounds like when struck: a .wav or .ogg file, or a list of which one is picked each time.
+---@field breakSound? string|string[] # What it sounds like when it breaks.
 ---@field fracture? sunder.FractureStyle # How it cracks, unless a body says otherwise.
 ---@field userData? any # Any value, kept for scripts.
 
@@ -661,8 +771,11 @@ function table.create(count, value) end
 ---@field behavior? string # The id of the behavior that it runs.
 ---@field params? any # The behavior's parameters. A placement's merge over its section's.
 ---@field material? string # The id of a material; `wood` if nothing names one.
+---@field bondMaterial? string # The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+---@field breakSound? string|string[] # The same for its `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -689,12 +802,16 @@ function table.create(count, value) end
 ---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
 ---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
+---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
 ---@field style? string # The id of the skin's style; `default` if there is one.
 ---@field userData? any # Any value, kept for scripts.
 ---@field material? string # The id of a material; `wood` if nothing names one.
+---@field bondMaterial? string # The id of the material that its bonds are made of, such as `mortar` or `weld`. It counts under `loadBearing`.
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
+---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
+---@field breakSound? string|string[] # The same for its `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -708,6 +825,10 @@ function table.create(count, value) end
 ---@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
 ---@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
 ---@field debrisLifetime? number # Seconds that a piece lives.
+---@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+---@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
+---@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
+---@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
@@ -721,6 +842,10 @@ function table.create(count, value) end
 ---@field detachSpinMax? number # Greatest spin of a destroyed part, rad/s.
 ---@field attachmentBias? number # Share that each bond or joint after the first adds to a part's strength.
 ---@field strengthScale? number # Multiplies a strength taken from the material, which is tensile strength × cross-section.
+---@field bondStrength? number # Multiplies every limit of a `loadBearing` body. At `math.huge` it has stresses and never fails.
+---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
+---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
+---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 ---@field markCost? number # Hit points that pay for a cubic metre of crater.
 ---@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
@@ -764,6 +889,7 @@ function table.create(count, value) end
 ---@field bodies? sunder.BodyDef[] # Bodies that are spawned at its start. Default: `{}`.
 ---@field set? table<string, any> # Tuning keys for the level.
 ---@field camera? sunder.CameraDef # Where the camera starts.
+---@field heatMap? boolean # Whether the window starts with the stress heat map on. Default: `false`.
 
 ---Where the camera starts.
 ---@class sunder.CameraDef
@@ -783,7 +909,8 @@ function table.create(count, value) end
 ---@field id string # Its name. The last definition of a kind and id wins.
 ---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
 ---@field description? string # What it is, in a sentence.
----@field script string # The script, which returns the function that prices a hit.
+---@field script? string # The script, which returns the function that prices a hit. Only a `native` model can do without.
+---@field native? string # In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
 ---@field health? number # What a whole part has, in the model's own unit. Default: `100`.
 
 ---An option that the player sets, with `--set MOD.ID=VALUE` or in settings.ron.
@@ -863,6 +990,14 @@ function table.create(count, value) end
 
 ---Play begins: every `main.lua` and the scenario's script have run.
 ---@class sunder.StartEvent: sunder.Event
+
+---A save was loaded: storage is back, and every top level and behavior has run again. `start` is not raised.
+---@class sunder.LoadEvent: sunder.Event
+
+---Before `load`, and only for a mod whose version is not the one that the save was made with.
+---@class sunder.MigrateEvent: sunder.Event
+---@field from string # Its version in the save.
+---@field to string # Its version now.
 
 ---Once a tick, after the physics and before the tick's other events.
 ---@class sunder.TickEvent: sunder.Event
@@ -963,7 +1098,11 @@ function table.create(count, value) end
 ---A bond between two live parts let go.
 ---@class sunder.BondBreakEvent: sunder.Event
 ---@field bond sunder.Bond # The bond.
----@field mode string # `cut`, `strike` or `strength`.
+---@field mode string # `cut`, `strike` or `strength`; under load `tension`, `crushing`, `shear`, `buckling`, `backBreak` or `rupture`.
+---@field body sunder.Body # The body that it held together.
+---@field point vector # The middle of its face.
+---@field stress? number # What it carried, if it failed under load, Pa.
+---@field limit? number # What it could carry, Pa.
 
 ---Live parts separated.
 ---@class sunder.SeverEvent: sunder.Event
@@ -1027,6 +1166,13 @@ function table.create(count, value) end
 ---@class sunder.ActionEvent: sunder.Event
 ---@field action string # The action's name.
 ---@field pressed boolean # Whether it is down now.
+---@field from? vector # The start of the pointer's ray at that moment.
+---@field direction? vector # The direction of that ray.
+
+---The player clicked an item of a menu.
+---@class sunder.ChooseEvent: sunder.Event
+---@field menu string # The menu, as `mod:id`.
+---@field item string # The item's id.
 
 ---The player clicked a body.
 ---@class sunder.ClickEvent: sunder.Event
@@ -1042,16 +1188,24 @@ function table.create(count, value) end
 ---@field message? string # What the player is told.
 
 ---@class sunder
----@field storage sunder.Storage # The mod's own table. It is kept across reloads.
+---@field storage sunder.Storage # The mod's own table. It is kept across reloads and saves.
 ---@field mod string # The id of the mod that is running.
 ---@field scenario? string # The id of the scenario, if there is one.
+---@field game any # The functions of the game that embeds Sunder; nil if it adds none.
 ---@field reloading boolean # Whether the script is running again because a file was saved.
+---@field loading boolean # Whether the script is running again because a save is being loaded.
 sunder = {}
 
 ---Makes a body from a `shape`, a list of `parts` or a `blueprint`.
 ---@param def sunder.BodyDef
 ---@return sunder.Body
 function sunder.spawn(def) end
+
+---Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+---@param owner string
+---@param def any
+---@return sunder.Body
+function sunder.spawnFrom(owner, def) end
 
 ---Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
 ---@param handle sunder.Body|sunder.Part|sunder.Joint|sunder.Bond|sunder.Zone|sunder.Round
@@ -1138,6 +1292,10 @@ function sunder.torque(body, torque) end
 ---@param value? any
 function sunder.set(scope, key, value) end
 
+---The work that the physics did in the last tick, as the governor counts it.
+---@return sunder.Workload
+function sunder.workload() end
+
 ---The value of a tuning key in a scope, be it the scope's own or a wider one's.
 ---@param scope "world"|"level"|sunder.Zone|sunder.Body
 ---@param key sunder.Key
@@ -1193,6 +1351,12 @@ function sunder.airblast(tnt, distance) end
 ---@param def sunder.BlastDef
 function sunder.blast(def) end
 
+---The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first, and the first cause last. Also whether it is complete, as old causes are forgotten.
+---@param subject table<string, any>|integer|sunder.Body|sunder.Part|sunder.Joint|sunder.Bond|sunder.Zone|sunder.Round
+---@return sunder.Cause[]
+---@return boolean
+function sunder.why(subject) end
+
 ---Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
 ---@param body sunder.Body
 ---@param def sunder.StrikeDef
@@ -1239,321 +1403,382 @@ function sunder.heat(body, point, radius, kelvin) end
 ---@return sunder.Voxel?
 function sunder.voxel(body, point) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does not change. It solves at once, and costs steps by the size of the body.
+---@param parts sunder.Part[]
+---@return sunder.Forecast
+function sunder.whatIf(parts) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "start"
 ---@param handler fun(e: sunder.StartEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "start"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.StartEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "load"
+---@param handler fun(e: sunder.LoadEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "load"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.LoadEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "migrate"
+---@param handler fun(e: sunder.MigrateEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "migrate"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.MigrateEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "tick"
 ---@param handler fun(e: sunder.TickEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "tick"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.TickEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "spawn"
 ---@param handler fun(e: sunder.SpawnEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "spawn"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.SpawnEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "contact"
 ---@param handler fun(e: sunder.ContactEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "contact"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.ContactEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "beforeDamage"
 ---@param handler fun(e: sunder.BeforeDamageEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "beforeDamage"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.BeforeDamageEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "damage"
 ---@param handler fun(e: sunder.DamageEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "damage"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.DamageEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "impact"
 ---@param handler fun(e: sunder.ImpactEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "impact"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.ImpactEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "heal"
 ---@param handler fun(e: sunder.HealEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "heal"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.HealEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "break"
 ---@param handler fun(e: sunder.BreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "break"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.BreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "jointBreak"
 ---@param handler fun(e: sunder.JointBreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "jointBreak"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.JointBreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "bondBreak"
 ---@param handler fun(e: sunder.BondBreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "bondBreak"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.BondBreakEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "sever"
 ---@param handler fun(e: sunder.SeverEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "sever"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.SeverEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "weld"
 ---@param handler fun(e: sunder.WeldEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "weld"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.WeldEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "collapse"
 ---@param handler fun(e: sunder.CollapseEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "collapse"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.CollapseEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "destroyed"
 ---@param handler fun(e: sunder.DestroyedEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "destroyed"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.DestroyedEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "spew"
 ---@param handler fun(e: sunder.SpewEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "spew"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.SpewEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "wound"
 ---@param handler fun(e: sunder.WoundEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "wound"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.WoundEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "roundHit"
 ---@param handler fun(e: sunder.RoundHitEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "roundHit"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.RoundHitEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "blast"
 ---@param handler fun(e: sunder.BlastEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "blast"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.BlastEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "action"
 ---@param handler fun(e: sunder.ActionEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "action"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.ActionEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "choose"
+---@param handler fun(e: sunder.ChooseEvent)
+---@return sunder.Subscription
+function sunder.on(event, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event "choose"
+---@param filter table<string, any>
+---@param handler fun(e: sunder.ChooseEvent)
+---@return sunder.Subscription
+function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "click"
 ---@param handler fun(e: sunder.ClickEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "click"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.ClickEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "finish"
 ---@param handler fun(e: sunder.FinishEvent)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event "finish"
 ---@param filter table<string, any>
 ---@param handler fun(e: sunder.FinishEvent)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event string
 ---@param handler fun(e: any)
 ---@return sunder.Subscription
 function sunder.on(event, handler) end
 
----Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 ---@param event string
 ---@param filter table<string, any>
 ---@param handler fun(e: any)
 ---@return sunder.Subscription
 function sunder.on(event, filter, handler) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event string
+---@param task string
+---@param data? any
+---@return sunder.Subscription
+function sunder.on(event, task, data) end
+
+---Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
+---@param event string
+---@param filter table<string, any>
+---@param task string
+---@param data? any
+---@return sunder.Subscription
+function sunder.on(event, filter, task, data) end
 
 ---Raises an event, which is heard as `mod:event`. A record's fields become the event's, and any other data is its field `data`. The data is copied.
 ---@param event string
 ---@param data? any
 function sunder.emit(event, data) end
 
----Calls `task` once, in the tick nearest to that time and at the earliest in the next.
+---Calls `task` once, in the tick nearest to that time and at the earliest in the next. It is a function, or the name of a task, which is called with `data`.
 ---@param seconds number
----@param task sunder.Task
+---@param task sunder.Task|string
+---@param data? any
 ---@return sunder.Subscription
-function sunder.after(seconds, task) end
+function sunder.after(seconds, task, data) end
 
 ---Calls `task` again and again, at most once a tick.
 ---@param seconds number
----@param task sunder.Task
+---@param task sunder.Task|string
+---@param data? any
 ---@return sunder.Subscription
-function sunder.every(seconds, task) end
+function sunder.every(seconds, task, data) end
 
 ---Seconds simulated so far.
 ---@return number
@@ -1588,6 +1813,17 @@ function sunder.press(action, down) end
 ---@return vector?
 function sunder.aim() end
 
+---The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
+---@param key string
+---@param initial? any
+---@return any
+function sunder.keep(key, initial) end
+
+---Names a function, at a file's top level. Timers and handlers that are given the name are kept in a save.
+---@param name string
+---@param task any
+function sunder.task(name, task) end
+
 ---Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
 ---@param id string
 ---@param text? string|number
@@ -1601,6 +1837,10 @@ function sunder.camera(def) end
 ---Chooses what surrounds the scene.
 ---@param name "day"|"dusk"|"space"
 function sunder.sky(name) end
+
+---Colours the parts of `loadBearing` bodies by their share of their limit, or stops. The player can switch it too.
+---@param on boolean
+function sunder.heatMap(on) end
 
 ---Changes how a part, or every part of a body, looks. A dead target is left as it is.
 ---@param target sunder.Body|sunder.Part
@@ -1627,6 +1867,14 @@ function sunder.emitter(part, key, def) end
 ---@param def sunder.StainDef
 function sunder.stain(def) end
 
+---Plays a sound once. A run with no window or no speakers only lists it.
+---@param def sunder.SoundDef
+function sunder.sound(def) end
+
+---The sounds that have begun in this tick, for tests. Those of impacts and breaks are added at its end.
+---@return sunder.Heard[]
+function sunder.sounds() end
+
 ---Displaces the camera for one tick, in metres.
 ---@param offset sunder.VectorLike
 function sunder.shake(offset) end
@@ -1638,6 +1886,27 @@ function sunder.hitStop(ticks) end
 ---How many particles there are in the bursts that are still showing.
 ---@return integer
 function sunder.particleCount() end
+
+---Shows or changes a menu, or with nil removes it. `choose` calls it `mod:id`.
+---@param id string
+---@param def? sunder.MenuDef
+function sunder.menu(id, def) end
+
+---Keeps the left button for actions bound to `mouseLeft`: it then neither orbits nor raises `click`.
+---@param taken boolean
+function sunder.takePointer(taken) end
+
+---Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
+---@param speed number
+function sunder.setPace(speed) end
+
+---What was last given to `setPace`; at first 1.
+---@return number
+function sunder.pace() end
+
+---Opens or closes the inspector of the part under the pointer. The player can switch it too.
+---@param open boolean
+function sunder.inspector(open) end
 
 ---A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
 ---@param form any
@@ -1681,6 +1950,10 @@ function sunder.use(id) end
 ---The ids of the loaded mods, in load order.
 ---@return string[]
 function sunder.mods() end
+
+---The glTF, OBJ and MagicaVoxel files of every loaded mod, for `spawnFrom`.
+---@return sunder.ModelFile[]
+function sunder.models() end
 
 ---The value of one of the mod's own settings, or with `"other.id"` of another mod's.
 ---@param id string
@@ -1743,6 +2016,10 @@ function step(ticks) end
 ---@param expected number|sunder.VectorLike
 ---@param tolerance? number
 function near(actual, expected, tolerance) end
+
+---Does what a player would with the pointer, a key or a menu. Handlers hear of it in the next `step`.
+---@param def sunder.InputDef
+function input(def) end
 
 ---Stages a scenario in the test's world and runs its script. Call it before the first `step`.
 ---@param id string

@@ -86,10 +86,6 @@ fn write(source: &Mod, out: &Path) -> Result<(), Diagnostic> {
     if out.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(failed(io::Error::other("it is not a file")).help("give `--out` a name that ends in .zip"));
     }
-    let folder = std::path::absolute(out).map_err(failed)?.with_file_name("");
-    // Made like any other file, since a temporary one could be read by its owner alone.
-    let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).map_err(failed)?;
-    sunder_content::pack(source, BufWriter::new(file.as_file()))?;
-    file.as_file().sync_all().map_err(failed)?;
-    file.persist(out).map(drop).map_err(|refused| failed(refused.error))
+    let fill = |file: &std::fs::File| sunder_content::pack(source, BufWriter::new(file)).map_err(io::Error::other);
+    sunder_content::write_atomically_with(out, fill).map_err(|error| error.downcast().unwrap_or_else(failed))
 }

@@ -11,12 +11,16 @@ mod hints;
 mod host;
 pub mod limits;
 mod loan;
+mod save;
 mod syntax;
 mod testing;
 mod vm;
 
 pub use api::api_files;
+pub use bind::game::{GameCall, GameCode, GameFunction, GameModel, Lent};
 pub use data::LuaData;
-pub use host::{Host, ProfileRow};
+pub use host::{Host, ProfileRow, Trace};
+pub use loan::read_only;
+pub use save::Save;
 pub use syntax::check;
 pub use testing::{TestResult, run_tests};

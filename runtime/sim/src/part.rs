@@ -71,7 +71,7 @@ impl Part {
             role: Role::Whole,
             shape: kind.shape.clone(),
             pose: placed.pose,
-            kg: Part::natural_mass(kind),
+            kg: kind.natural_mass(),
             anchored: placed.anchored,
             durability: kind.durability.clone(),
             hardiness: 1.0,
@@ -109,10 +109,6 @@ impl Part {
 
     pub(crate) fn placed(&self) -> Placed<'_> {
         Placed { shape: &self.shape, pose: self.pose, links: &self.kind.links, exits: &[] }
-    }
-
-    pub(crate) fn natural_mass(kind: &PartKind) -> f32 {
-        kind.mass.unwrap_or(kind.shape.volume() * kind.material.density)
     }
 
     /// The body it belongs to.

@@ -5,6 +5,7 @@ use sunder_core::{Aabb, Mass, chunks};
 
 use crate::handle::Slots;
 use crate::index::build_tree;
+use crate::save::{Packer, Restored, Stow, Unpacker};
 use crate::{Part, PartId};
 
 /// Parts in one chunk. Removing a part merges only its own chunk's boxes again.
@@ -156,5 +157,18 @@ impl Structure {
         let mut totals = Totals::default();
         self.members().for_each(|id| totals.count(&parts[id], 1));
         (self.totals, self.heaviest) = (totals, totals.mass.kg());
+    }
+}
+
+/// Only the members are stored. A load makes the rest with [`Structure::new`], once it has checked them.
+impl Stow for Structure {
+    type Stored = Vec<PartId>;
+
+    fn stow(&self, _: &mut Packer) -> Vec<PartId> {
+        self.members().collect()
+    }
+
+    fn restore(members: Vec<PartId>, _: &mut Unpacker) -> Restored<Structure> {
+        Ok(Structure { rows: members.into_iter().map(Some).collect(), ..Structure::default() })
     }
 }

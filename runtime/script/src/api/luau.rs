@@ -73,5 +73,7 @@ fn on(api: &Api) -> String {
         ["", "filter: { [string]: any }, "]
             .map(|filter| format!("((event: {name}, {filter}handler: (e: {class}) -> ()) -> SunderSubscription)"))
     });
-    forms.collect::<Vec<_>>().join("\n\t\t& ")
+    let named = ["", "filter: { [string]: any }, "]
+        .map(|filter| format!("((event: string, {filter}task: string, data: any?) -> SunderSubscription)"));
+    forms.chain(named).collect::<Vec<_>>().join("\n\t\t& ")
 }

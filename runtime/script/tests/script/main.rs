@@ -10,6 +10,7 @@ mod guards;
 mod mistakes;
 mod modules;
 mod reload;
+mod saves;
 mod scripts;
 mod solids;
 mod testing;

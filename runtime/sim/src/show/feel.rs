@@ -105,3 +105,11 @@ impl Sim {
         if tick == self.tick { ticks } else { 0 }
     }
 }
+
+crate::save::stored! { Feel as StoredFeel {
+    stains: VecDeque<Stain>,
+    stained: u64,
+} rebuilt {
+    shake: Default::default(),
+    stop: Default::default(),
+} check |feel, _| feel.stains.len() <= limits::STAINS }

@@ -108,3 +108,17 @@ impl Sim {
         }
     }
 }
+
+crate::save::stored! { Scars as StoredScars {
+    heat: f32,
+    since: u64,
+    volume: f32,
+    dents: Vec<Dent>,
+} check |scars, cx| scars.since <= cx.tick && scars.heat.is_finite() && scars.volume.is_finite() }
+
+crate::save::stored! { Dent as StoredDent {
+    at: Vec3,
+    direction: Vec3,
+    radius: f32,
+    depth: f32,
+}}

@@ -212,3 +212,10 @@ impl Sim {
 fn middle(size: Vec3) -> f32 {
     size.x.min(size.y).max(size.x.max(size.y).min(size.z))
 }
+
+crate::save::stored! { Books as StoredBooks {
+    glowing: bool,
+} rebuilt {
+    open: BTreeMap::new(),
+    met: BTreeSet::new(),
+}}
