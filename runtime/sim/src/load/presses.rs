@@ -18,6 +18,8 @@ const GREATEST: f32 = 1e15;
 /// is followed at this share of the usual rate, while it stays between these shares of what it was.
 const STEADYING: f32 = 0.25;
 const STEADY: (f32, f32) = (0.3, 1.5);
+/// The share by which what is felt may still lag when its bodies fall asleep.
+const CATCH_UP: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
@@ -161,7 +163,12 @@ impl Presses {
             }
             let (now, felt) = (press.latest.force.length(), press.smooth.0.force.length());
             let is_steady = is_free && !press.patches.is_empty() && (STEADY.0 * felt..STEADY.1 * felt).contains(&now);
-            press.feel(source, if is_steady { rate * STEADYING } else { rate });
+            if !press.resting {
+                press.feel(source, if is_steady { rate * STEADYING } else { rate });
+            } else if (now - felt).abs() < CATCH_UP * felt {
+                // The last tick before sleep may have been a lopsided one, so only its size is trusted.
+                press.smooth.0 = press.smooth.0.scaled(now / felt);
+            }
             let size = press.smooth.0.size(band.length);
             if !goes_on && size <= band.floor.max(band.share * press.taken.0.size(band.length)) {
                 press.smooth = (press.latest, Footprint::default());
@@ -212,10 +219,7 @@ impl Presses {
 
     /// Whether the frame has every load as it will stay.
     pub fn are_calm(&self, band: Band) -> bool {
-        self.0.iter().all(|(&source, press)| {
-            let last = || (press.latest, Footprint::new(source, &press.patches, 1.0));
-            press.resting && !press.fresh && !press.differs(&last(), band)
-        })
+        self.0.values().all(|press| press.resting && !press.fresh && !press.differs(&press.smooth, band))
     }
 
     /// Follows the loss of nodes. A load that was mostly on what `left` goes with it, and the rest shrink to `share`.
