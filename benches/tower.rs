@@ -13,6 +13,8 @@ const AVIAN: [&str; 2] = ["finding contacts", "solver"];
 /// Ticks in which the loads of a standing tower must have been solved.
 const PATIENCE: usize = 20_000;
 
+type Settings<'a> = &'a [(&'a str, &'a str)];
+
 struct Scene {
     world: Simulation,
     host: Rc<Host>,
@@ -20,7 +22,7 @@ struct Scene {
     parts: usize,
 }
 
-fn stage(settings: &[(&str, &str)]) -> Scene {
+fn stage(settings: Settings) -> Scene {
     let settings = settings.iter().map(|(name, value)| (format!("structures.{name}"), (*value).into())).collect();
     let loaded = sunder::load(&Search { built_in: sunder::built_in_mods(), settings, ..Search::default() });
     assert!(!loaded.failed(), "{:?}", loaded.diagnostics);
@@ -52,7 +54,7 @@ fn peak_memory() -> Option<u64> {
     Some(kilobytes.parse::<u64>().ok()? * 1024 / 1_000_000)
 }
 
-fn collapse(name: &str, settings: &[(&str, &str)]) {
+fn collapse(name: &str, settings: Settings) {
     let Scene { mut world, host, ticks, parts } = stage(settings);
     let (mut times, mut most) = (Vec::new(), [0; 4]);
     for _ in 0..ticks {
@@ -76,7 +78,7 @@ fn collapse(name: &str, settings: &[(&str, &str)]) {
     }
 }
 
-fn standing(name: &str, settings: &[(&str, &str)]) {
+fn standing(name: &str, settings: Settings) {
     let Scene { mut world, host, parts, .. } = stage(&[settings, &[("towerFuse", "3600")]].concat());
     let tower = world.sim().find("tower").expect("the script spawns it");
     let solving = (0..PATIENCE).position(|_| {
@@ -98,16 +100,17 @@ fn main() {
     }
     let tenfold = [("towerBays", "24")];
     // The smallest comes first, since the peak of memory is the process's.
-    let scenes: [(&str, fn(&str, &[(&str, &str)]), &[(&str, &str)]); 5] = [
-        ("tower", collapse, &[]),
-        ("standing", standing, &[]),
-        ("standing, ten times", standing, &tenfold),
-        ("tower, ten times", collapse, &tenfold),
-        ("tower, no governor", collapse, &[("towerGovernor", "false")]),
-    ];
-    for (name, scene, settings) in scenes {
+    let run = |name: &str, scene: fn(&str, Settings), settings: Settings| {
         if filter.as_ref().is_none_or(|filter| name.contains(filter)) {
             scene(name, settings);
         }
+    };
+    run("tower, governed", collapse, &[]);
+    run("standing", standing, &[]);
+    run("standing, ten times", standing, &tenfold);
+    run("tower, ten times", collapse, &tenfold);
+    // It takes minutes, so it runs only when asked for.
+    if filter.is_some() {
+        run("no governor", collapse, &[("towerGovernor", "false")]);
     }
 }

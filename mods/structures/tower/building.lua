@@ -98,8 +98,8 @@ function building.spawn(plan)
     end
     return sunder.spawn {
         name = "tower", parts = parts, bonds = "faces", loadBearing = true,
-        severKick = 1, pieces = 3, maxGenerations = 1, debrisLifetime = math.huge,
-        damageThreshold = 100, markMinRadius = 5,
+        severKick = 3, friction = 0.35, pieces = 3, maxGenerations = 1, debrisLifetime = math.huge,
+        damageThreshold = 3000, markMinRadius = 5,
     }
 end
 

@@ -3,9 +3,9 @@
 local tally = sunder.keep("towerTally", { parts = 0, overloaded = 0 })
 
 sunder.on("break", function() tally.parts += 1 end)
-sunder.on("bondBreak", function(e)
-    if e.mode ~= "strength" then tally.overloaded += 1 end
-end)
+for _, mode in ipairs { "tension", "crushing", "shear", "buckling", "backBreak" } do
+    sunder.on("bondBreak", { mode = mode }, function() tally.overloaded += 1 end)
+end
 
 sunder.every(0.25, function()
     local work = sunder.workload()

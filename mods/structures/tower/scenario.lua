@@ -7,7 +7,7 @@ local DELAY = 0.12
 -- Concrete is this much stronger under a sudden load than under a slow one.
 local RATE_EFFECT = 1.2
 -- The share of a charge that gets through the mats around its column.
-local MATS = 0.05
+local MATS = 0.02
 
 local bays = math.floor(sunder.setting("towerBays"))
 local plan = { wide = bays, deep = math.max(2, math.round(bays * 5 / 7)), storeys = math.floor(sunder.setting("towerStoreys")) }
@@ -40,7 +40,7 @@ for i = 0, plan.wide do
         for j = 0, plan.deep do
             if not isCore(i, j) then
                 local position = building.foot(plan, i, j, 0) + vector.create(0.3, 1.5, 0)
-                sunder.blast { position = position, radius = 1.8, force = 2e7 }
+                sunder.blast { position = position, radius = 1.8, force = 6e7 }
             end
         end
     end)

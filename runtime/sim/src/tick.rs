@@ -86,7 +86,7 @@ pub fn tick(world: &mut World) {
     }
     sim.tick += 1;
     (sim.spawns_this_tick, sim.overlaps_this_tick) = (0, 0);
-    sim.queue().emits_this_tick = 0;
+    sim.queue().begin_tick();
     lap(world, "events");
 
     let mut sim = world.resource_mut::<Sim>();
@@ -126,9 +126,6 @@ pub fn tick(world: &mut World) {
     sim.advance_show();
     sim.release_dead();
     lap(world, "events");
-    if crate::governor::knob("TRACE", 0.0) > 0.0 {
-        eprintln!("TRACE {:?} {:?}", world.resource::<Phases>().totals.iter().map(|it| (it.0, it.1.as_micros())).collect::<Vec<_>>(), world.resource::<Sim>().workload());
-    }
 }
 
 impl Sim {

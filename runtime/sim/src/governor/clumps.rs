@@ -8,7 +8,9 @@ use sunder_core::Rng;
 use crate::{BodyId, BondId, PartId, Sim};
 
 /// Pressure makes clumps up to this many times `clumpParts`.
-const COARSEST: f32 = 16.0;
+const COARSEST: f32 = 8.0;
+/// A body of more than this many times `clumpParts` is larger than any clump.
+const CLUMPS: f32 = 2.0 * COARSEST;
 /// A clump has between these shares of the mean number of parts.
 const VARIETY: (f32, f32) = (0.5, 1.5);
 
@@ -16,7 +18,7 @@ impl Sim {
     /// The mean number of parts in a clump of this body.
     pub(super) fn grain(&self, id: BodyId) -> f32 {
         let pressure = self.pressure();
-        self.tuned(id, Key::ClumpParts) * (pressure * pressure).clamp(1.0, COARSEST)
+        self.tuned(id, Key::ClumpParts) * (pressure * pressure.sqrt()).clamp(1.0, COARSEST)
     }
 
     /// Whether loads, and collisions with its like, leave a body as it is. Pieces that a hit would wear down or
@@ -43,13 +45,26 @@ impl Sim {
         spared[0] && (spared[1] || self.bodies[b].invulnerable()) || spared[1] && self.bodies[a].invulnerable()
     }
 
+    /// Whether a loose body is a large wreck, which passes through the small pieces while it breaks up, or is one of
+    /// those; `None` if neither. Pieces that it could press on would stop under it and break it far above the ground.
+    pub(crate) fn ploughs(&self, id: BodyId) -> Option<bool> {
+        let body = &self.bodies[id];
+        (self.is_engaged() && self.is_loose(id) && !body.standing.kept).then(|| self.is_large(id))
+    }
+
+    /// Whether a body is still a structure, and not a piece.
+    pub(super) fn is_large(&self, id: BodyId) -> bool {
+        self.bodies[id].structure.totals.parts as f32 > CLUMPS * self.tuned(id, Key::ClumpParts)
+    }
+
     /// The bonds that go when a part comes off: its own, or those around its clump.
     pub(crate) fn bonds_around(&mut self, part: PartId) -> Vec<BondId> {
-        if !self.rations(self.parts[part].body) || self.parts[part].anchored {
-            return self.bonds_of(part).to_vec();
-        }
         if self.governor.clumped.contains(&part) {
             return Vec::new();
+        }
+        self.governor.unborn += 1;
+        if !self.rations(self.parts[part].body) || self.parts[part].anchored {
+            return self.bonds_of(part).to_vec();
         }
         let clump = self.grow_clump(part);
         self.governor.clumped.extend(&clump);
@@ -61,6 +76,7 @@ impl Sim {
     /// The splitter is about to make bodies of the clumps.
     pub(crate) fn forget_clumps(&mut self) {
         self.governor.clumped.clear();
+        self.governor.unborn = 0;
     }
 
     /// The nearest parts of the same section and material that can be reached from `first`. A floor so breaks into

@@ -71,7 +71,7 @@ impl Sim {
     /// Far over budget, retires the smallest debris that is awake and whose events have been delivered.
     pub(super) fn shed_overload(&mut self) {
         let governor = &self.governor;
-        let awake = (governor.awake + (self.births - governor.counted_at) as usize) as f32;
+        let awake = (governor.awake + (self.births - governor.counted_at) as usize).min(self.living.len()) as f32;
         let over = self.crowding().max(awake / self.constant(Key::AwakeBudget)) / OVERLOAD;
         if over <= 1.0 || self.pieces.is_empty() {
             return;

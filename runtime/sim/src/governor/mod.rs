@@ -6,11 +6,13 @@ mod clumps;
 mod dust;
 mod rubble;
 
+use std::collections::BTreeSet;
+
 use sunder_content::Key;
 
 pub(crate) use rubble::Bearing;
 
-use crate::{BodyId, Sim};
+use crate::{BodyId, PartId, Sim};
 
 /// Ticks for which it stays at work after the counts are back within their budgets, so that the last pieces settle.
 const LINGER: u64 = 300;
@@ -54,7 +56,9 @@ pub(crate) struct Governor {
     engaged_until: u64,
     heap: rubble::Heap,
     /// Parts that have come off in a clump whose body is still to be born.
-    clumped: std::collections::BTreeSet<crate::PartId>,
+    clumped: BTreeSet<PartId>,
+    /// Those clumps, and the parts that have come off alone.
+    unborn: usize,
 }
 
 crate::save::stored! { Standing as StoredStanding {} optional {
@@ -73,12 +77,16 @@ crate::save::stored! { Governor as StoredGovernor {} optional {
 } rebuilt {
     began_at: None,
     clumped: Default::default(),
+    unborn: 0,
 }}
 
 impl Sim {
     /// Holds what a save says of the governor against the bodies.
     pub(crate) fn check_governor(&self) -> crate::save::Restored<()> {
-        crate::save::require(self.governor.counted_at <= self.births && self.is_heap_sound(), "the rubble is out of place")
+        crate::save::require(
+            self.governor.counted_at <= self.births && self.is_heap_sound(),
+            "the rubble is out of place",
+        )
     }
 
     /// The work that the physics did in the last tick.
@@ -94,7 +102,8 @@ impl Sim {
     }
 
     fn pressure(&self) -> f32 {
-        let births = self.governor.began_at.map_or(self.governor.births, |began| (self.births - began) as usize);
+        let Governor { births, began_at, unborn, .. } = self.governor;
+        let births = began_at.map_or(births, |began| (self.births - began) as usize + unborn);
         self.crowding().max(births as f32 / self.constant(Key::BirthBudget))
     }
 
@@ -133,11 +142,4 @@ impl Sim {
             self.governor.engaged_until = self.tick + LINGER;
         }
     }
-}
-
-pub(crate) fn knob(name: &'static str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
 }

@@ -6,33 +6,37 @@ use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::Key;
 
-use super::knob;
 use crate::damage::Touch;
 use crate::{BodyId, DT, Sim};
 
 /// A face holds a piece up if the cosine between it and the level is above this.
 const UPHOLDING: f32 = 0.3;
+/// A face that presses down on a piece pushes it aside too, unless that cosine is above this.
+const LEVEL: f32 = 0.7;
 /// A footing is lost when the matter under it is this much farther off than it was, m.
 const FOOTING: f32 = 0.03;
 /// The share of a piece's mean speed that each tick renews.
 const RENEWAL: f32 = 0.3;
-/// A body of more clumps than this is still a structure, with loads to bear, and only sleeps.
-const CLUMPS: f32 = 8.0;
+/// The factor on `settleSpeed` for a piece that is not held up on all sides.
+const TIPPING: f32 = 0.2;
 /// The least and the greatest factor that pressure puts on `settleSpeed`.
-const HASTE: (f32, f32) = (0.5, 40.0);
+const HASTE: (f32, f32) = (1.0, 6.0);
+/// That factor is the pressure to this power, so that a little too much is answered firmly.
+const STEEPNESS: f32 = 6.0;
+/// The fastest that a piece leaves a heap upward, m/s. The solver shoots out the light ones that heavy ones land on.
+const REBOUND: f32 = 3.0;
 /// Pieces that are let go in a tick even when there is no room for them.
 const TRICKLE: usize = 4;
 
 /// A patch in which two bodies pressed on each other in the last step.
-#[derive(Clone, Copy)]
 pub(crate) struct Bearing {
     pub bodies: [BodyId; 2],
     /// From the first body to the second.
     pub normal: Vec3,
-    pub point: Vec3,
+    /// Never empty.
+    pub points: SmallVec<[Vec3; 4]>,
     /// As the solver reports it, N·s.
     pub impulse: f32,
-    pub corners: usize,
 }
 
 #[derive(Clone)]
@@ -74,9 +78,18 @@ impl Heap {
 #[derive(Default)]
 struct Support {
     footings: SmallVec<[(BodyId, Vec3); 4]>,
-    corners: usize,
-    /// Something lies on it that is too heavy for the solver to hold up with it.
-    pressed: bool,
+    /// One bit for each of eight level directions from its centre in which something holds it up.
+    sides: u8,
+    /// Something that is not the governor's is pushing it aside.
+    shoved: bool,
+}
+
+/// The level directions, as in `Support::sides`, in which points lie from a body's centre.
+fn sides(center: Vec3, down: Vec3, points: &[Vec3]) -> u8 {
+    let (x, y) = down.any_orthonormal_pair();
+    let ways = [x, x + y, y, y - x, -x, -x - y, -y, x - y];
+    let reached = |way: Vec3| points.iter().any(|&point| (point - center).dot(way) > 0.0);
+    ways.into_iter().fold(0, |sides, way| sides << 1 | u8::from(reached(way)))
 }
 
 impl Sim {
@@ -93,7 +106,7 @@ impl Sim {
 
     /// Lets go of rubble that is being pushed aside, and makes rubble of the pieces that lie still enough.
     pub(crate) fn settle_rubble(&mut self, bearings: &[Bearing]) {
-        let (engaged, ratio) = (self.is_engaged(), self.constant(Key::CrushRatio) * knob("PRESS", 0.2));
+        let engaged = self.is_engaged();
         let mut supports: BTreeMap<BodyId, Support> = BTreeMap::new();
         for bearing in bearings {
             let [a, b] = bearing.bodies;
@@ -103,37 +116,52 @@ impl Sim {
                     continue;
                 }
                 let gravity = self.gravity_on(body);
-                let upheld = toward.dot(gravity.normalize_or_zero());
+                let down = gravity.normalize_or_zero();
+                let upheld = toward.dot(down);
+                let is_shoved = upheld > -LEVEL && !other.is_held() && !self.is_loose(other_id);
                 if body.standing.rubble {
-                    let aside = upheld > -0.7 && bearing.impulse > body.mass() * gravity.length() * DT;
-                    if aside && !self.is_loose(other_id) {
+                    if is_shoved && bearing.impulse > body.mass() * gravity.length() * DT {
                         self.touch(id, |stale| stale.velocity = true);
                     }
-                } else if engaged && other.is_held() && upheld > UPHOLDING {
+                } else if engaged && (is_shoved || upheld > UPHOLDING) {
                     let support = supports.entry(id).or_default();
-                    support.footings.push((other_id, bearing.point));
-                    support.corners += bearing.corners;
-                } else if engaged && !other.is_held() && other.mass() > body.mass() * ratio && upheld < -UPHOLDING {
-                    supports.entry(id).or_default().pressed |= self.is_loose(other_id);
+                    support.shoved |= is_shoved;
+                    if !is_shoved {
+                        support.sides |= sides(body.center(), down, &bearing.points);
+                    }
+                    support.footings.extend(other.is_held().then_some((other_id, bearing.points[0])));
                 }
             }
         }
-        let haste = libm::powf(self.crowding(), knob("HASTE", 6.0)).clamp(HASTE.0, HASTE.1);
+        let haste = libm::powf(self.crowding(), STEEPNESS).clamp(HASTE.0, HASTE.1);
         for (id, support) in supports {
-            let body = &self.bodies[id];
-            let small = body.structure.totals.parts as f32 <= CLUMPS * self.grain(id);
-            if support.footings.is_empty() || !small || !self.is_loose(id) {
+            if support.shoved || self.is_large(id) || !self.is_loose(id) {
                 continue;
             }
+            self.deaden(id);
+            if support.footings.is_empty() {
+                continue;
+            }
+            let body = &self.bodies[id];
             let speed = body.velocity.length() + body.spin.length() * body.bounds().half_extents().length();
-            // One that balances on a corner or an edge must be stiller, or it would be caught as it begins to tip.
-            let limit = self.tuned(id, Key::SettleSpeed) * haste * if support.corners < 3 { 0.25 } else { 1.0 };
+            // One that could tip must be far stiller, or the heap would grow ledges and spires.
+            let haste = if support.sides == u8::MAX { haste } else { haste * TIPPING };
+            let limit = self.tuned(id, Key::SettleSpeed) * haste;
             let before = body.standing.stir.unwrap_or(speed + 1.0);
             let stir = before + (speed - before) * RENEWAL;
             self.bodies[id].standing.stir = Some(stir);
-            if stir.max(speed) < limit || support.pressed && !self.bodies[id].standing.kept {
+            if stir.max(speed) < limit {
                 self.lay_down(id, &support.footings);
             }
+        }
+    }
+
+    fn deaden(&mut self, id: BodyId) {
+        let body = &self.bodies[id];
+        let down = self.gravity_on(body).normalize_or_zero();
+        let rise = -body.velocity.dot(down);
+        if rise > REBOUND && !body.standing.kept {
+            self.accelerate(id, down * (rise - REBOUND), body.spin * (REBOUND / rise - 1.0));
         }
     }
 

@@ -266,12 +266,7 @@ impl Sim {
             }
         }
         answered.into_iter().for_each(|id| self.give_way(id));
-        self.loads
-            .busy
-            .clone()
-            .into_iter()
-            .filter(|_| crate::governor::knob("PUNCH", 1.0) > 0.0)
-            .for_each(|id| self.punch(id));
+        self.loads.busy.clone().into_iter().for_each(|id| self.punch(id));
     }
 
     /// Ends a busy body's tick, and tells whether it can be left alone.

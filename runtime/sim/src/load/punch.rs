@@ -25,7 +25,8 @@ impl Sim {
     pub(super) fn punch(&mut self, id: BodyId) {
         let (Some(body), Some(bearing)) = (self.bodies.get(id), self.loads.bearings.get(&id)) else { return };
         let parts = body.structure.totals.parts;
-        if !body.alive || body.is_static() || parts < LARGE {
+        // One that has lost parts in this step has had its momentum back for those.
+        if !body.alive || body.is_static() || parts < LARGE || body.stale.shape {
             return;
         }
         let (mut faults, mut refunds) = (Vec::new(), Vec::new());

@@ -7,6 +7,9 @@ use super::contacts::owners;
 use crate::Sim;
 use crate::governor::Bearing;
 
+/// A corner this near to what is under it holds a piece up, m.
+const NEAR: f32 = 0.03;
+
 pub(super) fn report(graph: &ContactGraph, sim: &mut Sim, mirror: &Mirror) {
     let patches = graph.iter_active().flat_map(|pair| &pair.manifolds).filter(|patch| !patch.points.is_empty());
     sim.count_work(mirror.awake, patches.count());
@@ -17,10 +20,12 @@ pub(super) fn report(graph: &ContactGraph, sim: &mut Sim, mirror: &Mirror) {
     for pair in graph.iter_active().filter(|pair| !pair.manifolds.is_empty()) {
         let Some(bodies) = owners(mirror, pair) else { continue };
         for manifold in &pair.manifolds {
-            let pressing = || manifold.points.iter().filter(|point| point.normal_impulse > 0.0);
-            if let Some(first) = pressing().next() {
-                let (impulse, corners) = (manifold.total_normal_impulse(), pressing().count());
-                bearings.push(Bearing { bodies, normal: manifold.normal, point: first.point, impulse, corners });
+            let impulse = manifold.total_normal_impulse();
+            if impulse > 0.0 {
+                let near =
+                    manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -NEAR);
+                let points = near.map(|point| point.point).collect();
+                bearings.push(Bearing { bodies, normal: manifold.normal, points, impulse });
             }
         }
     }

@@ -58,6 +58,7 @@ pub(super) fn update(world: &mut World, sim: &mut Sim, mirror: &mut Mirror, id: 
     let Some(body) = sim.bodies.get_mut(id).filter(|body| body.alive) else { return };
     let (stale, stale_chunks) = (std::mem::take(&mut body.stale), std::mem::take(&mut body.structure.stale_chunks));
     let body = &sim.bodies[id];
+    let is_reshaped = stale.shape || !mirror.twins.contains_key(&id);
     let twin = match mirror.twins.get_mut(&id) {
         Some(twin) => {
             if stale.pose {
@@ -82,6 +83,9 @@ pub(super) fn update(world: &mut World, sim: &mut Sim, mirror: &mut Mirror, id: 
         wake(world, twin.entity);
         set_velocity(world, twin.entity, body.velocity, body.spin);
         twin.colliders.look_ahead(world, body.velocity * DT);
+    }
+    if is_reshaped {
+        super::layers::assign(world, sim, mirror, id);
     }
 }
 

@@ -7,6 +7,7 @@ mod contacts;
 mod crowding;
 mod guests;
 mod joints;
+mod layers;
 mod loads;
 mod readback;
 mod shared;
@@ -60,6 +61,8 @@ struct Mirror {
     accelerated: BTreeSet<BodyId>,
     carried: Vec<readback::Carried>,
     guests: guests::Guests,
+    /// Wrecks that pass through loose pieces, and until when.
+    ploughing: BTreeMap<BodyId, u64>,
     falls: Vec<crate::damage::Fall>,
     /// Bodies that were awake after the last step.
     awake: usize,
@@ -119,6 +122,7 @@ pub(crate) fn push(world: &mut World) {
         // avian finds a contact to remove by walking from the newest, so the newest bodies go first.
         leaving.into_iter().rev().for_each(|id| bodies::remove(world, mirror, id));
         stale.into_iter().for_each(|id| bodies::update(world, sim, mirror, id));
+        layers::restore(world, sim, mirror);
         joints::attach(world, sim, mirror);
         bodies::accelerate(world, sim, mirror);
     });

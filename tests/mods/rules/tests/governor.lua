@@ -134,7 +134,7 @@ end)
 
 test("a ball knocks rubble loose, and momentum is kept", function()
 	local top = stack()[3]
-	local ball = kit.ball { position = { -1, 2.3, 0 }, velocity = { 20, 0, 0 }, mass = 100, friction = 0 }
+	local ball = kit.ball { shape = { sphere = 0.1 }, position = { -1, 2.25, 0 }, velocity = { 20, 0, 0 }, mass = 100, friction = 0 }
 	step(3)
 	assert(not top.rubble)
 	near(ball.velocity.x, 10, 1)
@@ -216,4 +216,13 @@ test("bodies that are put inside each other are thinned out before they collide,
 	for i, rod in ipairs(rods) do rod.position, rod.rotation = { 0, i / 100, 0 }, { yaw = i, roll = 0.5 } end
 	step()
 	assert(rods[2000].alive and sunder.workload().awake < 500)
+end)
+
+test("a piece that could tip is not laid down on a ledge", function()
+	budget { awakeBudget = 1 }
+	kit.floor()
+	kit.crate { position = { 0, 0.5, 0 }, static = true }
+	local piece = wreck(0.65, 1.25)
+	step(120)
+	assert(piece.position.y < 0.4, "it hangs over the edge")
 end)

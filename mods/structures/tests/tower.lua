@@ -1,0 +1,31 @@
+local building = require("tower/building")
+
+test("the tower has over 10,000 parts, and stands on columns that bear about what statics gives", function()
+    local plan = { wide = 7, deep = 5, storeys = 16 }
+    local tower = building.spawn(plan)
+    local parts = #tower.parts
+    for _ = 1, 100 do
+        if tower.loadState ~= "solved" then step(5) end
+    end
+    assert(parts > 10000 and #tower.parts == parts and tower.loadState == "solved" and tower.load < 0.5)
+
+    -- Each of the 48 columns has a section of 0.25 m², and bending can only add to the mean.
+    local raft, peak = tower.parts[1], 0
+    local mean = (tower.mass - raft.mass) * 9.81 / (48 * 0.25)
+    for _, bond in ipairs(raft.bonds) do peak += bond.compression / 48 end
+    assert(#raft.bonds == 48 and peak > 0.99 * mean and peak < 1.3 * mean, peak / mean)
+end)
+
+test("the charges bring it down into a heap, within reach of its budgets", function()
+    scenario("tower")
+    local awake = 0
+    for _ = 1, 780 do
+        step()
+        awake = math.max(awake, sunder.workload().awake)
+    end
+    assert(awake < 2 * sunder.get("level", "awakeBudget"), awake)
+    for _, body in ipairs(sunder.bodies()) do
+        assert(body.name or body.center.y > 0 and body.center.y < 18, "a piece is under the ground, or above the heap")
+    end
+    assert(sunder.workload().rubble > 300)
+end)
