@@ -2207,9 +2207,9 @@ declare sunder: {
 	toWorld: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
 	--- A point of the world, in a body's or a part's own frame.
 	toLocal: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
-	--- Gives a body an impulse in N·s, at `point` or else at its centre.
+	--- Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
 	impulse: (body: SunderBody, impulse: SunderVectorLike, point: SunderVectorLike?) -> (),
-	--- Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+	--- Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is it a load.
 	force: (body: SunderBody, force: SunderVectorLike, point: SunderVectorLike?) -> (),
 	--- Turns a body through the next tick with a torque in N·m.
 	torque: (body: SunderBody, torque: SunderVectorLike) -> (),

@@ -1269,13 +1269,13 @@ function sunder.toWorld(target, point) end
 ---@return vector
 function sunder.toLocal(target, point) end
 
----Gives a body an impulse in N·s, at `point` or else at its centre.
+---Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
 ---@param body sunder.Body
 ---@param impulse sunder.VectorLike
 ---@param point? sunder.VectorLike
 function sunder.impulse(body, impulse, point) end
 
----Pushes a body through the next tick with a force in N, at `point` or else at its centre.
+---Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is it a load.
 ---@param body sunder.Body
 ---@param force sunder.VectorLike
 ---@param point? sunder.VectorLike

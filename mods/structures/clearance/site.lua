@@ -72,7 +72,7 @@ local function markPlot(ground)
     local middle, size = (site.LOW + site.HIGH) / 2, site.HIGH - site.LOW
     for side = -0.5, 0.5 do
         for axis, line in ipairs({ vector.create(size.x, 0, 0), vector.create(0, 0, size.z) }) do
-            sunder.prop(ground.parts[1], `{side} {axis}`, {
+            sunder.prop(ground.parts[1], side .. " " .. axis, {
                 shape = { box = line + vector.create(0.35, 0.04, 0.35) }, color = "#f2c230",
                 position = sunder.toLocal(ground, middle + (size - line) * side),
             })

@@ -39,6 +39,7 @@ impl Mass {
     }
 
     /// The tetrahedron of unit density between the origin and a triangle; negative if that faces the origin.
+    #[inline(always)]
     pub(crate) fn tetrahedron([a, b, c]: [DVec3; 3]) -> Self {
         let total = a.dot(b.cross(c)) / 6.0;
         let sum = a + b + c;

@@ -50,19 +50,21 @@ impl Polyhedron {
         let head = |edge: usize| self.vertices[edges[edge].to as usize];
         let broken = |edge: usize| edges[edge].surface == Surface::Cut || edges[edge ^ 1].surface == Surface::Cut;
         // From the head of a half-edge, back along it.
-        let retreat = |edge: usize| {
+        let mut retreats = Vec::with_capacity(edges.len());
+        for edge in (0..edges.len()).step_by(2) {
             let along = head(edge ^ 1) - head(edge);
-            along * (setback * along.length_recip()).min(MOST_OF_EDGE)
-        };
+            let retreat = along * (setback * along.length_recip()).min(MOST_OF_EDGE);
+            retreats.extend([retreat, -retreat]);
+        }
         // A corner is named by the half-edge that ends at it. It leaves a broken edge along its other one.
         let mut before = vec![0; edges.len()];
-        let mut corner = |edge: usize| {
+        let corner = |edge: usize| {
             let next = edges[edge].next as usize;
             before[next] = edge;
-            let step = |along: usize, from: usize| if broken(from) { retreat(along) } else { DVec3::ZERO };
+            let step = |along: usize, from: usize| if broken(from) { retreats[along] } else { DVec3::ZERO };
             head(edge) + (step(edge, next) + step(next ^ 1, edge))
         };
-        let points: Vec<DVec3> = (0..edges.len()).map(&mut corner).collect();
+        let points: Vec<DVec3> = (0..edges.len()).map(corner).collect();
 
         let mut normals = vec![Vec3::ZERO; edges.len()];
         for (face, span) in self.faces().zip(&self.loops) {
@@ -105,12 +107,12 @@ impl Mesh {
     /// the next piece gets the same.
     pub(super) fn add_crumpled(&mut self, face: Face, normal: Vec3, origin: Vec3, finish: Finish) {
         // The corners, then a point inside each edge, then the middle.
-        let mut points: SmallVec<[Vec3; 24]> = face.points().map(|point| point.as_vec3()).collect();
-        let count = points.len();
+        let (mut points, count) = ([Vec3::ZERO; 2 * MOST_CORNERS + 1], face.corners.len());
+        points.iter_mut().zip(face.points()).for_each(|(own, point)| *own = point.as_vec3());
         let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
-        let middle = points.iter().sum::<Vec3>() / count as f32;
+        let middle = points[..count].iter().sum::<Vec3>() / count as f32;
         let (mut nearest, mut farthest) = (f32::INFINITY, f32::MIN_POSITIVE);
-        for (index, &from) in points.iter().enumerate() {
+        for (index, &from) in points[..count].iter().enumerate() {
             let (along, inward) = (points[after(index)] - from, middle - from);
             nearest = nearest.min(along.cross(inward).length_squared() / along.length_squared());
             farthest = farthest.max(inward.length_squared());
@@ -119,42 +121,46 @@ impl Mesh {
         let (rise, frequency) = (SLOPE * finish.roughness * room / 2.0, farthest.sqrt().recip() * 4.0);
         let lifted = |point: Vec3| point + normal * (rise * normal.dot(ripple((point - origin) * frequency)));
         for index in 0..count {
-            points.push(lifted((points[index] + points[after(index)]) / 4.0 + middle / 2.0));
+            points[count + index] = lifted((points[index] + points[after(index)]) / 4.0 + middle / 2.0);
         }
-        points.push(lifted(middle));
-        let facets = (0..count).flat_map(|index| {
+        points[2 * count] = lifted(middle);
+        let points = &points[..=2 * count];
+        let facets = |index: usize| {
             let (next, inner, next_inner) = (after(index), count + index, count + after(index));
             [[index, next, inner], [inner, next, next_inner], [inner, next_inner, 2 * count]]
-        });
-        let vector_area = |[a, b, c]: [usize; 3]| (points[b] - points[a]).cross(points[c] - points[a]);
+        };
 
-        let (first, axes) = (self.positions.len() as u32, texture_axes(normal));
+        let (first, [right, down]) = (self.positions.len() as u32, texture_axes(normal));
         if finish.rounding > 0.0 {
-            let mut normals = SmallVec::<[Vec3; 24]>::from_elem(Vec3::ZERO, points.len());
-            facets.for_each(|facet| {
-                let area = vector_area(facet);
-                facet.iter().for_each(|&point| normals[point] += area);
-                self.indices.extend(facet.map(|point| first + point as u32));
-            });
+            let mut normals = [Vec3::ZERO; 2 * MOST_CORNERS + 1];
+            for index in 0..count {
+                for [a, b, c] in facets(index) {
+                    let area = (points[b] - points[a]).cross(points[c] - points[a]);
+                    (normals[a], normals[b], normals[c]) = (normals[a] + area, normals[b] + area, normals[c] + area);
+                    self.indices.extend_from_slice(&[first + a as u32, first + b as u32, first + c as u32]);
+                }
+            }
             self.positions.extend(points.iter().map(Vec3::to_array));
             // The rim keeps the face's normal, which its bevels start from.
             self.normals.extend(std::iter::repeat_n(normal.to_array(), count));
-            self.normals.extend(normals[count..].iter().map(|sum| sum.normalize_or(normal).to_array()));
+            self.normals.extend(normals[count..points.len()].iter().map(|sum| sum.normalize_or(normal).to_array()));
         } else {
-            facets.for_each(|facet| {
-                self.positions.extend(facet.map(|point| points[point].to_array()));
-                self.normals.extend([vector_area(facet).normalize_or(normal).to_array(); 3]);
-            });
+            for [a, b, c] in (0..count).flat_map(facets) {
+                let (a, b, c) = (points[a], points[b], points[c]);
+                self.positions.extend([a.to_array(), b.to_array(), c.to_array()]);
+                self.normals.extend([(b - a).cross(c - a).normalize_or(normal).to_array(); 3]);
+            }
             self.indices.extend(first..self.positions.len() as u32);
         }
-        let project = |&point: &[f32; 3]| axes.map(|axis| axis.dot(Vec3::from(point) - origin));
+        let project = |&point: &[f32; 3]| [right.dot(Vec3::from(point) - origin), down.dot(Vec3::from(point) - origin)];
         self.uvs.extend(self.positions[first as usize..].iter().map(project));
     }
 }
 
 /// A continuous field of skewed zigzags, from -1 to 1 along each axis.
+#[inline(always)]
 fn ripple(point: Vec3) -> Vec3 {
     const WAVES: [Vec3; 3] = [Vec3::new(0.83, 1.31, 0.57), Vec3::new(-1.19, 0.61, 0.97), Vec3::new(0.71, -0.89, 1.37)];
     let zigzag = |phase: f32| 4.0 * ((phase - phase as i32 as f32).abs().min(1.0) - 0.5).abs() - 1.0;
-    Vec3::from(WAVES.map(|wave| zigzag(wave.dot(point))))
+    Vec3::new(zigzag(WAVES[0].dot(point)), zigzag(WAVES[1].dot(point)), zigzag(WAVES[2].dot(point)))
 }

@@ -35,14 +35,16 @@ impl Mesh {
 
     /// Adds a convex polygon of `(position, normal)`. Its texture is projected along `facing`, from `origin`.
     pub(crate) fn add_polygon(&mut self, corners: impl Iterator<Item = (Vec3, Vec3)>, facing: Vec3, origin: Vec3) {
-        let axes = texture_axes(facing);
+        let [right, down] = texture_axes(facing);
         let first = self.positions.len() as u32;
         for (position, normal) in corners {
             self.positions.push(position.into());
             self.normals.push(normal.into());
-            self.uvs.push(axes.map(|axis| axis.dot(position - origin)));
+            self.uvs.push([right.dot(position - origin), down.dot(position - origin)]);
         }
-        self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
+        for last in first + 2..self.positions.len() as u32 {
+            self.indices.extend_from_slice(&[first, last - 1, last]);
+        }
     }
 
     fn with_room(vertices: usize, triangles: usize) -> Self {
@@ -56,6 +58,7 @@ impl Mesh {
 }
 
 /// Right and down, on a face that looks along `facing`.
+#[inline]
 pub(super) fn texture_axes(facing: Vec3) -> [Vec3; 2] {
     let right = Vec3::Y.cross(facing).try_normalize().unwrap_or(Vec3::X);
     [right, right.cross(facing)]

@@ -75,6 +75,7 @@ impl<'a> Face<'a> {
         self.corners.iter().map(move |&corner| self.vertices[corner as usize])
     }
 
+    #[inline]
     pub(crate) fn triangles(self) -> impl Iterator<Item = [DVec3; 3]> + 'a {
         let point = move |corner: u32| self.vertices[corner as usize];
         self.corners[1..].windows(2).map(move |edge| [point(self.corners[0]), point(edge[0]), point(edge[1])])
@@ -95,7 +96,11 @@ impl<'a> Face<'a> {
     }
 
     pub(crate) fn vector_area(self) -> DVec3 {
-        self.triangles().map(|[a, b, c]| (b - a).cross(c - a)).sum::<DVec3>() / 2.0
+        let mut sum = DVec3::ZERO;
+        for [a, b, c] in self.triangles() {
+            sum += (b - a).cross(c - a);
+        }
+        sum / 2.0
     }
 
     /// Triangles for parry, which takes a face's normal from its first one, and its contacts from its first four corners.
@@ -142,8 +147,14 @@ impl Polyhedron {
     pub(crate) fn matter(&self) -> Mass {
         // Summed about a vertex, to stay exact far from the origin.
         let apex = self.vertices.first().copied().unwrap_or_default();
-        let triangles = self.faces().flat_map(Face::triangles);
-        triangles.map(|triangle| Mass::tetrahedron(triangle.map(|point| point - apex))).sum::<Mass>().shifted(apex)
+        let mut sum = Mass::default();
+        // The faces at the apex enclose nothing with it.
+        for face in self.faces().filter(|face| !face.corners.contains(&0)) {
+            for [a, b, c] in face.triangles() {
+                sum += Mass::tetrahedron([a - apex, b - apex, c - apex]);
+            }
+        }
+        sum.shifted(apex)
     }
 
     /// Twice its volume over its area: a slab's thickness, and a third of a cube's side.

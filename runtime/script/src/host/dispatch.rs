@@ -1,6 +1,7 @@
 //! The simulation's questions and news, passed on to the mods.
 
-use mlua::{Table, Value};
+use glam::Vec3;
+use mlua::{MultiValue, Table, Value};
 use sunder_content::{DamageModel, Kind};
 use sunder_sim::{Answer, Event, Field, Price, Rules, Sim, What};
 
@@ -93,26 +94,34 @@ impl Host {
 
 /// Each handler gets a table of its own, so none can change what another hears.
 fn event_table(vm: &Vm, event: &Event) -> Result<Table, Fault> {
-    let mut fields = Vec::with_capacity(16);
-    fields.extend([("event", Field::Text(event.what.name()))]);
-    fields.extend([("id", event.id), ("tick", event.tick)].map(|(name, count)| (name, Field::Number(count as f64))));
-    fields.extend(event.cause.map(|cause| ("cause", Field::Number(cause as f64))));
-    event.what.fields(|name, field| fields.push((name, field)));
-    vm.charge(fields.len())?;
-    let table = vm.lua.create_table_with_capacity(0, fields.len())?;
-    for (name, field) in fields {
-        let value = match field {
+    let (mut keys, mut values, mut failure) = (Vec::with_capacity(24), Vec::with_capacity(24), None);
+    let mut add = |key, field| {
+        keys.push(key);
+        values.push(match field {
             Field::Bool(flag) => Value::Boolean(flag),
             Field::Number(number) => Value::Number(number),
-            Field::Text(text) => Value::String(vm.lua.create_string(text)?),
-            Field::Vector(vector) => vector.give(vm)?,
+            Field::Vector(Vec3 { x, y, z }) => Value::Vector(mlua::Vector::new(x, y, z)),
             Field::Handle(handle) => crate::vm::light(handle.to_bits()),
-            Field::Bodies(bodies) => bodies.to_vec().give(vm)?,
-            Field::Data(node) => vm.value(&node.value)?,
-        };
-        table.raw_set(name, value)?;
-    }
-    Ok(table)
+            _ if failure.is_some() => Value::Nil,
+            Field::Text(text) => kept(vm.lua.create_string(text).map(Value::String).map_err(Fault::from), &mut failure),
+            Field::Bodies(bodies) => kept(bodies.to_vec().give(vm), &mut failure),
+            Field::Data(node) => kept(vm.value(&node.value), &mut failure),
+        });
+    };
+    add("event", Field::Text(event.what.name()));
+    add("id", Field::Number(event.id as f64));
+    add("tick", Field::Number(event.tick as f64));
+    event.cause.into_iter().for_each(|cause| add("cause", Field::Number(cause as f64)));
+    event.what.fields(add);
+    failure.map_or_else(|| vm.charge(keys.len()), Err)?;
+    Ok(match event.what {
+        What::Emitted { .. } => vm.lua.create_table_from(keys.into_iter().zip(values))?,
+        _ => vm.record(&keys, MultiValue::from_vec(values))?,
+    })
+}
+
+fn kept(made: Result<Value, Fault>, failure: &mut Option<Fault>) -> Value {
+    made.map_err(|fault| *failure = Some(fault)).unwrap_or_default()
 }
 
 fn number(value: &Value, what: &str) -> Result<f32, Fault> {

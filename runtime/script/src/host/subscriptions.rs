@@ -273,11 +273,13 @@ impl Host {
             );
         };
         gather(0);
-        what.fields(|_, field| match field {
-            Field::Handle(handle) => gather(handle.to_bits()),
-            Field::Data(sunder_content::Node { value: Value::Handle(bits), .. }) => gather(*bits),
-            _ => {}
-        });
+        if shelf.last_key_value().is_some_and(|((anchor, _), _)| *anchor != 0) {
+            what.fields(|_, field| match field {
+                Field::Handle(handle) => gather(handle.to_bits()),
+                Field::Data(sunder_content::Node { value: Value::Handle(bits), .. }) => gather(*bits),
+                _ => {}
+            });
+        }
         in_load_order(found)
     }
 

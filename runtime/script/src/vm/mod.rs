@@ -7,6 +7,7 @@ mod meter;
 mod modules;
 mod print;
 mod random;
+mod records;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -54,6 +55,7 @@ pub struct Vm {
     /// Every file that was compiled, by the name of its chunk.
     files: RefCell<BTreeMap<String, Arc<SourceFile>>>,
     printer: print::Printer,
+    records: records::Records,
     me: Weak<Vm>,
 }
 
@@ -84,6 +86,7 @@ impl Vm {
             tools,
             files: RefCell::default(),
             printer: print::Printer::default(),
+            records: records::Records::default(),
             me: me.clone(),
         });
         vm.furnish(seed)?;

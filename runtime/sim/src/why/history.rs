@@ -66,6 +66,10 @@ pub(crate) struct History {
 
 impl History {
     pub(super) fn place(&self, id: u64) -> Option<usize> {
+        // Nearly always the call or the event that is being handled.
+        if let Some(back) = self.links.iter().rev().take(4).position(|link| link.id == id) {
+            return Some(self.links.len() - 1 - back);
+        }
         let found = self.links.binary_search_by_key(&(id & !CALL), |link| link.id & !CALL).ok();
         found.filter(|&place| self.links[place].id == id)
     }

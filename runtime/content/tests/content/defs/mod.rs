@@ -8,6 +8,7 @@ mod models;
 mod shapes;
 mod skins;
 mod solids;
+mod sounds;
 
 use std::sync::Arc;
 
