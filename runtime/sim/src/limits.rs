@@ -1,6 +1,8 @@
 //! What one world may hold and do. Past a limit the call is refused, and the world is unchanged.
 
-use sunder_content::Diagnostic;
+use std::collections::BTreeMap;
+
+use sunder_content::{Diagnostic, Name};
 
 /// Bodies alive at once.
 pub const BODIES: usize = 50_000;
@@ -38,20 +40,24 @@ pub const ZONES: usize = 256;
 pub const ROUNDS: usize = 20_000;
 /// Blasts waiting for their tick.
 pub const BLASTS: usize = 10_000;
-/// Events that mods may emit between two ticks.
+/// Events that one mod may emit between two ticks, less those of its own that still wait.
 pub const EMITS_PER_TICK: usize = 20_000;
+/// Values of an emitted event's data that count as one more event.
+pub const EMITTED_VALUES: usize = 256;
 /// Events waiting for delivery, past which mods cannot emit.
 pub const QUEUED_EVENTS: usize = 500_000;
 /// Events and scripts' calls that are remembered for `why`, besides those of the last tick.
 pub const HISTORY: usize = 40_000;
 /// Links in one chain of causes.
 pub const CHAIN: usize = 256;
-/// Lines of HUD text, and input actions.
+/// Lines of HUD text of one mod, and input actions of all.
 pub const LABELS: usize = 256;
-/// Menus.
+/// Menus of one mod.
 pub const MENUS: usize = 32;
 /// Items in one menu.
 pub const MENU_ITEMS: usize = 4096;
+/// Bytes of all the text in one menu.
+pub const MENU_BYTES: usize = 2 << 20;
 /// Bytes in one line of HUD text.
 pub const TEXT: usize = 4096;
 /// Emitters on one part, and props on one part.
@@ -70,6 +76,18 @@ pub const SPEED: f32 = 10_000.0;
 pub const SPIN: f32 = 1_000.0;
 /// Distance from the origin at which a body expires, m.
 pub const EXTENT: f32 = 1e7;
+
+/// The mod of a name such as `mod:id`.
+pub(crate) fn owner(name: &str) -> &str {
+    name.split_once(':').map_or("", |(owner, _)| owner)
+}
+
+/// The most of these names that one mod has.
+pub(crate) fn most_of_one_mod<'a>(names: impl Iterator<Item = &'a Name>) -> usize {
+    let mut counts = BTreeMap::<_, usize>::new();
+    names.for_each(|name| *counts.entry(owner(name)).or_default() += 1);
+    counts.into_values().max().unwrap_or(0)
+}
 
 /// Refuses when `count` of `what` would be more than `limit`.
 pub(crate) fn check(count: usize, limit: usize, what: &str, remedy: &str) -> Result<(), Diagnostic> {

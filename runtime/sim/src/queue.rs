@@ -1,9 +1,9 @@
 //! The event queue, and the dead rows that wait for their events to be delivered.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
-use sunder_content::{Diagnostic, Name, Node};
+use sunder_content::{Diagnostic, Name, Node, Value};
 
 use crate::why::History;
 use crate::{Event, Handle, Sim, What, limits};
@@ -16,7 +16,8 @@ pub(crate) struct Queue {
     pub queued: u64,
     /// The cause of whatever happens next: an event's id, or a script's call in the history.
     pub cause: Option<u64>,
-    pub emits_this_tick: usize,
+    /// By mod: the weight of what it has emitted in this tick, and of what was still waiting when the tick began.
+    emitted: BTreeMap<Name, usize>,
     pub history: History,
 }
 
@@ -42,10 +43,33 @@ impl Queue {
         self.waiting.pop_front()
     }
 
+    /// Gives each mod back the room of its events that have been delivered.
+    pub fn begin_tick(&mut self) {
+        self.emitted.clear();
+        for event in &self.waiting {
+            if let What::Emitted { name, data } = &event.what {
+                *self.emitted.entry(limits::owner(name).into()).or_default() += weight(data.as_deref());
+            }
+        }
+    }
+
     /// The earliest tick that has events still to be delivered.
     pub fn behind(&self) -> u64 {
         self.waiting.front().map_or(u64::MAX, |event| event.tick)
     }
+}
+
+/// How many events one with this data counts as.
+fn weight(data: Option<&Node>) -> usize {
+    fn values(node: &Node) -> usize {
+        1 + match &node.value {
+            Value::Text(text) => text.len() / 64,
+            Value::List(items) => items.iter().map(values).sum(),
+            Value::Record(fields) => fields.iter().map(|(name, field)| name.len() / 64 + values(field)).sum(),
+            _ => 0,
+        }
+    }
+    1 + data.map_or(0, values) / limits::EMITTED_VALUES
 }
 
 impl Sim {
@@ -53,9 +77,11 @@ impl Sim {
     pub fn emit(&self, name: Name, data: Option<Arc<Node>>) -> Result<(), Diagnostic> {
         let mut queue = self.shared_queue();
         let remedy = "emit less often, or gather the data into one event";
-        limits::check(queue.emits_this_tick + 1, limits::EMITS_PER_TICK, "emitted events in a tick", remedy)?;
+        let owner = limits::owner(&name);
+        let emitted = queue.emitted.get(owner).unwrap_or(&0) + weight(data.as_deref());
+        limits::check(emitted, limits::EMITS_PER_TICK, "emitted events in a tick", remedy)?;
         limits::check(queue.waiting.len() + 1, limits::QUEUED_EVENTS, "waiting events", remedy)?;
-        queue.emits_this_tick += 1;
+        queue.emitted.insert(owner.into(), emitted);
         queue.push(self.tick, What::Emitted { name, data });
         Ok(())
     }
@@ -117,8 +143,8 @@ crate::save::stored! { Queue as StoredQueue {
     waiting: VecDeque<Event>,
     last_id: u64,
     queued: u64,
-    emits_this_tick: usize,
 } rebuilt {
+    emitted: BTreeMap::new(),
     cause: None,
     history: Default::default(),
 }}

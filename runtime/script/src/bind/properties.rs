@@ -318,7 +318,8 @@ fn emitter(def: &sunder_sim::ParticlesDef) -> Emitter {
 fn principal_moments(mut tensor: DMat3) -> Vec3 {
     for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(18) {
         let (off, gap) = (tensor.col(p)[q], tensor.col(q)[q] - tensor.col(p)[p]);
-        if off != 0.0 {
+        // One whose square is 0 would divide by 0 where two moments are equal.
+        if off.abs() > 1e-100 {
             let tangent = 2.0 * off / (gap + (gap * gap + 4.0 * off * off).sqrt().copysign(gap));
             let cosine = 1.0 / (1.0 + tangent * tangent).sqrt();
             let mut turn = DMat3::IDENTITY;

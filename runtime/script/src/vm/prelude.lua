@@ -59,7 +59,11 @@ local function bytes(text) return size(text) / 64 end
 local function items(list) return size(list) / 16 end
 
 meter(string, { "find" }, function(text, wanted) return size(text) * (1 + size(wanted) / 64) / 256 end)
-meter(string, { "upper", "lower", "reverse", "gsub" }, bytes)
+-- One step of a match may test every byte of the text against a set as long as the pattern.
+local function sets(text, pattern) return size(text) * (size(pattern) // 256) / 4 end
+meter(string, { "match", "gmatch" }, sets)
+meter(string, { "gsub" }, function(text, pattern) return bytes(text) + sets(text, pattern) end)
+meter(string, { "upper", "lower", "reverse" }, bytes)
 meter(string, { "split" }, function(text, by) return size(text) * (1 + size(by) / 64) / 16 end)
 meter(string, { "rep" }, function(text, times) return bytes(text) * number(times) end)
 meter(utf8, { "len" }, bytes)
@@ -115,3 +119,6 @@ function tools.snapshot(root)
 		end
 	end
 end
+
+-- Luau binds a name that it finds here as a file loads, and so would pass over the mod's own `_G`.
+_G._G = nil

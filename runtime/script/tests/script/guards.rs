@@ -125,6 +125,7 @@ fn the_sandbox_has_no_clock_no_disk_and_no_way_to_load_code() {
             assert(_G[name] == nil, name)
         end
         fails('readonly', function() string.rep = nil end)
+        _G.own = 1; assert(own == 1 and rawget(_G, 'own') == 1)
         fails('Lua syntax', require, 'bytes')
         assert(getmetatable(sunder.spawn(cube())) == 'handle')
         assert(tostring({}) == 'table: 1' and tostring(print) == 'function: 2')

@@ -32,7 +32,7 @@ record! {
         /// A .wav or .ogg file, or a list of which one is picked.
         file: Sound,
         /// Where it comes from. With none it is heard alike everywhere.
-        position: Option<Vec3>,
+        position: Option<Vec3>; in crate::show::PLACE,
         /// At 1 it is as loud as the file within 10 m. A greater one carries that many times as far.
         volume: f32 = 1.0; in 0.0..=1000.0,
         /// Its speed: 2 is an octave higher, and half as long.

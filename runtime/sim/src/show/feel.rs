@@ -14,7 +14,7 @@ record! {
         /// What it is on.
         target: Target,
         /// Its centre.
-        position: Vec3,
+        position: Vec3; in crate::show::PLACE,
         /// The surface's outward normal.
         normal: Vec3 = Vec3::Y,
         /// Half its width, m.

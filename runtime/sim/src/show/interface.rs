@@ -55,15 +55,16 @@ impl Sim {
             menus.shift_remove(&id);
             return Ok(());
         };
-        let count = menus.len() + usize::from(!menus.contains_key(&id));
+        let count = if menus.contains_key(&id) { 0 } else { limits::most_of_one_mod(menus.keys().chain([&id])) };
         limits::check(count, limits::MENUS, "menus", "reuse an id to change its menu")?;
         limits::check(menu.items.len(), limits::MENU_ITEMS, "items in a menu", "split it into pages")?;
         let texts = menu
             .items
             .iter()
             .flat_map(|it| [Some(&it.id), it.label.as_ref(), it.note.as_ref(), it.description.as_ref()]);
-        let longest = texts.flatten().chain(&menu.title).map(|text| text.len()).max();
-        limits::check(longest.unwrap_or(0), limits::TEXT, "bytes in a menu's text", "show less text")?;
+        let sizes = texts.flatten().chain(&menu.title).map(|text| text.len());
+        limits::check(sizes.clone().max().unwrap_or(0), limits::TEXT, "bytes in a menu's text", "show less text")?;
+        limits::check(sizes.sum(), limits::MENU_BYTES, "bytes in a menu", "split it into pages")?;
         let mut ids = BTreeSet::new();
         if let Some(again) = menu.items.iter().find(|item| !ids.insert(&item.id)) {
             return Err(Diagnostic::error(format!("two items have the id `{}`", again.id)).help("give each its own"));

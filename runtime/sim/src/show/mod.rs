@@ -41,13 +41,16 @@ choice! {
     }
 }
 
+/// Wherever a body can be, so that an event's point can always be shown.
+const PLACE: std::ops::RangeInclusive<f32> = -2.0 * limits::EXTENT..=2.0 * limits::EXTENT;
+
 record! {
     /// How a line of HUD text is shown.
     pub struct HudStyle("a HUD style") {
         /// Where on the screen.
         anchor: Anchor = Anchor::TopLeft,
         /// Shows it over this point of the world instead.
-        at: Option<Vec3>,
+        at: Option<Vec3>; in PLACE,
         /// Its colour.
         color: Color = Color([1.0; 4]),
         /// Its height, in pixels.
@@ -59,9 +62,9 @@ record! {
     /// Where the camera is and what it looks at.
     pub struct CameraRig("a camera") {
         /// Where it is.
-        position: Vec3,
+        position: Vec3; in PLACE,
         /// What it looks at.
-        target: Vec3 = Vec3::ZERO,
+        target: Vec3 = Vec3::ZERO; in PLACE,
         /// Chases this body: `position` and `target` are then in the body's frame.
         follow: Option<BodyId>,
     }
@@ -112,7 +115,7 @@ impl Sim {
             hud.shift_remove(&id);
             return Ok(());
         };
-        let count = hud.len() + usize::from(!hud.contains_key(&id));
+        let count = if hud.contains_key(&id) { 0 } else { limits::most_of_one_mod(hud.keys().chain([&id])) };
         limits::check(count, limits::LABELS, "HUD lines", "reuse an id to change its line")?;
         limits::check(line.0.len(), limits::TEXT, "bytes in a HUD line", "show less text")?;
         hud.insert(id, line);

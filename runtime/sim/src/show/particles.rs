@@ -26,7 +26,7 @@ record! {
     /// A burst of particles. They collide with nothing.
     pub struct ParticlesDef("a burst of particles") {
         /// Where they start; for an emitter, in the part's frame.
-        position: Vec3 = Vec3::ZERO,
+        position: Vec3 = Vec3::ZERO; in crate::show::PLACE,
         /// The way they fly; for an emitter, in the part's frame.
         direction: Vec3 = Vec3::Y,
         /// How far from `direction` they may stray, rad.

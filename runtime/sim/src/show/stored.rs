@@ -27,7 +27,8 @@ stored! { Show as StoredShow {} optional {
     feel: Feel,
 } rebuilt {
     cues: Default::default(),
-} check |show, _| show.hud.len() <= limits::LABELS && show.hud.values().all(|(text, _)| text.len() <= limits::TEXT) }
+} check |show, _| limits::most_of_one_mod(show.hud.keys()) <= limits::LABELS
+    && show.hud.values().all(|(text, _)| text.len() <= limits::TEXT) }
 
 stored! { HudStyle as StoredHudStyle {
     anchor: Anchor,
@@ -46,7 +47,8 @@ stored! { Interface as StoredInterface {} optional {
     menus: IndexMap<Name, MenuDef>,
     pace: Option<f32>,
     inspector: bool,
-} check |it, _| it.menus.len() <= limits::MENUS && it.pace.is_none_or(|pace| (0.0..=100.0).contains(&pace)) }
+} check |it, _| limits::most_of_one_mod(it.menus.keys()) <= limits::MENUS
+    && it.pace.is_none_or(|pace| (0.0..=100.0).contains(&pace)) }
 
 stored! { MenuDef as StoredMenu {
     items: Vec<MenuItem>,
