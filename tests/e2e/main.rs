@@ -21,6 +21,8 @@ mod scripts;
 mod seeds;
 mod shipped;
 mod tutorial;
+mod unruly;
 mod window;
 mod weight;
 mod why;
+mod wild;

@@ -1,0 +1,3 @@
+-- error: stack overflow
+local function deep() return 1 + deep() end
+sunder.after(0, deep)
