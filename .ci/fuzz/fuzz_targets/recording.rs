@@ -12,4 +12,4 @@ fuzz_target!(|input: &[u8]| {
     assert!(recording.takes.iter().all(|take| take.acts().all(|(tick, _)| tick <= take.ticks())));
 });
 
-fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| mutate(FORMAT, data, size, most, seed));
+fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| { mutate(FORMAT, data, size, most, seed) });

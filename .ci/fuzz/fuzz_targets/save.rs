@@ -23,4 +23,4 @@ fuzz_target!(|input: &[u8]| {
     let _ = Save::of(world.sim_mut(), &host);
 });
 
-fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| mutate(Save::FORMAT, data, size, most, seed));
+fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| { mutate(Save::FORMAT, data, size, most, seed) });

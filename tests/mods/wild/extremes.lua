@@ -78,13 +78,14 @@ end
 local resume = coroutine.wrap(function()
     renew()
     for _, call in make.calls() do
-        for index, param in call.params do
+        for index, param in call.name ~= "finish" and call.params or {} do
             types.numbers(param.type, function(way) sweep(call, way) end, { index })
         end
     end
     for _, key in api.keys do tune(key) end
     for name, count in counts do sunder.hud(name, count) end
-    sunder.finish("won")
+    -- It ends the run, so it comes last.
+    for _, extreme in EXTREMES do sunder.finish("won", extreme) end
     while true do coroutine.yield() end
 end)
 sunder.on("tick", function() resume() end)
