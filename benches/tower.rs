@@ -98,7 +98,7 @@ fn main() {
     if let Some(threads) = std::env::var("THREADS").ok().and_then(|count| count.parse().ok()) {
         Simulation::use_threads(threads);
     }
-    let tenfold = [("towerBays", "24")];
+    let tenfold = [("towerBays", "26")];
     // The smallest comes first, since the peak of memory is the process's.
     let run = |name: &str, scene: fn(&str, Settings), settings: Settings| {
         if filter.as_ref().is_none_or(|filter| name.contains(filter)) {

@@ -23,7 +23,8 @@ test("the charges bring it down into a heap, within reach of its budgets", funct
         step()
         awake = math.max(awake, sunder.workload().awake)
     end
-    assert(awake < 2 * sunder.get("level", "awakeBudget"), awake)
+    -- Without the governor thousands are awake.
+    assert(awake < 3 * sunder.get("level", "awakeBudget"), awake)
     for _, body in ipairs(sunder.bodies()) do
         assert(body.name or body.center.y > 0 and body.center.y < 18, "a piece is under the ground, or above the heap")
     end

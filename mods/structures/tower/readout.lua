@@ -9,6 +9,6 @@ end
 
 sunder.every(0.25, function()
     local work = sunder.workload()
-    sunder.hud("broken", `{tally.parts} parts broken, {tally.overloaded} bonds overloaded`)
-    sunder.hud("bodies", `{work.bodies} bodies: {work.awake} awake, {work.rubble} rubble`)
+    sunder.hud("broken", string.format("%d parts broken, %d bonds overloaded", tally.parts, tally.overloaded))
+    sunder.hud("bodies", string.format("%d bodies: %d awake, %d rubble", work.bodies, work.awake, work.rubble))
 end)

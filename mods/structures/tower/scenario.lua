@@ -2,8 +2,8 @@
 local build = require("base:lib/build")
 local building = require("tower/building")
 
--- Seconds between one line of columns and the next.
-local DELAY = 0.12
+-- Seconds from the first line of columns to the last, and to the spare charges.
+local SWEEP, PATIENCE = 0.84, 3.5
 -- Concrete is this much stronger under a sudden load than under a slow one.
 local RATE_EFFECT = 1.2
 -- The share of a charge that gets through the mats around its column.
@@ -15,7 +15,7 @@ local plan = { wide = bays, deep = math.max(2, math.round(bays * 5 / 7)), storey
 sunder.set("level", "governor", sunder.setting("towerGovernor"))
 build.ground(2000)
 sunder.sky("dusk")
-building.spawn(plan)
+local tower = building.spawn(plan)
 require("tower/dust")
 require("tower/readout")
 
@@ -27,21 +27,25 @@ sunder.on("beforeDamage", function(e)
     end
 end)
 
----Whether a column is left standing, to be crushed: a ninth of them, around the middle.
 ---@param i integer
 ---@param j integer
----@return boolean
-local function isCore(i, j)
-    return math.abs(i - plan.wide / 2) < plan.wide / 6 and math.abs(j - plan.deep / 2) < plan.deep / 5
+local function fire(i, j)
+    sunder.blast { position = building.foot(plan, i, j, 0) + vector.create(0.3, 1.5, 0), radius = 1.8, force = 6e7 }
 end
 
+-- The four columns around the middle bay are left standing, to be crushed.
+local coreI, coreJ, fuse = plan.wide // 2, plan.deep // 2, sunder.setting("towerFuse")
 for i = 0, plan.wide do
-    sunder.after(sunder.setting("towerFuse") + i * DELAY * 7 / plan.wide, function()
+    sunder.after(fuse + SWEEP * i / plan.wide, function()
         for j = 0, plan.deep do
-            if not isCore(i, j) then
-                local position = building.foot(plan, i, j, 0) + vector.create(0.3, 1.5, 0)
-                sunder.blast { position = position, radius = 1.8, force = 6e7 }
-            end
+            if i < coreI or i > coreI + 1 or j < coreJ or j > coreJ + 1 then fire(i, j) end
         end
     end)
 end
+
+-- They hold under a low block, and a very large one is slow to solve. No crew leaves a building so.
+local weight = tower.mass
+sunder.after(fuse + PATIENCE, function()
+    if tower.mass < weight / 2 then return end
+    for nth = 0, 3 do fire(coreI + nth % 2, coreJ + nth // 2) end
+end)

@@ -81,6 +81,7 @@ fn key(key: Key) -> Json {
     // Through its text, so that 0.1 does not become 0.10000000149.
     let number = |number: f32| Json::from(number.to_string().parse::<f64>().unwrap_or_default());
     let default = match key.default_value() {
+        Tuned::Number(value) if key.is_switch() => Json::from(value > 0.0),
         Tuned::Number(value) => number(value),
         Tuned::Vector(vector) => vector.to_array().map(number).into_iter().collect(),
     };

@@ -53,7 +53,7 @@ impl Sim {
     /// Keeps a collision that the solver is about to take over.
     pub(super) fn remember(&mut self, blow: &Blow, cause: u64) {
         let [a, b] = blow.bodies;
-        let heft = |id: BodyId| if self.bodies[id].is_static() { 0.0 } else { self.bodies[id].mass() };
+        let heft = |id: BodyId| if self.bodies[id].is_held() { 0.0 } else { self.bodies[id].mass() };
         let (striker, struck, normal) = if heft(a) >= heft(b) { (a, b, blow.normal) } else { (b, a, -blow.normal) };
         let Blow { point, speed, impulse: charged, .. } = *blow;
         let (began, before) = (self.tick, Vec3::ZERO);
@@ -114,7 +114,7 @@ impl Sim {
     fn is_grounded(&self, id: BodyId, normal: Vec3, depth: u32, presses: &dyn Fn(BodyId) -> Vec<Press>) -> bool {
         let backed =
             |next: &Press| next.normal.dot(normal) > BEHIND && self.is_grounded(next.other, normal, depth - 1, presses);
-        self.bodies[id].is_static() || depth > 0 && presses(id).iter().any(backed)
+        self.bodies[id].is_held() || depth > 0 && presses(id).iter().any(backed)
     }
 
     /// Charges an impulse that the solver has already exchanged, and passes it on to whatever holds the pressed
@@ -140,7 +140,7 @@ impl Sim {
         if let Some(share) = verdict.gives_way() {
             return impulse * (1.0 - share);
         }
-        if depth == 0 || self.bodies[other].is_static() {
+        if depth == 0 || self.bodies[other].is_held() {
             return 0.0;
         }
         let behind: Vec<_> =
@@ -153,3 +153,18 @@ impl Sim {
         onward.map(|next| self.crush(rules, other, &next, (0.0, speed, depth - 1), presses)).sum()
     }
 }
+
+crate::save::stored! { Collision as StoredCollision {
+    striker: BodyId,
+    struck: BodyId,
+    normal: Vec3,
+    point: Vec3,
+    speed: f32,
+    began: u64,
+    before: Vec3,
+    charged: f32,
+    delivered: f32,
+    most: f32,
+} unchecked {
+    cause: u64,
+} check |it, cx| it.began <= cx.tick && it.normal.length() < 2.0 && it.point.length() < 1e9 && it.speed.is_finite() }

@@ -140,7 +140,7 @@ impl Sim {
         });
         let (point, normal) = smooth.unwrap_or((point, blow.normal));
         let speed = self.closing(bodies, point).dot(normal);
-        let mut free = bodies.map(|body| !self.bodies[body].is_static());
+        let mut free = bodies.map(|body| !self.bodies[body].is_held());
         let light = usize::from(self.bodies[bodies[1]].mass() < self.bodies[bodies[0]].mass());
         if free == [true; 2] && self.is_backed(bodies[light], normal * SIGNS[light]) {
             free[light] = false;
@@ -160,7 +160,7 @@ impl Sim {
     fn is_backed(&self, id: BodyId, way: Vec3) -> bool {
         let body = &self.bodies[id];
         let behind = self.raycast(body.center(), way, body.bounds().extents().length(), Some(id));
-        behind.filter(|met| self.bodies[met.body].is_static() && met.normal.dot(way) < -0.7).is_some_and(|met| {
+        behind.filter(|met| self.bodies[met.body].is_held() && met.normal.dot(way) < -0.7).is_some_and(|met| {
             self.closest(id.into(), met.point).is_some_and(|(_, at)| at.distance(met.point) < BACKED)
         })
     }
@@ -222,8 +222,9 @@ impl Sim {
         grazes: bool,
     ) -> Option<(Pressed, Vec<(usize, PartId)>)> {
         let energy = |it: &Meeting| 0.5 * self.reduced(it, it.normal) * it.speed * it.speed;
+        let mut sounding = Sounding::new(self, meeting.bodies, frame, pitch, meeting.small);
         // A graze only finds where they touch.
-        let plough = |it: &Meeting| self.plough(it, spots, frame, pitch, if grazes { 1e-6 } else { energy(it) });
+        let mut plough = |it: &Meeting| self.plough(it, spots, &mut sounding, if grazes { 1e-6 } else { energy(it) });
         let first = plough(meeting)?;
         let (mut sum, mut weights) = (Vec3::ZERO, 0.0);
         for column in &first.0.columns {
@@ -244,10 +245,10 @@ impl Sim {
         &self,
         meeting: &Meeting,
         spots: &[Spot],
-        frame: Pose,
-        pitch: f32,
+        sounding: &mut Sounding,
         energy: f32,
     ) -> Option<(Pressed, Vec<(usize, PartId)>)> {
+        let Sounding { frame, pitch, .. } = *sounding;
         let Meeting { bodies, small, speed, normal, point, .. } = *meeting;
         let allowance = bodies.map(|body| self.bodies[body].volume() * self.tuned(body, Key::ImpactShare));
         let horizon = speed * HORIZON + SLOP + pitch / 2.0;
@@ -256,8 +257,8 @@ impl Sim {
         let places = [point, self.bodies[bodies[small]].center()].into_iter().chain(places);
         let seeds = places.map(|at| (frame.inverse_point(at).xy() / pitch).round().as_ivec2());
         let seeds = seeds.flat_map(|at| [4, 1, 3, 5, 7, 0, 2, 6, 8].map(|nth| at + IVec2::new(nth % 3, nth / 3) - 1));
-        let mut sounding = Sounding { sim: self, bodies, frame, pitch, small, parts: Vec::new() };
-        Some((ledger::press(&mut sounding, approach, seeds)?, sounding.parts))
+        let pressed = ledger::press(sounding, approach, seeds);
+        pressed.zip(Some(std::mem::take(&mut sounding.parts)))
     }
 
     /// A graze is ground into both skins alike.
