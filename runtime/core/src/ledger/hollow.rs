@@ -18,6 +18,7 @@ pub struct Lot {
 
 impl Lot {
     /// The share of the cell that goes when the hollow reaches `reach` cells.
+    #[inline]
     pub fn taken(&self, reach: f32) -> f32 {
         (self.fill - (0.5 + self.distance - reach).clamp(0.0, 1.0)).max(0.0)
     }

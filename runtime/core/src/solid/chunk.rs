@@ -1,6 +1,6 @@
 //! 16³ cells, packed, with their connected components.
 
-use glam::IVec3;
+use glam::{IVec3, Vec4};
 
 use super::Voxel;
 
@@ -30,8 +30,15 @@ impl Cell {
     }
 
     /// All of it in one number, which is 0 only for an empty cell.
-    fn word(self) -> u32 {
-        u32::from(self.fill) | u32::from(self.material) << 16 | u32::from(self.skin) << 24
+    #[inline]
+    pub fn word(self) -> u32 {
+        let [low, high] = self.fill.to_le_bytes();
+        u32::from_le_bytes([low, high, self.material, self.skin.into()])
+    }
+
+    #[inline]
+    pub fn of_word(word: u32) -> Cell {
+        Cell { fill: word as u16, material: (word >> 16) as u8, skin: word >> 24 != 0 }
     }
 
     pub fn voxel(self, heat: f32) -> Voxel {
@@ -52,12 +59,19 @@ pub(super) fn place_of(index: usize) -> IVec3 {
 
 /// The positions of a row's set bits.
 #[inline]
-pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
+pub(super) fn bits(row: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut row = row.into();
     std::iter::from_fn(move || {
         let bit = (row != 0).then(|| row.trailing_zeros() as usize);
         row &= row.wrapping_sub(1);
         bit
     })
+}
+
+/// A mask with four rows in each word, so that the index of a bit is that of its cell.
+#[inline]
+pub(super) fn in_fours(mask: &Mask) -> [u64; ROWS / 4] {
+    std::array::from_fn(|nth| (0..4).fold(0, |word, row| word | u64::from(mask[4 * nth + row]) << (16 * row)))
 }
 
 /// The lowest unbroken run of a row's set bits.
@@ -105,9 +119,8 @@ impl Chunk {
             if unusual == 0 {
                 firm[row] = u16::MAX;
             } else if any != 0 {
-                firm[row] = (0..16).fold(0, |mask, x| mask | u16::from(words[x] as u16 >= Voxel::HALF) << x);
-                odd[row] =
-                    (0..16).fold(0, |mask, x| mask | u16::from((words[x] != 0) & (words[x] != usual.word())) << x);
+                firm[row] = gather(&words, |word| word & u32::from(Voxel::HALF) != 0);
+                odd[row] = gather(&words, |word| (word != 0) & (word != usual.word()));
                 bits(odd[row]).for_each(|x| listed.push(line[x]));
             }
         }
@@ -118,22 +131,24 @@ impl Chunk {
 
     pub fn unpack(&self) -> Cells {
         let mut cells = [Cell::EMPTY; CELLS];
-        cells.chunks_exact_mut(16).enumerate().for_each(|(row, line)| self.read_row(row, 0, line));
+        for (line, &firm) in cells.as_chunks_mut::<16>().0.iter_mut().zip(&self.firm).filter(|it| *it.1 != 0) {
+            *line = spread(firm, self.usual.word()).map(Cell::of_word);
+        }
+        let odd =
+            (0..).step_by(64).zip(in_fours(&self.odd)).flat_map(|(first, word)| bits(word).map(move |x| first | x));
+        odd.enumerate().for_each(|(nth, index)| cells[index] = self.listed[nth]);
         cells
     }
 
-    /// Writes a row's matter, from the cell `first` on, over empty cells.
+    /// Writes `N` cells of a row, from the cell `first` on, as words over empty ones.
     #[inline]
-    pub fn read_row(&self, row: usize, first: usize, line: &mut [Cell]) {
-        let wanted = ((1u32 << line.len()) - 1) as u16;
-        match (self.firm[row] >> first) & wanted {
-            firm if firm == wanted => line.fill(self.usual),
-            firm => bits(firm).for_each(|x| line[x] = self.usual),
-        }
+    pub fn read_row<const N: usize>(&self, row: usize, first: usize, line: &mut [u32]) {
+        let (line, wanted) = (&mut line[..N], u16::MAX >> (16 - N));
+        line.copy_from_slice(&spread::<N>(self.firm[row] >> first, self.usual.word()));
         let odd = (self.odd[row] >> first) & wanted;
         if odd != 0 {
             let listed = &self.listed[self.rank(row, first)..];
-            bits(odd).zip(listed).for_each(|(x, &cell)| line[x] = cell);
+            bits(odd).zip(listed).for_each(|(x, &cell)| line[x] = cell.word());
         }
     }
 
@@ -154,11 +169,13 @@ impl Chunk {
         }
     }
 
+    #[inline]
     pub fn is_firm(&self, index: usize) -> bool {
         self.firm[index >> 4] >> (index & 15) & 1 == 1
     }
 
     /// The cells of a row that hold any matter.
+    #[inline]
     pub fn filled(&self, row: usize) -> u16 {
         self.firm[row] | self.odd[row]
     }
@@ -177,6 +194,21 @@ impl Chunk {
         let labels = self.labels.as_deref().map_or(0, size_of_val);
         size_of::<Chunk>() + size_of_val(&*self.listed) + size_of_val(&*self.components) + labels
     }
+}
+
+/// `word` for each of a row's first bits that is set, and 0 for the others.
+#[inline]
+fn spread<const N: usize>(row: u16, word: u32) -> [u32; N] {
+    std::array::from_fn(|x| if u32::from(row) & 1 << x != 0 { word } else { 0 })
+}
+
+/// A bit for each of a row's words that passes a test.
+#[inline]
+fn gather(words: &[u32; 16], test: impl Fn(u32) -> bool) -> u16 {
+    // Signs are what a processor gathers four at a time.
+    let signs =
+        |four: &[u32; 4]| Vec4::from_array(four.map(|word| f32::from_bits(u32::from(test(word)).wrapping_neg())));
+    words.as_chunks().0.iter().rfold(0, |row, four| row << 4 | signs(four).is_negative_bitmask() as u16)
 }
 
 /// The representative of a set, halving the path to it.
@@ -198,12 +230,14 @@ fn label(firm: &Mask) -> (Box<[Component]>, Option<Box<[u16; CELLS]>>) {
             let (run, own) = (first_run(left), runs.len() as u32);
             left ^= run;
             parents.push(own);
+            let mut first = own;
             let below = if row & 15 > 0 { starts[row - 1]..starts[row] } else { 0..0 };
             let behind = if row >= 16 { starts[row - 16]..starts[row - 15] } else { 0..0 };
-            for other in below.chain(behind) {
-                if runs[other].1 & run != 0 {
-                    let (a, b) = (root(&mut parents, own), root(&mut parents, other as u32));
-                    parents[a.max(b) as usize] = a.min(b);
+            for others in [below, behind] {
+                for other in others.filter(|&other| runs[other].1 & run != 0) {
+                    let other = root(&mut parents, other as u32);
+                    parents[first.max(other) as usize] = first.min(other);
+                    first = first.min(other);
                 }
             }
             runs.push((row, run));

@@ -28,11 +28,14 @@ pub(super) struct Draft {
     key: IVec3,
     cells: Cells,
     heat: Option<Box<[f32; CELLS]>>,
-    /// The corners of the cells that changed, and of those among them that became or ceased to be firm.
+    /// The corners of the cells that changed only in heat, of those that changed otherwise, and of those among
+    /// these that became or ceased to be firm.
+    warmed: Option<(IVec3, IVec3)>,
     changed: Option<(IVec3, IVec3)>,
     reshaped: Option<(IVec3, IVec3)>,
 }
 
+#[inline]
 fn include(span: &mut Option<(IVec3, IVec3)>, at: IVec3) {
     *span = Some(span.map_or((at, at), |(low, high)| (low.min(at), high.max(at))));
 }
@@ -123,7 +126,7 @@ impl Grid {
             heat
         });
         let cells = self.chunk(key).map_or([Cell::EMPTY; CELLS], Chunk::unpack);
-        Draft { key, cells, heat, changed: None, reshaped: None }
+        Draft { key, cells, heat, warmed: None, changed: None, reshaped: None }
     }
 
     pub(super) fn write(&mut self, draft: &mut Draft, at: IVec3, cell: Cell, heat: f32) {
@@ -137,16 +140,22 @@ impl Grid {
         if heat > COLD || draft.heat.is_some() {
             draft.heat.get_or_insert_with(|| Box::new([0.0; CELLS]))[index_of(at)] = heat.min(f32::MAX);
         }
-        include(&mut draft.changed, at);
+        include(if old == cell { &mut draft.warmed } else { &mut draft.changed }, at);
         if old.is_firm() != cell.is_firm() {
             include(&mut draft.reshaped, at);
         }
     }
 
     pub(super) fn commit(&mut self, draft: &Draft) {
-        let Some((low, high)) = draft.changed else { return };
+        if draft.changed.or(draft.warmed).is_none() {
+            return;
+        }
         let slot = self.slot_for(draft.key);
-        self.install(slot, Chunk::pack(&draft.cells).map(Arc::new));
+        if let Some(changed) = draft.changed {
+            self.install(slot, Chunk::pack(&draft.cells).map(Arc::new));
+            self.note_change(slot, changed, draft.reshaped);
+        }
+        draft.warmed.into_iter().for_each(|(low, high)| self.redraw(low - 1, high + 1));
         let mut warm = Heat::new();
         for (row, line) in draft.heat.as_deref().map_or(&[][..], |heat| heat.as_chunks::<16>().0).iter().enumerate() {
             if *line != [0.0; 16] {
@@ -158,7 +167,6 @@ impl Grid {
         } else {
             self.heat.insert(slot, warm);
         }
-        self.note_change(slot, (low, high), draft.reshaped);
     }
 
     /// Has meshes, boxes and islands looked at again, around the cells that changed and those `reshaped` among them.

@@ -80,6 +80,7 @@ impl Grid {
     }
 
     /// The side of a cell, m.
+    #[inline]
     pub fn cell(&self) -> f32 {
         self.lattice.cell
     }
@@ -133,10 +134,11 @@ impl Grid {
     }
 
     /// The box of some cells, less what the outermost cells have beyond the shape that the solid was made from.
+    #[inline]
     pub(super) fn trimmed(&self, low: IVec3, high: IVec3) -> Aabb {
         let (low, high, (least, most)) = (low.as_vec3(), (high + 1).as_vec3(), self.lattice.trim);
-        let low = Vec3::select(low.cmpeq(least.floor()), least, low);
-        let high = Vec3::select(high.cmpeq(most.ceil()), most, high);
+        let low = Vec3::select(low.cmple(least) & least.cmplt(low + 1.0), least, low);
+        let high = Vec3::select(high.cmpge(most) & most.cmpgt(high - 1.0), most, high);
         Aabb::new(self.point(low), self.point(high))
     }
 
@@ -226,8 +228,13 @@ impl Grid {
     pub fn visit(&self, bounds: Aabb, mut see: impl FnMut(Vec3, &Voxel)) {
         let (low, high) = self.span(bounds);
         for slot in self.slots_in(low, high) {
-            let heat = self.heat.get(&slot);
-            self.each_in(slot, low, high, |at, cell| see(self.center(at), &cell.voxel(heat_of(heat, at))));
+            // Both come by ascending index.
+            let mut warm = self.heat.get(&slot).map_or(&[][..], |heat| heat).iter().peekable();
+            self.each_in(slot, low, high, |at, cell| {
+                let index = index_of(at) as u16;
+                while warm.next_if(|it| it.0 < index).is_some() {}
+                see(self.center(at), &cell.voxel(warm.next_if(|it| it.0 == index).map_or(0.0, |it| it.1)));
+            });
         }
     }
 
@@ -318,7 +325,8 @@ impl Grid {
         if self.heat.is_empty() {
             return 0.0;
         }
-        heat_of(self.index.get(&(at >> 4)).and_then(|slot| self.heat.get(slot)), at)
+        let Some(heat) = self.index.get(&(at >> 4)).and_then(|slot| self.heat.get(slot)) else { return 0.0 };
+        heat.binary_search_by_key(&(index_of(at) as u16), |it| it.0).map_or(0.0, |nth| heat[nth].1)
     }
 
     pub(super) fn slot_for(&mut self, key: IVec3) -> u32 {
@@ -355,11 +363,6 @@ impl Grid {
             }
         }
     }
-}
-
-pub(super) fn heat_of(heat: Option<&Heat>, at: IVec3) -> f32 {
-    let find = |heat: &Heat| heat.binary_search_by_key(&(index_of(at) as u16), |it| it.0).ok().map(|nth| heat[nth].1);
-    heat.and_then(find).unwrap_or(0.0)
 }
 
 impl fmt::Debug for Grid {

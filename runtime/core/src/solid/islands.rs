@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{IVec3, Vec3};
 
-use super::chunk::{Chunk, Component, SIDE, index_of, root};
+use super::chunk::{Chunk, Component, SIDE, bits, index_of, root};
 use super::{Grid, cells};
 use crate::Lookup;
 
@@ -207,10 +207,13 @@ impl Grid {
         for (axis, step) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
             let Some(&beside) = self.index.get(&(key + IVec3::AXES[axis] * step)) else { continue };
             let Some(other): Option<&Chunk> = self.slots[beside as usize].chunk.as_deref() else { continue };
-            let [across, u, v] = [axis, (axis + 1) % 3, (axis + 2) % 3].map(|axis| 4 * axis);
-            let (near, far) = if step > 0 { (15 << across, 0) } else { (0, 15 << across) };
-            let face = (0..256).map(|nth: usize| (nth & 15) << u | (nth >> 4) << v);
-            let touching = face.filter(|at| own.is_firm(at | near) && other.is_firm(at | far));
+            let (near, far) = if step > 0 { (15 << (4 * axis), 0) } else { (0, 15 << (4 * axis)) };
+            // The rows that meet the face, and the cells of each that lie in it.
+            let (rows, stride, within) = [(256, 1, 1), (16, 16, u16::MAX), (16, 1, u16::MAX)][axis];
+            let firm = |chunk: &Chunk, at: usize| chunk.firm[at >> 4] >> (at & 15) & within;
+            let touching = (0..rows).map(|nth| (nth * stride) << 4);
+            let touching =
+                touching.flat_map(|at| bits(firm(own, at | near) & firm(other, at | far)).map(move |x| at | x));
             let enough = if own.components.len() == 1 && other.components.len() == 1 { 1 } else { usize::MAX };
             links.extend(touching.take(enough).map(|at| (own.label(at | near), (beside, other.label(at | far)))));
         }

@@ -2,9 +2,12 @@
 //!
 //! A face between a firm cell and one that is not belongs to the firm cell's chunk.
 
-use glam::{IVec3, Vec3, Vec4};
+use std::hint::select_unpredictable;
+use std::sync::LazyLock;
 
-use super::chunk::{Cell, SIDE, bits, index_of, place_of};
+use glam::{IVec3, Mat4, Vec3, Vec3A, Vec4};
+
+use super::chunk::{Cell, SIDE, bits, in_fours, index_of, place_of};
 use super::{Grid, Voxel, cells};
 
 /// Cells beyond a chunk that its mesh depends on.
@@ -13,9 +16,9 @@ const WIDE: usize = (SIDE + 2 * MARGIN) as usize;
 /// For each of the eight cells around a vertex, its offset from the lowest.
 const EIGHT: [usize; 8] =
     [0, 1, WIDE, WIDE + 1, WIDE * WIDE, WIDE * WIDE + 1, WIDE * WIDE + WIDE, WIDE * WIDE + WIDE + 1];
-/// The twelve pairs of neighbours among them: the axis, and the lower of the two.
-const EDGES: [(usize, usize); 12] =
-    [(0, 0), (0, 2), (0, 4), (0, 6), (1, 0), (1, 1), (1, 4), (1, 5), (2, 0), (2, 1), (2, 2), (2, 3)];
+const BLOCK: usize = WIDE * WIDE * WIDE;
+/// For each set of firm cells among those eight, where the surface crosses between them.
+static CROSSINGS: LazyLock<[Crossing; 256]> = LazyLock::new(|| std::array::from_fn(Crossing::of));
 
 /// A corner of a solid's surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,11 +44,35 @@ pub struct SolidMesh {
     pub indices: Vec<u32>,
 }
 
+/// The pairs of neighbours, among the eight cells around a vertex, of which just one is firm.
+struct Crossing {
+    /// The mean of the points halfway between them, from the centre of the lowest cell.
+    middle: Vec3A,
+    /// One over their number.
+    share: f32,
+    /// Their firm cells, a bit each.
+    exposed: u16,
+}
+
+impl Crossing {
+    fn of(firm: usize) -> Crossing {
+        let step = |nth: usize| IVec3::new(nth as i32 & 1, nth as i32 >> 1 & 1, nth as i32 >> 2).as_vec3a();
+        let (mut sum, mut count, mut exposed) = (Vec3A::ZERO, 0f32, 0);
+        for (a, b) in (0..8).flat_map(|a| [1, 2, 4].map(|axis| (a, a ^ axis))) {
+            if firm >> a & 1 > firm >> b & 1 {
+                (sum, count, exposed) = (sum + step(a).midpoint(step(b)), count + 1.0, exposed | 1 << a);
+            }
+        }
+        Crossing { middle: sum / count.max(1.0), share: 1.0 / count.max(1.0), exposed }
+    }
+}
+
 /// A chunk's cells with their margin.
 struct Block<'a> {
     grid: &'a Grid,
     corner: IVec3,
-    cells: Vec<Cell>,
+    /// As [`Cell::word`] gives them.
+    cells: Vec<u32>,
     /// Empty if they are all cold.
     heat: Vec<f32>,
 }
@@ -56,10 +83,16 @@ fn offset(local: IVec3) -> usize {
     (at.x + WIDE as i32 * (at.y + WIDE as i32 * at.z)) as usize
 }
 
+/// The sums of the lanes of three vectors.
+#[inline]
+fn sums(a: Vec4, b: Vec4, c: Vec4) -> Vec3A {
+    let [x, y, z, w] = Mat4::from_cols(a, b, c, Vec4::ZERO).transpose().to_cols_array_2d().map(Vec4::from_array);
+    Vec3A::from_vec4((x + y) + (z + w))
+}
+
 impl<'a> Block<'a> {
     fn new(grid: &'a Grid, key: IVec3) -> Self {
-        let mut block =
-            Block { grid, corner: key * SIDE, cells: vec![Cell::EMPTY; WIDE * WIDE * WIDE], heat: Vec::new() };
+        let mut block = Block { grid, corner: key * SIDE, cells: vec![0; BLOCK], heat: Vec::new() };
         for step in cells(IVec3::NEG_ONE, IVec3::ONE) {
             let Some(&slot) = grid.index.get(&(key + step)) else { continue };
             let Some(chunk) = &grid.slots[slot as usize].chunk else { continue };
@@ -68,13 +101,20 @@ impl<'a> Block<'a> {
             for &(index, heat) in grid.heat.get(&slot).into_iter().flatten() {
                 let at = step * SIDE + place_of(index.into());
                 if at.cmpge(low).all() && at.cmple(high).all() {
-                    block.heat.resize(block.cells.len(), 0.0);
+                    block.heat.resize(BLOCK, 0.0);
                     block.heat[offset(at)] = heat;
                 }
             }
-            for start in cells(low, high.with_x(low.x)) {
-                let line = &mut block.cells[offset(start)..][..(high.x - low.x + 1) as usize];
-                chunk.read_row(index_of(start) >> 4, index_of(start) & 15, line);
+            let (first, size) = (index_of(low), (high - low + 1).as_usizevec3());
+            for z in 0..size.z {
+                let lines = block.cells[offset(low) + z * WIDE * WIDE..].chunks_mut(WIDE).take(size.y);
+                for (row, line) in ((first >> 4) + 16 * z..).zip(lines) {
+                    if step.x == 0 {
+                        chunk.read_row::<16>(row, 0, line);
+                    } else {
+                        chunk.read_row::<{ MARGIN as usize }>(row, first & 15, line);
+                    }
+                }
             }
         }
         block
@@ -84,123 +124,156 @@ impl<'a> Block<'a> {
         self.heat.get(offset(local)).copied().unwrap_or(0.0)
     }
 
-    /// The vertex among the eight cells whose lowest is `local`.
-    fn vertex(&self, local: IVec3) -> Vertex {
-        let step = |nth: usize| IVec3::new(nth as i32 & 1, nth as i32 >> 1 & 1, nth as i32 >> 2);
-        let lowest = &self.cells[offset(local)..][..=EIGHT[7]];
-        let mut eight = [Cell::EMPTY; 8];
-        eight.iter_mut().zip(&EIGHT).for_each(|(cell, &offset)| *cell = lowest[offset]);
-        let (mut sum, mut count, mut outward, mut exposed) = (Vec3::ZERO, 0.0, Vec3::ZERO, 0u16);
-        for (axis, a) in EDGES.iter().copied() {
-            let b = a | 1 << axis;
-            let (first, second) = (f32::from(eight[a].fill), f32::from(eight[b].fill));
-            outward += Vec3::AXES[axis] * (first - second);
-            if eight[a].is_firm() != eight[b].is_firm() {
-                // The matter of both cells, packed against the firm side, ends here. That is exact for a flat face.
-                let depth = (first + second) / f32::from(Voxel::FULL) - 0.5;
-                sum += step(a).as_vec3() + Vec3::AXES[axis] * if eight[a].is_firm() { depth } else { 1.0 - depth };
-                count += 1.0;
-                exposed |= 1 << if eight[a].is_firm() { a } else { b };
-            }
-        }
-        let (near, wide) = (outward.normalize_or(Vec3::Y), self.slope(local).normalize_or_zero());
-        let shown = bits(exposed).max_by_key(|&nth| eight[nth].skin).map_or(Cell::EMPTY, |nth| eight[nth]);
-        Vertex {
-            position: self.grid.point((self.corner + local).as_vec3() + 0.5 + sum / count),
-            // The wider slope is smoother, but it sees through a thin wall.
-            normal: if wide.dot(near) > 0.7 { wide } else { near },
-            material: shown.material,
-            inner: !shown.skin,
-            heat: bits(exposed).filter_map(|nth| self.heat.get(offset(local) + EIGHT[nth])).fold(0.0, |a, &b| b.max(a)),
-        }
-    }
-
-    /// The way that the fill falls, over the 4³ cells around a vertex.
-    fn slope(&self, local: IVec3) -> Vec3 {
+    /// The vertex among the eight cells whose lowest is at an offset.
+    #[inline]
+    fn vertex(&self, lowest: usize, crossings: &[Crossing; 256]) -> Vertex {
+        const SPAN: usize = 3 * (WIDE * WIDE + WIDE) + 4;
+        let cells: &[u32; SPAN] = self.cells[lowest - EIGHT[7]..].first_chunk().expect("the margin holds them");
+        // The fills of the 4³ cells around it, a row at a time.
+        let row = |y: usize, z: usize| {
+            Vec4::from_array(std::array::from_fn(|x| f32::from(cells[x + WIDE * (y + WIDE * z)] as u16)))
+        };
         // Each sum weighs four in a row by 1, 3, 3, 1 to smooth, or by 1, 1, -1, -1 to find the fall.
         let smooth = |[a, b, c, d]: [Vec4; 4]| a + 3.0 * (b + c) + d;
         let fall = |[a, b, c, d]: [Vec4; 4]| a + b - c - d;
-        let cells = &self.cells[offset(local - 1)..][..3 * (WIDE * WIDE + WIDE) + 4];
-        let row = |first: usize| {
-            let row = &cells[first..first + 4];
-            Vec4::new(row[0].fill.into(), row[1].fill.into(), row[2].fill.into(), row[3].fill.into())
-        };
         let (mut smoothed, mut fallen) = ([Vec4::ZERO; 4], [Vec4::ZERO; 4]);
         for z in 0..4 {
-            let first = z * WIDE * WIDE;
-            let layer = [row(first), row(first + WIDE), row(first + 2 * WIDE), row(first + 3 * WIDE)];
+            let layer = [row(0, z), row(1, z), row(2, z), row(3, z)];
             (smoothed[z], fallen[z]) = (smooth(layer), fall(layer));
         }
         let (across, along) = (Vec4::new(1.0, 3.0, 3.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0));
-        Vec3::new(smooth(smoothed).dot(along), smooth(fallen).dot(across), fall(smoothed).dot(across))
+        let wide = sums(smooth(smoothed) * along, smooth(fallen) * across, fall(smoothed) * across);
+
+        // The middle eight as two layers, and their twelve pairs of neighbours by axis.
+        let layer = |z: usize| Vec4::new(row(1, z).y, row(1, z).z, row(2, z).y, row(2, z).z);
+        let (back, front) = (layer(1), layer(2));
+        let x = (Vec4::new(back.x, back.z, front.x, front.z), Vec4::new(back.y, back.w, front.y, front.w));
+        let y = (Vec4::new(back.x, back.y, front.x, front.y), Vec4::new(back.z, back.w, front.z, front.w));
+        let near = sums(x.0 - x.1, y.0 - y.1, back - front);
+        let firm = |fills: Vec4| fills.cmpge(Vec4::splat(Voxel::HALF.into()));
+        // The matter of both cells, packed against the firm side, ends this far past halfway: exact for a flat face.
+        let past = |(first, second): (Vec4, Vec4)| {
+            let extra = first + second - f32::from(Voxel::FULL);
+            Vec4::select(firm(first), extra, Vec4::ZERO) - Vec4::select(firm(second), extra, Vec4::ZERO)
+        };
+        let crossing = &crossings[(firm(back).bitmask() | firm(front).bitmask() << 4) as usize & 255];
+        let past = sums(past(x), past(y), past((back, front))) * (crossing.share / f32::from(Voxel::FULL));
+
+        let local = IVec3::new((lowest % WIDE) as i32, (lowest / WIDE % WIDE) as i32, (lowest / (WIDE * WIDE)) as i32);
+        let place = (self.corner - MARGIN).wrapping_add(local).as_vec3a() + 0.5 + (crossing.middle + past);
+        // The wider slope is smoother, but it sees through a thin wall. They must agree to a cosine of 0.7.
+        let agree = wide.dot(near);
+        let slope = if agree > 0.0 && agree * agree > 0.49 * wide.length_squared() * near.length_squared() {
+            wide
+        } else if near != Vec3A::ZERO {
+            near
+        } else {
+            Vec3A::Y
+        };
+        let cell = |nth: usize| Cell::of_word(cells[EIGHT[7] + EIGHT[nth & 7]]);
+        let mut shown = cell(crossing.exposed.max(1).ilog2() as usize);
+        if !shown.skin {
+            shown = bits(crossing.exposed).map(cell).filter(|cell| cell.skin).last().unwrap_or(shown);
+        }
+        let heat = match self.heat.get(lowest..=lowest + EIGHT[7]) {
+            Some(heat) if EIGHT.iter().fold(0, |any, &at| any | heat[at].to_bits()) != 0 => {
+                bits(crossing.exposed).fold(0.0, |most, nth| heat[EIGHT[nth]].max(most))
+            }
+            _ => 0.0,
+        };
+        let (position, normal) = (self.grid.point(place.into()), slope.normalize().into());
+        Vertex { position, normal, material: shown.material, inner: !shown.skin, heat }
     }
 
     /// A corner of a cube's face; `toward` is 0 or 1 along each axis.
     fn cube_corner(&self, local: IVec3, toward: IVec3, normal: Vec3) -> Vertex {
-        let (cell, cube) = (self.cells[offset(local)], self.grid.trimmed(self.corner + local, self.corner + local));
+        let cell = Cell::of_word(self.cells[offset(local)]);
+        let cube = self.grid.trimmed(self.corner + local, self.corner + local);
         let position = Vec3::select(toward.cmpeq(IVec3::ONE), cube.maxs, cube.mins);
         Vertex { position, normal, material: cell.material, inner: !cell.skin, heat: self.heat(local) }
+    }
+}
+
+/// The outward normal of one of a cell's six sides, and its corners, counter-clockwise from outside.
+fn ring(side: usize) -> (IVec3, [IVec3; 4]) {
+    let [normal, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(side / 2 + turn) % 3]);
+    if side % 2 == 1 {
+        (normal, [normal, normal + u, IVec3::ONE, normal + v])
+    } else {
+        (-normal, [IVec3::ZERO, v, u + v, u])
     }
 }
 
 impl Grid {
     /// The surface of one chunk. Those of all the chunks meet without cracks.
     pub fn mesh(&self, chunk: usize) -> SolidMesh {
-        let (key, mut mesh) = (self.slots[chunk].key, SolidMesh::default());
+        let key = self.slots[chunk].key;
         let faces = self.faces(key);
-        if faces.is_empty() {
-            return mesh;
+        let count = faces.iter().map(Vec::len).sum();
+        if count == 0 {
+            return SolidMesh::default();
         }
-        let block = Block::new(self, key);
-        let mut made = vec![u16::MAX; block.cells.len()];
-        mesh.indices.reserve(faces.len() * 6);
-        mesh.vertices.reserve(faces.len() * 5 / 4);
-        for (index, axis, positive) in faces {
-            let local = place_of(index.into());
-            let [normal, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(usize::from(axis) + turn) % 3]);
-            let ring = if positive { [normal, normal + u, IVec3::ONE, normal + v] } else { [IVec3::ZERO, v, u + v, u] };
-            let [a, b, c, d] = ring.map(|toward| {
-                if self.is_blocky() {
-                    mesh.vertices.push(block.cube_corner(
-                        local,
-                        toward,
-                        if positive { normal } else { -normal }.as_vec3(),
-                    ));
-                    return mesh.vertices.len() as u32 - 1;
-                }
-                let known = &mut made[offset(local + toward - 1)];
-                if *known == u16::MAX {
-                    *known = mesh.vertices.len() as u16;
-                    mesh.vertices.push(block.vertex(local + toward - 1));
-                }
-                u32::from(*known)
-            });
-            let span = |a: u32, b: u32| {
-                mesh.vertices[a as usize].position.distance_squared(mesh.vertices[b as usize].position)
+        let (block, mut quads) = (Block::new(self, key), Vec::<[u16; 4]>::with_capacity(count));
+        let vertices: Vec<_> = if self.is_blocky() {
+            quads.extend((0..count as u16).map(|nth| [0, 1, 2, 3].map(|corner| 4 * nth + corner)));
+            let faces = faces.iter().enumerate().flat_map(|(side, all)| all.iter().map(move |&it| (ring(side), it)));
+            let corners = |((normal, ring), index): ((IVec3, [IVec3; 4]), u16)| {
+                ring.map(|toward| block.cube_corner(place_of(index.into()), toward, normal.as_vec3()))
             };
-            mesh.indices.extend(if span(a, c) <= span(b, d) { [a, b, c, a, c, d] } else { [a, b, d, b, c, d] });
-        }
-        mesh
+            faces.flat_map(corners).collect()
+        } else {
+            // Each corner is first an offset in the block, and then the number of the vertex there.
+            let mut used = [0u8; BLOCK];
+            for (side, faces) in faces.iter().enumerate() {
+                let ring = ring(side).1.map(|toward| offset(toward - 1) as u16);
+                quads.extend(faces.iter().map(|&index| {
+                    let cell = (index & 15) + WIDE as u16 * ((index >> 4 & 15) + WIDE as u16 * (index >> 8));
+                    ring.map(|corner| corner.wrapping_add(cell))
+                }));
+            }
+            quads.as_flattened().iter().for_each(|&at| used[usize::from(at)] = 1);
+            let (mut numbers, mut places) = ([0; BLOCK], Vec::with_capacity(2 * count));
+            for (first, run) in (0..).step_by(64).zip(used.as_chunks::<64>().0) {
+                // The product gathers the low bits of eight bytes in its top byte.
+                let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+                for at in bits(run.as_chunks().0.iter().rfold(0, |word, bytes| word << 8 | gather(bytes))) {
+                    numbers[first + at] = places.len() as u16;
+                    places.push((first + at) as u16);
+                }
+            }
+            quads.as_flattened_mut().iter_mut().for_each(|at| *at = numbers[usize::from(*at)]);
+            let crossings = &*CROSSINGS;
+            places.iter().map(|&at| block.vertex(at.into(), crossings)).collect()
+        };
+        let span = |a: u32, b: u32| vertices[a as usize].position.distance_squared(vertices[b as usize].position);
+        let triangles = quads.iter().map(|quad| {
+            let [a, b, c, d] = quad.map(u32::from);
+            let first = span(a, c) <= span(b, d);
+            [a, b, select_unpredictable(first, c, d), select_unpredictable(first, a, b), c, d]
+        });
+        SolidMesh { indices: triangles.collect::<Vec<_>>().into_flattened(), vertices }
     }
 
-    /// The bare faces of a chunk's firm cells: the cell's index, the axis, and whether it faces along it.
-    pub(super) fn faces(&self, key: IVec3) -> Vec<(u16, u8, bool)> {
-        let Some(own) = self.chunk(key) else { return Vec::new() };
-        let beside = |step: IVec3| self.chunk(key + step).map_or(&[0; 256], |chunk| &chunk.firm);
+    /// The indices of a chunk's firm cells that are bare toward -X, +X, -Y, +Y, -Z and +Z.
+    pub(super) fn faces(&self, key: IVec3) -> [Vec<u16>; 6] {
+        let Some(own) = self.chunk(key) else { return Default::default() };
+        let beside = |step: IVec3| in_fours(self.chunk(key + step).map_or(&[0; 256], |chunk| &chunk.firm));
         let [left, below, behind] = IVec3::AXES.map(|axis| beside(-axis));
         let [right, above, ahead] = IVec3::AXES.map(beside);
-        let (firm, mut faces) = (&own.firm, Vec::new());
-        for row in (0..256).filter(|&row| firm[row] != 0) {
+        // The first cell of each of four rows.
+        const FIRST: u64 = 0x0001_0001_0001_0001;
+        let (firm, mut faces) = (in_fours(&own.firm), [(); 6].map(|()| Vec::with_capacity(256)));
+        for at in (0..64).filter(|&at| firm[at] != 0) {
             let covers = [
-                firm[row] << 1 | left[row] >> 15,
-                firm[row] >> 1 | right[row] << 15,
-                if row & 15 > 0 { firm[row - 1] } else { below[row + 15] },
-                if row & 15 < 15 { firm[row + 1] } else { above[row - 15] },
-                if row >= 16 { firm[row - 16] } else { behind[row + 240] },
-                if row < 240 { firm[row + 16] } else { ahead[row - 240] },
+                firm[at] << 1 & !FIRST | left[at] >> 15 & FIRST,
+                firm[at] >> 1 & !(FIRST << 15) | (right[at] & FIRST) << 15,
+                firm[at] << 16 | if at & 3 > 0 { firm[at - 1] } else { below[at + 3] } >> 48,
+                firm[at] >> 16 | if at & 3 < 3 { firm[at + 1] } else { above[at - 3] } << 48,
+                if at >= 4 { firm[at - 4] } else { behind[at + 60] },
+                if at < 60 { firm[at + 4] } else { ahead[at - 60] },
             ];
-            for (side, cover) in (0..).zip(covers) {
-                faces.extend(bits(firm[row] & !cover).map(|x| ((row << 4 | x) as u16, side / 2, side % 2 == 1)));
+            for (faces, cover) in faces.iter_mut().zip(covers) {
+                bits(firm[at] & !cover).for_each(|bit| faces.push((at << 6 | bit) as u16));
             }
         }
         faces

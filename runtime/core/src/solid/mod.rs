@@ -46,16 +46,19 @@ impl Voxel {
     const HALF: u16 = 1 << 15;
 
     /// Its fill, from 0 to 1.
+    #[inline]
     pub fn share(&self) -> f32 {
         f32::from(self.fill) / f32::from(Self::FULL)
     }
 
     /// Sets its fill from a share, which is clamped to between 0 and 1.
+    #[inline]
     pub fn set_share(&mut self, share: f32) {
         self.fill = fill_of(share);
     }
 
     /// Whether it is at least half full. Only such cells are drawn, collide and hold their neighbours.
+    #[inline]
     pub fn is_firm(&self) -> bool {
         self.fill >= Self::HALF
     }

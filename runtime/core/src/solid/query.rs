@@ -4,8 +4,34 @@ use glam::{DVec3, IVec3, Vec3};
 use parry3d::query::{Ray, RayIntersection};
 use parry3d::shape::FeatureId;
 
-use super::chunk::{SIDE, index_of};
+use super::chunk::{Chunk, SIDE, index_of};
 use super::{Grid, around, cells};
+
+/// Reads cells that lie near each other, and looks a chunk up only when it leaves the last.
+struct Reader<'a> {
+    grid: &'a Grid,
+    key: IVec3,
+    chunk: Option<&'a Chunk>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(grid: &'a Grid) -> Self {
+        Reader { grid, key: IVec3::MAX, chunk: None }
+    }
+
+    #[inline(always)]
+    fn chunk(&mut self, at: IVec3) -> Option<&'a Chunk> {
+        if at >> 4 != self.key {
+            (self.key, self.chunk) = (at >> 4, self.grid.chunk(at >> 4));
+        }
+        self.chunk
+    }
+
+    #[inline(always)]
+    fn share(&mut self, at: IVec3) -> f32 {
+        self.chunk(at).map_or(0.0, |chunk| chunk.get(index_of(at)).voxel(0.0).share())
+    }
+}
 
 impl Grid {
     /// Where a ray first meets the surface, within `reach` lengths of its direction; at 0 if it starts inside.
@@ -30,8 +56,9 @@ impl Grid {
             return None;
         }
         let mut at = (from + way * time).floor().as_ivec3().clamp(low, high);
+        let mut reader = Reader::new(self);
         while time <= last && at.cmpge(low).all() && at.cmple(high).all() {
-            let chunk = self.chunk(at >> 4);
+            let chunk = reader.chunk(at);
             if chunk.is_some_and(|chunk| chunk.is_firm(index_of(at))) {
                 return Some(self.surface_hit(ray, at, axis, time as f32)).filter(|hit| hit.time_of_impact <= reach);
             }
@@ -76,11 +103,11 @@ impl Grid {
         let s = 1.0 - t;
         let weights = [s * s * s, 4.0 - 3.0 * t * t * (1.0 + s), 4.0 - 3.0 * s * s * (1.0 + t), t * t * t];
         let falls = [s * s, t * (1.0 + 3.0 * s), -s * (1.0 + 3.0 * t), -t * t];
-        let mut slope = Vec3::ZERO;
+        let (mut slope, mut reader) = (Vec3::ZERO, Reader::new(self));
         for step in cells(IVec3::ZERO, IVec3::splat(3)) {
             let pick = |of: &[Vec3; 4]| Vec3::new(of[step.x as usize].x, of[step.y as usize].y, of[step.z as usize].z);
             let Vec3 { x, y, z } = pick(&weights);
-            slope += pick(&falls) * Vec3::new(y * z, z * x, x * y) * self.stored(low - 1 + step).voxel(0.0).share();
+            slope += pick(&falls) * Vec3::new(y * z, z * x, x * y) * reader.share(low - 1 + step);
         }
         (slope.length() > 0.01).then(|| self.lean(self.cell_at(point), slope).unwrap_or(slope).normalize())
     }
@@ -90,11 +117,19 @@ impl Grid {
     fn lean(&self, middle: IVec3, rough: Vec3) -> Option<Vec3> {
         let axis = rough.abs().max_position();
         let up = IVec3::AXES[axis] * rough[axis].signum() as i32;
-        let height = |at: IVec3| {
-            let share = |step: i32| self.stored(at + up * step).voxel(0.0).share();
-            (share(-3) == 1.0 && share(3) == 0.0).then(|| (-2..3).map(share).sum::<f32>())
+        let mut reader = Reader::new(self);
+        let mut height = |at: IVec3| {
+            let (mut at, mut sum) = (at - 3 * up, 0.0);
+            if reader.share(at) != 1.0 || reader.share(at + 6 * up) != 0.0 {
+                return None;
+            }
+            for _ in 0..5 {
+                at = at.wrapping_add(up);
+                sum += reader.share(at);
+            }
+            Some(sum)
         };
-        let fall = |side: IVec3| Some(side.as_vec3() * (height(middle - side)? - height(middle + side)?) / 2.0);
+        let mut fall = |side: IVec3| Some(side.as_vec3() * (height(middle - side)? - height(middle + side)?) / 2.0);
         Some(up.as_vec3() + fall(IVec3::AXES[(axis + 1) % 3])? + fall(IVec3::AXES[(axis + 2) % 3])?)
     }
 

@@ -275,6 +275,20 @@ fn a_carve_costs_the_same_in_a_bar_ten_times_as_long() {
 }
 
 #[test]
+fn warming_a_layer_redraws_every_mesh_that_shows_it() {
+    let mut bar = of(Shape::cuboid(Vec3::new(8.0, 1.0, 1.0)), 0.25);
+    let mut meshes: BTreeMap<_, _> = (0..bar.chunks()).map(|chunk| (chunk, bar.mesh(chunk))).collect();
+    for layer in 0..32 {
+        let (revision, x, heat) = (bar.revision(), layer as f32 * 0.25 - 3.875, 500.0 + layer as f32);
+        bar.edit(Aabb::new(Vec3::new(x, -1.0, -1.0), Vec3::new(x, 1.0, 1.0)), |_, voxel| voxel.heat = heat);
+        meshes.extend(bar.changed_since(revision).map(|chunk| (chunk, bar.mesh(chunk))));
+        assert!(meshes.iter().all(|(&chunk, mesh)| mesh.vertices == bar.mesh(chunk).vertices));
+        let mut hottest = meshes.values().flat_map(|mesh| &mesh.vertices).filter(|it| it.heat == heat).peekable();
+        assert!(hottest.peek().is_some() && hottest.all(|it| (it.position.x - x).abs() < 0.26));
+    }
+}
+
+#[test]
 fn a_cut_shows_its_inside_and_heat_leaves_with_its_cells() {
     let mut bar = of(Shape::cuboid(Vec3::new(8.0, 1.0, 1.0)), 0.25);
     let inner = |grid: &Grid| {

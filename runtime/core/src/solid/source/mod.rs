@@ -200,9 +200,9 @@ impl Grid {
             let key = self.slots[slot].key;
             let (faces, Some(chunk)) = (self.faces(key), self.chunk(key)) else { continue };
             let grounded = chunk.components.iter().filter(|it| self.is_grounded(key, it)).count();
-            if !faces.is_empty() {
+            if faces.iter().any(|side| !side.is_empty()) {
                 let mut cells = chunk.unpack();
-                faces.into_iter().for_each(|(index, ..)| cells[usize::from(index)].skin = true);
+                faces.into_iter().flatten().for_each(|index| cells[usize::from(index)].skin = true);
                 self.slots[slot].chunk = Chunk::pack(&cells).map(Arc::new);
             }
             self.grounded += grounded as i64;

@@ -1,6 +1,5 @@
 //! Spending a purse on a solid: its cells are bought from the surface inward, each at its own material's price.
 
-use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use bevy::math::Vec3;
@@ -14,7 +13,7 @@ use crate::damage::{Hit, HitKind};
 use crate::{PartId, Sim, events, limits};
 
 /// Steps of fill that are priced apart.
-const GRADES: f32 = 8.0;
+const GRADES: u8 = 8;
 /// Heat stays in the cells that lie within this many of the new surface.
 const WORKED: f32 = 1.0;
 /// Fragments that are drawn from the power law in search of those large enough to be bodies.
@@ -61,17 +60,19 @@ impl Sim {
     pub(super) fn matter_in(&self, id: PartId, solid: &Solid, voxel: &Voxel) -> Matter {
         let part = &self.parts[id];
         let heft = part.voxels.as_ref().map_or(1.0, |voxels| voxels.heft as f32);
-        self.built(part.body, solid.material(voxel), heft * grade(voxel) / GRADES, 1.0)
+        self.built(part.body, solid.material(voxel), heft * f32::from(grade(voxel)) / f32::from(GRADES), 1.0)
     }
 
     fn survey(&self, id: PartId, solid: &Solid, site: &Site, stroke: &Stroke, farthest: f32) -> Survey {
-        let (mut survey, mut known) = (Survey::default(), BTreeMap::new());
+        let (mut survey, mut known) = (Survey::default(), Vec::new());
+        survey.lots.reserve(1024);
+        survey.cells.reserve(1024);
         solid.grid.visit(site.bounds(farthest + WORKED), |center, voxel| {
             let lot = site.lot(center, voxel);
             if lot.distance > farthest + WORKED {
                 return;
             }
-            let kind = *known.entry((voxel.material, grade(voxel) as u8)).or_insert_with(|| {
+            let kind = *entry(&mut known, voxel).get_or_insert_with(|| {
                 let matter = self.matter_in(id, solid, voxel);
                 let prices = [0.0, 1.0].map(|depth| matter.price(&stroke.load, depth) * solid.grid.cell_volume());
                 survey.kinds.push((matter, prices));
@@ -216,6 +217,15 @@ impl Sim {
 }
 
 /// A cell that is less than half full is the edge of its neighbour, and as strong as a half.
-fn grade(voxel: &Voxel) -> f32 {
-    (voxel.share().max(0.5) * GRADES).round()
+fn grade(voxel: &Voxel) -> u8 {
+    (voxel.share().max(0.5) * f32::from(GRADES) + 0.5) as u8
+}
+
+/// The place of a voxel's material and grade, in a table that grows to hold it.
+pub(super) fn entry<'a, T: Clone>(table: &'a mut Vec<Option<T>>, voxel: &Voxel) -> &'a mut Option<T> {
+    let index = usize::from(voxel.material) * usize::from(GRADES) + usize::from(grade(voxel) - 1);
+    if table.len() <= index {
+        table.resize(index + 1, None);
+    }
+    &mut table[index]
 }

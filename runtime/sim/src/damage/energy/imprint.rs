@@ -20,6 +20,9 @@ pub(super) struct Imprint {
     pitch: f32,
     low: IVec2,
     size: IVec2,
+    /// The middle of its footprint, and half its extents.
+    middle: Vec2,
+    half: Vec2,
     /// For each column that was pushed back, the depths from which and to which.
     spans: Rc<[Option<(f32, f32)>]>,
     /// The least depth of the surface, and the greatest depth reached.
@@ -30,8 +33,8 @@ pub(super) struct Imprint {
 impl Imprint {
     /// Of a hit that lands on one point.
     pub fn point(at: Vec3, direction: Vec3) -> Imprint {
-        let (frame, (low, size, spans, top, floor)) = (facing(at, direction), Default::default());
-        Imprint { frame, sign: 1.0, pitch: 1.0, low, size, spans, top, floor }
+        let (frame, (low, size, middle, half, spans, top, floor)) = (facing(at, direction), Default::default());
+        Imprint { frame, sign: 1.0, pitch: 1.0, low, size, middle, half, spans, top, floor }
     }
 
     /// What the columns of a contact did to one side, if anything.
@@ -46,27 +49,24 @@ impl Imprint {
         }
         let top = moved().map(|column| column.from[side]).fold(f32::MAX, f32::min);
         let floor = moved().map(|column| column.to[side]).fold(f32::MIN, f32::max);
+        let half = size.as_vec2() * (pitch / 2.0);
         Some(Imprint {
             frame,
             sign: if side == 0 { -1.0 } else { 1.0 },
             pitch,
             low,
             size,
+            middle: (low.as_vec2() - 0.5) * pitch + half,
+            half,
             spans: spans.into(),
             top,
             floor,
         })
     }
 
-    /// The middle of its footprint, and half its extents.
-    fn footprint(&self) -> (Vec2, Vec2) {
-        let half = self.size.as_vec2() * (self.pitch / 2.0);
-        ((self.low.as_vec2() - if self.spans.is_empty() { 0.0 } else { 0.5 }) * self.pitch + half, half)
-    }
-
     /// The middle of where it enters, in the world, and the radius of a circle around its footprint.
     pub fn mouth(&self) -> (Vec3, f32) {
-        let (middle, _) = self.footprint();
+        let middle = self.middle;
         let places = (0..).zip(self.spans.iter()).filter(|(_, span)| span.is_some());
         let places = places.map(|(nth, _)| (self.low + IVec2::new(nth % self.size.x, nth / self.size.x)).as_vec2());
         let radius = places.map(|at| (at * self.pitch).distance(middle)).fold(0.0, f32::max) + self.pitch;
@@ -75,7 +75,7 @@ impl Imprint {
 
     /// Around everything within `margin` of it, in its own frame.
     pub fn bounds(&self, margin: f32) -> Aabb {
-        let (middle, half) = self.footprint();
+        let Imprint { middle, half, .. } = *self;
         let (near, far) = ((self.top - margin) * self.sign, (self.floor + margin / BOWL) * self.sign);
         Aabb::from_points([(middle - half - margin).extend(near), (middle + half + margin).extend(far)])
     }
@@ -88,7 +88,9 @@ impl Imprint {
     /// The order in which matter goes: how far a point of its frame lies beyond it, which is negative inside.
     /// What is beside it is at least `beside` away. A hole that goes right through has straight walls.
     pub fn distance(&self, at: Vec3, beside: f32, through: bool) -> f32 {
-        let (depth, column) = (at.z * self.sign, (at.xy() / self.pitch).round().as_ivec2().saturating_sub(self.low));
+        // This rounds as `round` does, which is a call on most processors.
+        let (depth, place) = (at.z * self.sign, at.xy() / self.pitch);
+        let column = (place + Vec2::splat(0.5f32.next_down()).copysign(place)).as_ivec2().saturating_sub(self.low);
         if column.min_element() >= 0
             && column.cmplt(self.size).all()
             && let Some((from, to)) = self.spans[(column.y * self.size.x + column.x) as usize]
@@ -96,7 +98,7 @@ impl Imprint {
         {
             return depth - to + (BOWL - 1.0) * (depth - to - 2.0 * beside).max(0.0);
         }
-        let (middle, half) = self.footprint();
+        let Imprint { middle, half, .. } = *self;
         let off = at.xy() - middle;
         let outside = off.length() * (1.0 - 1.0 / (off / half.max(Vec2::splat(1e-6))).length()).max(0.0);
         let flare = if through { 0.0 } else { FLARE * (depth - self.top).clamp(0.0, self.floor - self.top) };

@@ -1,27 +1,48 @@
 //! What two colliding bodies are made of, along rays parallel to the normal.
 
 use bevy::math::{IVec2, Vec3};
+use bevy::platform::collections::HashMap;
 use sunder_core::Pose;
-use sunder_core::ledger::{Layer, Probe, Stock};
+use sunder_core::ledger::{Layer, Matter, Probe, Stock};
 use sunder_core::parry3d::query::Ray;
 
+use super::hollow::entry;
 use crate::{BodyId, PartId, Sim};
 
 pub(super) struct Sounding<'a> {
-    pub sim: &'a Sim,
-    pub bodies: [BodyId; 2],
+    sim: &'a Sim,
+    bodies: [BodyId; 2],
     /// Z is from the first body to the second.
     pub frame: Pose,
     pub pitch: f32,
     /// The smaller side. Its front is found first, so that it can lie in a hollow of the other.
-    pub small: usize,
-    /// The side and the part of each stock.
+    small: usize,
+    /// The side and the part of each stock of one press.
     pub parts: Vec<(usize, PartId)>,
+    /// For each side, the diagonal of its bounds, and how far its centre is from the frame's origin.
+    extents: [f32; 2],
+    away: [f32; 2],
+    /// What was found while nothing had broken, which a second press finds again. It is only ever looked up.
+    found: HashMap<(IVec2, usize, u32), Option<Found>>,
+    /// For each side that is a solid, its matter by material and grade.
+    matters: [Vec<Option<Matter>>; 2],
 }
 
-impl Sounding<'_> {
-    fn extent(&self, side: usize) -> f32 {
-        self.sim.bodies[self.bodies[side]].bounds().extents().length()
+/// A layer that has no stock yet.
+#[derive(Clone, Copy)]
+struct Found {
+    part: PartId,
+    start: f32,
+    thickness: f32,
+    matter: Option<Matter>,
+}
+
+impl<'a> Sounding<'a> {
+    pub fn new(sim: &'a Sim, bodies: [BodyId; 2], frame: Pose, pitch: f32, small: usize) -> Self {
+        let extents = bodies.map(|body| sim.bodies[body].bounds().extents().length());
+        let away = bodies.map(|body| frame.position.distance(sim.bodies[body].center()));
+        let ((parts, matters), found) = (Default::default(), HashMap::with_capacity(256));
+        Sounding { sim, bodies, frame, pitch, small, parts, extents, away, found, matters }
     }
 
     fn stock(&mut self, side: usize, part: PartId, stocks: &mut Vec<Stock>) -> usize {
@@ -37,31 +58,46 @@ impl Sounding<'_> {
 
     /// The first layer of one side that reaches past the depth `from`.
     fn layer(&mut self, at: IVec2, side: usize, from: f32, stocks: &mut Vec<Stock>) -> Option<Layer> {
+        let (key, whole) = ((at, side, from.to_bits()), stocks.iter().all(|stock| !stock.broken));
+        let Found { part, start, thickness, matter } = match self.found.get(&key).filter(|_| whole) {
+            Some(&found) => found,
+            None => {
+                let found = self.find(at, side, from, stocks);
+                self.found.extend(whole.then_some((key, found)));
+                found
+            }
+        }?;
+        Some(Layer { start, end: start + thickness, matter, stock: self.stock(side, part, stocks) })
+    }
+
+    fn find(&mut self, at: IVec2, side: usize, from: f32, stocks: &[Stock]) -> Option<Found> {
         let (sim, body) = (self.sim, self.bodies[side]);
         let way = self.frame.rotation * Vec3::Z * if side == 0 { -1.0 } else { 1.0 };
         let ray = Ray::new(self.frame.point((at.as_vec2() * self.pitch).extend(0.0)) + way * from, way);
-        let reach = self.extent(side) + from.abs() + self.frame.position.distance(sim.bodies[body].center());
-        let gone = |part| self.parts.iter().zip(&*stocks).any(|(it, stock)| stock.broken && it.1 == sim.lead(part));
+        let reach = self.extents[side] + from.abs() + self.away[side];
+        let gone = |part| self.parts.iter().zip(stocks).any(|(it, stock)| stock.broken && it.1 == sim.lead(part));
         let met = sim.cast_on(body, &ray, reach, |part| !gone(part))?;
         let (start, part, yields) = (from + met.distance, &sim.parts[met.part], sim.is_ledgered(met.part));
         let (thickness, matter) = if let Some(solid) = part.solid() {
             let (cell, pose) = (solid.grid.cell(), sim.world_pose(met.part));
-            let voxels = [0.5, 1.0].map(|cells| solid.grid.at(pose.inverse_point(met.point + way * cells * cell)));
-            let voxel = if voxels[0].is_firm() || voxels[1].fill == 0 { voxels[0] } else { voxels[1] };
-            (cell, yields.then(|| sim.matter_in(met.part, solid, &voxel)))
+            let under = |cells: f32| solid.grid.at(pose.inverse_point(met.point + way * cells * cell));
+            let near = under(0.5);
+            let voxel = if near.is_firm() { near } else { Some(under(1.0)).filter(|it| it.fill > 0).unwrap_or(near) };
+            let known = entry(&mut self.matters[side], &voxel);
+            (cell, yields.then(|| *known.get_or_insert_with(|| sim.matter_in(met.part, solid, &voxel))))
         } else {
             let far = part.shape.size().length();
             let back = Ray::new(met.point + way * far, -way).inverse_transform_by(&sim.bodies[body].pose.into());
             let thickness = part.cast(&back, far).map_or(0.0, |exit| far - exit.time_of_impact);
             (thickness.max(1e-3 * self.pitch), yields.then(|| sim.matter_of(met.part)))
         };
-        Some(Layer { start, end: start + thickness, matter, stock: self.stock(side, met.part, stocks) })
+        Some(Found { part: met.part, start, thickness, matter })
     }
 }
 
 impl Probe for Sounding<'_> {
     fn fronts(&mut self, at: IVec2, stocks: &mut Vec<Stock>) -> Option<[Layer; 2]> {
-        let (small, size) = (self.small, self.extent(self.small));
+        let (small, size) = (self.small, self.extents[self.small]);
         let near = self.layer(at, small, -size, stocks)?;
         // From a little way inside the smaller, in case they already overlap.
         let far = self.layer(at, 1 - small, -near.start - self.pitch.min(near.end - near.start), stocks)?;
