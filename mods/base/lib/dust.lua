@@ -10,7 +10,7 @@ local ENERGY, RADIUS = 8e3, 0.7
 -- The radius of the greatest cloud, m.
 local WIDEST = 8
 
-local dusty, raised, period = {}, {}, -1
+local dusty, state = {}, sunder.keep("dust", { raised = {}, period = -1 })
 
 ---Whether a material crumbles: it is dull, and far weaker in tension than in compression.
 ---@param id string
@@ -28,7 +28,8 @@ end
 ---@param radius number m
 local function raise(point, radius)
     local now = sunder.tick() // PERIOD
-    if now ~= period then raised, period = {}, now end
+    if now ~= state.period then state.raised, state.period = {}, now end
+    local raised = state.raised
     radius = math.clamp(radius, 0.1, WIDEST)
     local size = math.round(math.log(radius, 3))
     if (raised[size] or 0) >= CLOUDS then return end
