@@ -96,5 +96,5 @@ fn a_mod_is_checked_with_its_dependencies_alone() {
     sandbox.exits(1, "pack m").logs(&["`pith`"]);
     sandbox.add_mod("m", r#"depends: ["piths"]"#, &uses_pith);
     sandbox.ok("pack m");
-    sandbox.exits(1, "pack m --out missing/m.zip").logs(&["cannot write `missing/m.zip`"]);
+    sandbox.exits(1, "pack m --out mods/m/mod.ron/m.zip").logs(&["cannot write `mods/m/mod.ron/m.zip`"]);
 }

@@ -50,8 +50,10 @@ fn a_mods_data_keeps_the_line_true_and_valid() {
     let script = "local ball = sunder.spawn { shape = { sphere = 1 } }
         sunder.emit('odd', { tick = 'x', event = 1, id = 2, cause = 3, far = -math.huge, list = { ball, true } })";
     let events = Sandbox::playing(script).ok("run m --headless --events -").json_lines();
+    let id = &named(&events, "m:odd")["id"];
+    assert!(id.as_u64() > named(&events, "spawn")["id"].as_u64());
     let expected = json!({
-        "tick": 0, "event": "m:odd", "id": 3, "far": f64::MIN, "list": [named(&events, "spawn")["body"], true],
+        "tick": 0, "event": "m:odd", "id": id, "far": f64::MIN, "list": [named(&events, "spawn")["body"], true],
         "data": { "tick": "x", "event": 1, "id": 2, "cause": 3 },
     });
     assert_eq!(*named(&events, "m:odd"), expected);

@@ -6,6 +6,14 @@ const MIB: u64 = 1 << 20;
 pub const MAX_TEXT_BYTES: u64 = 8 * MIB;
 /// Bytes of any other file.
 pub const MAX_FILE_BYTES: u64 = 64 * MIB;
+/// Bytes of one sound file.
+pub const MAX_SOUND_BYTES: u64 = 8 * MIB;
+/// Bytes of all the sound files that one load reads.
+pub const MAX_TOTAL_SOUND_BYTES: u64 = 256 * MIB;
+/// Seconds that one sound file lasts.
+pub const MAX_SOUND_SECONDS: u32 = 30;
+/// Files in the list of one sound.
+pub const MAX_SOUND_CHOICES: usize = 32;
 /// Bytes of a zip, packed or unpacked.
 pub const MAX_ZIP_BYTES: u64 = 256 * MIB;
 /// Files and folders in one mod, or entries in one zip.

@@ -51,7 +51,22 @@ pub(crate) fn discover(search: &Search, list: &UserList, problems: &mut Vec<Diag
         problems.push(Diagnostic::error(format!("there is no mod `{id}` to disable")).hint(help));
         found.wrong_usage = true;
     }
+    found.disable_stranded();
     found
+}
+
+impl Found {
+    /// A built-in mod goes with what it needs, so that a list of disabled mods still loads when a release adds one.
+    fn disable_stranded(&mut self) {
+        loop {
+            let is_stranded = |own: &Mod| {
+                own.location == Location::BuiltIn
+                    && own.manifest.depends.iter().any(|needed| self.disabled.contains_key(&needed.id))
+            };
+            let Some((id, (_, own))) = self.mods.extract_if(.., |_, (_, own)| is_stranded(own)).next() else { return };
+            self.disabled.insert(id, own);
+        }
+    }
 }
 
 impl Discovery<'_> {

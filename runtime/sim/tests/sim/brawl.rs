@@ -111,7 +111,7 @@ fn brawl(seed: u64) -> u64 {
         (0..5).for_each(|_| act(world.sim_mut(), &mut rng));
         let (copy, warnings) = Sim::restore(world.sim().stow(), world.sim().catalog()).unwrap();
         assert_eq!((copy.digests(), warnings), (world.sim().digests(), Vec::new()), "seed {seed}, round {round}");
-        if seed % 3 == 0 && round % 5 == 4 {
+        if seed.is_multiple_of(3) && round % 5 == 4 {
             world = sunder_sim::Simulation::of(copy);
         }
         // Some pauses are long enough for things to fall asleep.
