@@ -22,7 +22,7 @@ mod seeds;
 mod shipped;
 mod tutorial;
 mod unruly;
-mod window;
 mod weight;
 mod why;
 mod wild;
+mod window;

@@ -259,7 +259,8 @@ impl Sim {
 
     pub(crate) fn take_from(&mut self, body: BodyId, members: &[PartId]) {
         let parts = &self.parts;
-        self.loads.change_parts(body, members.iter().flat_map(|&id| std::iter::successors(Some(id), |&id| parts[id].host)));
+        self.loads
+            .change_parts(body, members.iter().flat_map(|&id| std::iter::successors(Some(id), |&id| parts[id].host)));
         // Designed pieces add up to the whole, which it no longer is.
         self.bodies[body].designed.take_if(|_| members.iter().any(|&id| parts[id].host.is_none()));
         self.bodies[body].reshape(|structure| members.iter().for_each(|&id| structure.remove(id, parts)));

@@ -51,7 +51,9 @@ pub struct Options {
 #[non_exhaustive]
 pub enum ViewError {
     /// There is no graphics driver to draw with.
-    #[error("no graphics adapter was found; install a Vulkan driver (Debian: libvulkan1 mesa-vulkan-drivers), or use `sunder run --headless`")]
+    #[error(
+        "no graphics adapter was found; install a Vulkan driver (Debian: libvulkan1 mesa-vulkan-drivers), or use `sunder run --headless`"
+    )]
     NoAdapter,
     /// The display, or a library that it needs, is missing.
     #[error("cannot open a window: {0}, or use `sunder run --headless`")]

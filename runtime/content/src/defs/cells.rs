@@ -113,7 +113,11 @@ impl Catalog {
     }
 
     /// A model's convex cells, and their key in the cache.
-    pub(super) fn decomposed(&self, options: &ModelOptions, intact: &[Located<Name>]) -> Result<(String, Arc<Cells>), Diagnostic> {
+    pub(super) fn decomposed(
+        &self,
+        options: &ModelOptions,
+        intact: &[Located<Name>],
+    ) -> Result<(String, Arc<Cells>), Diagnostic> {
         let ModelOptions { path, scale, proxy, cells: limit } = options;
         let read = |file: &Located<FileRef>| self.model(file).map_err(|problem| problem.at(file.origin.as_ref()));
         let model = read(path)?;

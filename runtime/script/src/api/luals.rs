@@ -56,13 +56,14 @@ fn function(api: &Api, prefix: &str, binding: &Binding) -> String {
                 ),
             ]
         });
-        let named = [("", "event"), ("---@param filter table<string, any>\n", "event, filter")].map(|(filter, first)| {
-            format!(
-                "{}\n---@param event string\n{filter}---@param task string\n---@param data? any\n\
+        let named =
+            [("", "event"), ("---@param filter table<string, any>\n", "event, filter")].map(|(filter, first)| {
+                format!(
+                    "{}\n---@param event string\n{filter}---@param task string\n---@param data? any\n\
                  ---@return sunder.Subscription\nfunction sunder.on({first}, task, data) end",
-                lines[0]
-            )
-        });
+                    lines[0]
+                )
+            });
         return forms.chain(named).collect::<Vec<_>>().join("\n\n");
     }
     let params = (binding.params)();

@@ -116,7 +116,8 @@ impl Sim {
     /// Ends one part, or all the parts of a body, in one break. A section falls off whole; anything else shatters.
     fn destroy_all(&mut self, parts: &[PartId], failure: Failure) -> Vec<BodyId> {
         let failure = Failure { point: self.firm_point(parts, failure.point), ..failure };
-        let seed = failure.seed.unwrap_or_else(|| self.break_seed(failure.pieces.map_or(Manner::Usual, Manner::Pieces)));
+        let seed =
+            failure.seed.unwrap_or_else(|| self.break_seed(failure.pieces.map_or(Manner::Usual, Manner::Pieces)));
         let (id, part) = (parts[0], &self.parts[parts[0]]);
         let body = part.body;
         let section = !self.bodies[body].simple

@@ -178,8 +178,10 @@ pub(super) fn patches(graph: &ContactGraph, mirror: &Mirror, sim: &Sim, id: Body
             let (other, normal) = if a == id { (b, manifold.normal) } else { (a, -manifold.normal) };
             // The points are from before the step, in which the gaps closed and the body moved on.
             let spots = manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -SLOP);
-            let spots = spots.map(|point| {
-                Spot { at: point.point + body.velocity_at(point.point) * DT, gap: -point.penetration, speed: 0.0 }
+            let spots = spots.map(|point| Spot {
+                at: point.point + body.velocity_at(point.point) * DT,
+                gap: -point.penetration,
+                speed: 0.0,
             });
             let touch = Touch { bodies: [id, other], normal, restitution: 0.0, spots: spots.collect() };
             patches.push((touch, manifold.total_normal_impulse() / 2.0));

@@ -88,20 +88,20 @@ pub(crate) fn install(app: &mut App) {
             .add_plugins(avian.disable::<MassPropertyPlugin>().disable::<PhysicsInterpolationPlugin>());
     }
     app.insert_resource(ColliderTreeOptimization { use_async_tasks: false, ..default() })
-    .init_resource::<Time>()
-    .init_resource::<Mirror>()
-    .configure_sets(Step, MassPropertySystems::UpdateColliderMassProperties.run_if(|| false))
-    .edit_schedule(Step, |schedule| {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    })
-    .add_systems(
-        PhysicsSchedule,
-        (
-            contacts::land_hits.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver),
-            colliders::follow.in_set(PhysicsStepSystems::Finalize),
-        )
-            .ambiguous_with_all(),
-    );
+        .init_resource::<Time>()
+        .init_resource::<Mirror>()
+        .configure_sets(Step, MassPropertySystems::UpdateColliderMassProperties.run_if(|| false))
+        .edit_schedule(Step, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        })
+        .add_systems(
+            PhysicsSchedule,
+            (
+                contacts::land_hits.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver),
+                colliders::follow.in_set(PhysicsStepSystems::Finalize),
+            )
+                .ambiguous_with_all(),
+        );
     loads::install(app);
 }
 
