@@ -69,7 +69,7 @@ fn the_simulation_keeps_its_rules_as_lua_sees_them() {
     sandbox.copy(&repository().join("tests/mods/rules"), "mods/rules");
     assert!(sandbox.json("test rules")["passed"].as_u64() > Some(0));
     sandbox.copy(&repository().join("tests/mods/validation"), "mods/validation");
-    assert_eq!(sandbox.json("test validation")["passed"], 3);
+    assert!(sandbox.json("test validation")["passed"].as_u64() >= Some(10));
 }
 
 #[test]
