@@ -1,6 +1,9 @@
 -- Buildings are easier to compute than to write out.
 local build = require("base:lib/build")
 
+-- A user's own copy of `base` may have none.
+local MORTAR = sunder.definition("material", "mortar") and "mortar" or nil
+
 local CELL = build.CELL
 local X, Z = vector.create(1, 0, 0), vector.create(0, 0, 1)
 
@@ -21,7 +24,7 @@ local wall = {}
 for row = 0, 9 do build.course(wall, vector.create(-7.5, row + 0.5, 0) * CELL, X, 16, row % 2 == 1) end
 building({
     id = "brickWall", name = "wall", description = "Four metres of brickwork.",
-    parts = wall, loadBearing = true, bondMaterial = "mortar",
+    parts = wall, loadBearing = true, bondMaterial = MORTAR,
 }, isLowestCourse)
 
 -- The four sides take the corners in turn, which locks them together.
@@ -36,7 +39,7 @@ for row = 0, 27 do
 end
 building({
     id = "brickChimney", name = "chimney", description = "Seven metres tall. Undercut it, and it topples.",
-    parts = chimney, loadBearing = true, bondMaterial = "mortar",
+    parts = chimney, loadBearing = true, bondMaterial = MORTAR,
 }, isLowestCourse)
 
 -- Three storeys of slabs on four columns.
