@@ -9,16 +9,24 @@ const BUCKET: usize = 8;
 
 /// Cuts the cell of each site out of `solid`, and visits those that are not empty. Sites are given after `metric`.
 pub(super) fn cut(solid: &Carving, sites: &[DVec3], metric: DMat3, mut visit: impl FnMut(usize, &mut Carving)) {
-    let tree = Tree::new(sites);
-    let back = metric.transpose();
+    // A metric that only turns changes no distance, and is undone once so that no vertex need go through it.
+    let is_plain = (metric * metric.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-12);
+    let (undo, back) =
+        if is_plain { (metric.transpose(), DMat3::IDENTITY) } else { (DMat3::IDENTITY, metric.transpose()) };
+    let sites: Vec<_> = sites.iter().map(|&site| undo * site).collect();
+    let tree = Tree::new(&sites);
     let (mut cell, mut found) = (Carving::default(), Vec::new());
     // All distances here are squared. The last cell's size is a good guess at the next one's.
     let mut guess = f64::INFINITY;
     for (index, &site) in sites.iter().enumerate() {
         // A site that is twice as far as the farthest vertex cannot cut the cell.
         let horizon_of = |cell: &Carving| {
-            let distances = cell.points().iter().map(|&point| (metric * point).distance_squared(site));
-            4.0 * distances.fold(0.0, |most, distance| if distance > most { distance } else { most })
+            let (points, farther) = (cell.points().iter(), |a: f64, b: f64| if b > a { b } else { a });
+            4.0 * if is_plain {
+                points.map(|point| point.distance_squared(site)).fold(0.0, farther)
+            } else {
+                points.map(|&point| (metric * point).distance_squared(site)).fold(0.0, farther)
+            }
         };
         cell.reset(solid);
         let (mut done, mut horizon) = (0.0, f64::INFINITY);

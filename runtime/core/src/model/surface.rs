@@ -156,7 +156,7 @@ impl Source {
             let is_new = !group.cells[self.cell].0.iter().any(holds);
             opened.extend(is_new.then(|| Plane::through(window[0], normal)));
             for patch in cross_section(solid, &window, normal, if is_new { band / 8.0 } else { band }) {
-                let corners = patch.into_iter().map(|point| ((point - self.origin).as_vec3(), normal.as_vec3()));
+                let corners = patch.iter().map(|&point| ((point - self.origin).as_vec3(), normal.as_vec3()));
                 cut.add_polygon(corners, normal.as_vec3(), -self.origin.as_vec3());
             }
         }

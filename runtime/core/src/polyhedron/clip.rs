@@ -1,5 +1,7 @@
 //! Cuts a polyhedron with planes.
 
+use std::hint::select_unpredictable;
+
 use glam::{DAffine3, DVec3};
 
 use super::{Polyhedron, Surface};
@@ -46,6 +48,8 @@ pub(crate) struct Carving {
     exits: Vec<u32>,
     /// Twins differ in their lowest bit. Those that were cut away stay, out of reach.
     edges: Vec<HalfEdge>,
+    /// The numbers that faces have been given.
+    faces: u32,
     has_copies: bool,
     tolerance: f64,
     origin: DVec3,
@@ -59,20 +63,29 @@ pub(super) struct HalfEdge {
     /// Around its face.
     pub(super) next: u32,
     pub(super) surface: Surface,
+    /// A number that all the half-edges of its face have.
+    face: u32,
 }
 
 #[derive(Clone, Default)]
 struct Scratch {
     heights: Vec<f64>,
     lost: Vec<u32>,
-    /// A half-edge from a lost vertex to a kept one, and the one on which its twin's face comes back.
-    crossings: Vec<(u32, u32)>,
+    crossings: Vec<Crossing>,
+    /// By face: the cut that last crossed it, and its half-edge that led out of what was lost.
+    crossed: Vec<(u64, u32)>,
+    cuts: u64,
     seen: Vec<bool>,
 }
 
-/// The half-edges that leave one vertex, from `first` on.
-fn fan(edges: &[HalfEdge], first: u32) -> impl Iterator<Item = u32> + '_ {
-    std::iter::successors(Some(first), move |&edge| Some(edges[edge as usize ^ 1].next).filter(|&next| next != first))
+/// Where a plane cuts an edge.
+#[derive(Clone, Copy, Default)]
+struct Crossing {
+    /// From the lost vertex to the kept one.
+    edge: u32,
+    /// The half-edge on which the face of its twin comes back.
+    back: u32,
+    point: DVec3,
 }
 
 impl Carving {
@@ -96,7 +109,8 @@ impl Carving {
         let low = points.iter().copied().reduce(DVec3::min).unwrap_or_default();
         let size = points.iter().copied().fold(low, DVec3::max) - low;
         let tolerance = (ON_PLANE * size.max_element()).min(ON_PLANE_THIN * size.min_element());
-        Self { points, exits, edges, tolerance, origin: solid.origin, spine: solid.spine, ..Self::default() }
+        let faces = solid.loops.len() as u32;
+        Self { points, exits, edges, faces, tolerance, origin: solid.origin, spine: solid.spine, ..Self::default() }
     }
 
     /// Becomes a copy of `other`, in its own memory.
@@ -104,7 +118,7 @@ impl Carving {
         self.points.clone_from(&other.points);
         self.exits.clone_from(&other.exits);
         self.edges.clone_from(&other.edges);
-        (self.has_copies, self.tolerance) = (other.has_copies, other.tolerance);
+        (self.faces, self.has_copies, self.tolerance) = (other.faces, other.has_copies, other.tolerance);
         (self.origin, self.spine) = (other.origin, other.spine);
     }
 
@@ -144,62 +158,59 @@ impl Carving {
     }
 
     /// Keeps what is inside `plane`, and tells whether any was removed.
+    ///
+    /// Its loops avoid branches, which would be guessed wrong half the time.
+    #[inline]
     pub(crate) fn clip(&mut self, plane: Plane) -> bool {
         let band = self.tolerance * plane.normal.length();
-        let Self { points, exits, edges, scratch: Scratch { heights, lost, crossings, .. }, .. } = self;
-        heights.clear();
-        heights.extend(points.iter().map(|&point| plane.height(point)));
-        if !heights.iter().fold(false, |any, &height| any | (height > band)) {
-            return false;
+        let (Scratch { heights, lost, .. }, all) = (&mut self.scratch, self.points.len());
+        if heights.len() < all {
+            heights.resize(2 * all, 0.0);
+            lost.resize(2 * all, 0);
         }
-        if !heights.iter().any(|&height| height < -band) {
-            self.clear();
-            return true;
+        let (lost, mut count, mut inside) = (&mut lost[..all], 0, false);
+        for (vertex, (height, &point)) in heights.iter_mut().zip(&self.points).enumerate() {
+            *height = plane.height(point);
+            lost[count] = vertex as u32;
+            count += usize::from(*height > band);
+            inside |= *height < -band;
         }
-        // Without a branch, which would be guessed wrong half the time.
-        lost.resize(points.len(), 0);
-        let mut count = 0;
-        for (vertex, &height) in (0..).zip(heights.iter()) {
-            lost[count] = vertex;
-            count += usize::from(height > band);
+        match (count, inside) {
+            (0, _) => {}
+            (_, false) => self.clear(),
+            _ => self.cut_away(count, band),
         }
-        let lost = &lost[..count];
-        let ends_lost = |edges: &[HalfEdge], edge: u32| heights[edges[edge as usize].to as usize] > band;
+        count > 0
+    }
 
-        crossings.clear();
-        for &vertex in lost {
-            for edge in fan(edges, exits[vertex as usize]).filter(|&edge| !ends_lost(edges, edge)) {
-                let mut back = edges[edge as usize ^ 1].next;
-                while ends_lost(edges, back) {
-                    back = edges[back as usize].next;
-                }
-                crossings.push((edge, back));
-            }
-        }
-        let first_new = points.len();
-        for &(edge, _) in crossings.iter() {
-            let (kept, gone) = (edges[edge as usize].to as usize, edges[edge as usize ^ 1].to as usize);
-            let on_plane = heights[kept] >= -band;
-            self.has_copies |= on_plane;
-            let along = if on_plane { 0.0 } else { heights[kept] / (heights[kept] - heights[gone]) };
-            edges[edge as usize ^ 1].to = points.len() as u32;
-            points.push(points[kept] + (points[gone] - points[kept]) * along);
-        }
-        // Each crossing's face gets an edge along the cut. Their twins run around the new face.
-        exits.resize(points.len(), NONE);
+    /// Takes away the first `count` of the lost vertices, and closes the wound with a face.
+    fn cut_away(&mut self, count: usize, band: f64) {
+        let found = self.find_crossings(count, band);
+        let Self { points, exits, edges, scratch: Scratch { lost, crossings, .. }, .. } = self;
+        let (lost, crossings, old) = (&lost[..count], &crossings[..found], points.len());
+        // New vertices take the places of lost ones.
+        let total = old + found.saturating_sub(count);
+        points.resize(total, DVec3::ZERO);
+        exits.resize(total, NONE);
         let first_edge = edges.len();
-        for (vertex, &(edge, back)) in (first_new as u32..).zip(crossings.iter()) {
-            let (chord, to) = (edges.len() as u32, edges[back as usize ^ 1].to);
-            edges[edge as usize ^ 1].next = chord;
-            exits[to as usize] = chord ^ 1;
-            let along = HalfEdge { to, next: back, surface: edges[back as usize].surface };
-            edges.extend([along, HalfEdge { to: vertex, next: NONE, surface: Surface::Cut }]);
+        edges.resize(first_edge + 2 * found, HalfEdge { to: 0, next: 0, surface: Surface::Cut, face: self.faces });
+        self.faces += 1;
+        let (points_now, exits_now, edges_now) = (&mut points[..], &mut exits[..], &mut edges[..]);
+        // Each crossing's face gets an edge along the cut. Their twins run around the new face.
+        for (nth, &Crossing { edge, back, point }) in crossings.iter().enumerate() {
+            let vertex = select_unpredictable(nth < count, lost[nth.min(count - 1)], (old + nth - count) as u32);
+            let (chord, twin) = (first_edge + 2 * nth, &mut edges_now[edge as usize ^ 1]);
+            (twin.to, twin.next) = (vertex, chord as u32);
+            edges_now[chord] = HalfEdge { next: back, ..*twin };
+            edges_now[chord ^ 1].to = vertex;
+            (points_now[vertex as usize], exits_now[vertex as usize]) = (point, edge);
         }
-        for (pair, &exit) in edges[first_edge..].chunks_exact_mut(2).zip(&exits[first_new..]) {
-            pair[1].next = exit;
+        for (nth, &Crossing { back, .. }) in crossings.iter().enumerate() {
+            let (chord, beyond) = (first_edge + 2 * nth, edges_now[back as usize ^ 1]);
+            edges_now[chord].to = beyond.to;
+            edges_now[beyond.next as usize ^ 1].next = chord as u32 ^ 1;
         }
-
-        for &vertex in lost.iter().rev() {
+        for &vertex in lost.iter().skip(found).rev() {
             points.swap_remove(vertex as usize);
             exits.swap_remove(vertex as usize);
             let Some(&first) = exits.get(vertex as usize) else { continue };
@@ -212,7 +223,55 @@ impl Carving {
                 }
             }
         }
-        true
+    }
+
+    /// Lists where the edges of the first `count` lost vertices are cut, and gives how many are.
+    #[inline]
+    fn find_crossings(&mut self, count: usize, band: f64) -> usize {
+        let Scratch { heights, lost, crossings, crossed, cuts, .. } = &mut self.scratch;
+        if crossings.len() <= self.edges.len() / 2 || crossed.len() < self.faces as usize {
+            crossings.resize(self.edges.len().max(crossings.len()), Crossing::default());
+            crossed.resize(2 * self.faces as usize, (0, 0));
+        }
+        let (points, edges, heights) = (&self.points[..], &self.edges[..], &heights[..]);
+        let (crossings, crossed, mut found) = (&mut crossings[..], &mut crossed[..], 0);
+        let ends_lost = |edge: u32| heights[edges[edge as usize].to as usize] > band;
+        for &vertex in &lost[..count] {
+            let first = self.exits[vertex as usize];
+            let mut edge = first;
+            loop {
+                crossings[found].edge = edge;
+                found += usize::from(!ends_lost(edge));
+                edge = edges[edge as usize ^ 1].next;
+                if edge == first {
+                    break;
+                }
+            }
+        }
+        *cuts += 1;
+        let (cut, mut is_ragged, mut has_copies) = (*cuts, false, false);
+        for crossing in &mut crossings[..found] {
+            let (own, twin) = (edges[crossing.edge as usize], edges[crossing.edge as usize ^ 1]);
+            let (kept, gone) = (own.to as usize, twin.to as usize);
+            let on_plane = heights[kept] >= -band;
+            let along = if on_plane { 0.0 } else { heights[kept] / (heights[kept] - heights[gone]) };
+            crossing.point = points[kept] + (points[gone] - points[kept]) * along;
+            is_ragged |= std::mem::replace(&mut crossed[own.face as usize], (cut, crossing.edge)).0 == cut;
+            has_copies |= on_plane;
+        }
+        for crossing in &mut crossings[..found] {
+            let twin = edges[crossing.edge as usize ^ 1];
+            crossing.back = crossed[twin.face as usize].1;
+            // Rounding can have a plane cross a face twice. Only a walk around it then tells which comes back where.
+            if is_ragged {
+                crossing.back = twin.next;
+                while ends_lost(crossing.back) {
+                    crossing.back = edges[crossing.back as usize].next;
+                }
+            }
+        }
+        self.has_copies |= has_copies;
+        found
     }
 
     /// The solid as it now stands.
@@ -223,14 +282,26 @@ impl Carving {
         let mut solid = Polyhedron { vertices: points.clone(), corners, loops, origin: self.origin, spine: self.spine };
         seen.clear();
         seen.resize(edges.len(), false);
-        for first in exits.iter().flat_map(|&exit| fan(edges, exit)) {
-            let mut edge = first as usize;
-            if !seen[edge] {
-                while !std::mem::replace(&mut seen[edge], true) {
-                    solid.corners.push(edges[edge].to);
-                    edge = edges[edge].next as usize;
+        let (edges, seen) = (&edges[..], &mut seen[..]);
+        for &exit in exits.iter() {
+            let mut first = exit as usize;
+            loop {
+                if !seen[first] {
+                    let mut edge = first;
+                    loop {
+                        seen[edge] = true;
+                        solid.corners.push(edges[edge].to);
+                        edge = edges[edge].next as usize;
+                        if edge == first {
+                            break;
+                        }
+                    }
+                    solid.close_face(edges[first].surface);
                 }
-                solid.close_face(edges[edge].surface);
+                first = edges[first ^ 1].next as usize;
+                if first == exit as usize {
+                    break;
+                }
             }
         }
         if self.has_copies { welded(&solid) } else { solid }
@@ -243,14 +314,14 @@ pub(super) fn pair_edges(solid: &Polyhedron) -> (Vec<HalfEdge>, Vec<u32>) {
     // For each vertex, a chain through the pairs whose second half leaves it.
     let (mut heads, mut chain) = (vec![NONE; solid.vertices.len()], Vec::with_capacity(solid.corners.len() / 2));
     let mut ends = Vec::with_capacity(solid.corners.len());
-    for face in solid.faces() {
+    for (number, face) in (0..).zip(solid.faces()) {
         let mut from = face.corners[face.corners.len() - 1];
         for &to in face.corners {
             let pairs = std::iter::successors(Some(heads[from as usize]), |&pair| chain.get(pair as usize).copied());
             let mut waiting = pairs.take_while(|&pair| pair != NONE).map(|pair| 2 * pair as usize + 1);
             let edge = waiting.find(|&edge| edges[edge].to == to && edges[edge].next == NONE).unwrap_or_else(|| {
                 chain.push(std::mem::replace(&mut heads[to as usize], edges.len() as u32 / 2));
-                edges.extend([to, from].map(|to| HalfEdge { to, next: NONE, surface: face.surface }));
+                edges.extend([to, from].map(|to| HalfEdge { to, next: NONE, surface: face.surface, face: number }));
                 edges.len() - 2
             });
             ends.push(edge as u32);
@@ -258,7 +329,7 @@ pub(super) fn pair_edges(solid: &Polyhedron) -> (Vec<HalfEdge>, Vec<u32>) {
         }
         let mut before = ends[ends.len() - 1] as usize;
         for &edge in &ends[ends.len() - face.corners.len()..] {
-            (edges[before].next, edges[before].surface) = (edge, face.surface);
+            edges[before] = HalfEdge { next: edge, surface: face.surface, face: number, ..edges[before] };
             before = edge as usize;
         }
     }

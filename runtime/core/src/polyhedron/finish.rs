@@ -1,10 +1,9 @@
 //! The look of broken faces: crumpled, and worn at the edges.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::clip::pair_edges;
-use super::mesh::texture_axes;
 use super::{Face, Mesh, Polyhedron, Surface, Surfaces};
 
 /// At full rounding, a bevel eats this share of the piece's thickness into each face.
@@ -73,13 +72,10 @@ impl Polyhedron {
             corners.iter().for_each(|&corner| normals[corner as usize] = normal);
             self.draw(Face { corners, surface: face.surface, vertices: &points }, normal, finish, surfaces);
         }
-        let mut bridge = |corners: &[usize]| {
-            let facing = corners.iter().map(|&corner| normals[corner]).sum::<Vec3>().normalize_or(Vec3::Y);
-            let corners = corners.iter().map(|&corner| (points[corner].as_vec3(), normals[corner]));
-            surfaces.cut.add_polygon(corners, facing, self.origin.as_vec3());
-        };
+        let (cut, origin) = (&mut surfaces.cut, self.origin.as_vec3());
+        let corner = |corner: usize| (points[corner].as_vec3(), normals[corner]);
         for edge in (0..edges.len()).step_by(2).filter(|&edge| broken(edge)) {
-            bridge(&[edge, before[edge], edge ^ 1, before[edge ^ 1]]);
+            cut.add_bevel([corner(edge), corner(before[edge]), corner(edge ^ 1), corner(before[edge ^ 1])], origin);
         }
         // Where bevels meet, a cap through the corners around their vertex.
         let mut seen = vec![false; edges.len()];
@@ -93,24 +89,39 @@ impl Polyhedron {
                 }
                 edge = next;
             }
-            if cap.len() >= 3 {
-                bridge(&cap);
+            match cap[..] {
+                // Nearly all, and quicker for its known length.
+                [a, b, c] => cut.add_bevel([corner(a), corner(b), corner(c)], origin),
+                [_, _, _, ..] => cut.add_bevel(cap.iter().map(|&at| corner(at)).collect::<Vec<_>>(), origin),
+                _ => {}
             }
         }
     }
 }
 
 impl Mesh {
+    /// Adds a polygon of `(position, normal)` that faces the way that its normals do together.
+    #[inline(always)]
+    fn add_bevel(&mut self, corners: impl AsRef<[(Vec3, Vec3)]>, origin: Vec3) {
+        let corners = corners.as_ref().iter().copied();
+        let facing = corners.clone().map(|(_, normal)| normal).sum::<Vec3>().normalize_or(Vec3::Y);
+        self.add_polygon(corners, facing, origin);
+    }
+
     /// Adds a face that rises and sinks inside its edges: in sharp facets, or smoothly if it is also worn.
     ///
     /// The relief depends only on where the face lay in the unbroken shape, whose origin is `origin`, so its twin on
     /// the next piece gets the same.
     pub(super) fn add_crumpled(&mut self, face: Face, normal: Vec3, origin: Vec3, finish: Finish) {
         // The corners, then a point inside each edge, then the middle.
-        let (mut points, count) = ([Vec3::ZERO; 2 * MOST_CORNERS + 1], face.corners.len());
-        points.iter_mut().zip(face.points()).for_each(|(own, point)| *own = point.as_vec3());
+        let (mut points, count) = ([Vec3A::ZERO; 2 * MOST_CORNERS + 1], face.corners.len().min(MOST_CORNERS));
+        let (up, mut middle) = (Vec3A::from(normal), Vec3A::ZERO);
+        for (own, point) in points.iter_mut().zip(face.points()) {
+            *own = point.as_vec3a();
+            middle += *own;
+        }
         let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
-        let middle = points[..count].iter().sum::<Vec3>() / count as f32;
+        middle /= count as f32;
         let (mut nearest, mut farthest) = (f32::INFINITY, f32::MIN_POSITIVE);
         for (index, &from) in points[..count].iter().enumerate() {
             let (along, inward) = (points[after(index)] - from, middle - from);
@@ -119,48 +130,48 @@ impl Mesh {
         }
         let room = nearest.min(farthest).sqrt();
         let (rise, frequency) = (SLOPE * finish.roughness * room / 2.0, farthest.sqrt().recip() * 4.0);
-        let lifted = |point: Vec3| point + normal * (rise * normal.dot(ripple((point - origin) * frequency)));
+        let lifted = |point: Vec3A| point + up * (rise * up.dot(ripple((point - Vec3A::from(origin)) * frequency)));
         for index in 0..count {
             points[count + index] = lifted((points[index] + points[after(index)]) / 4.0 + middle / 2.0);
         }
         points[2 * count] = lifted(middle);
-        let points = &points[..=2 * count];
         let facets = |index: usize| {
             let (next, inner, next_inner) = (after(index), count + index, count + after(index));
             [[index, next, inner], [inner, next, next_inner], [inner, next_inner, 2 * count]]
         };
+        let area = |[a, b, c]: [usize; 3]| (points[b] - points[a]).cross(points[c] - points[a]);
 
-        let (first, [right, down]) = (self.positions.len() as u32, texture_axes(normal));
+        let first = self.positions.len();
         if finish.rounding > 0.0 {
-            let mut normals = [Vec3::ZERO; 2 * MOST_CORNERS + 1];
+            let (mut normals, mut hub) = ([Vec3A::ZERO; MOST_CORNERS + 1], Vec3A::ZERO);
             for index in 0..count {
-                for [a, b, c] in facets(index) {
-                    let area = (points[b] - points[a]).cross(points[c] - points[a]);
-                    (normals[a], normals[b], normals[c]) = (normals[a] + area, normals[b] + area, normals[c] + area);
-                    self.indices.extend_from_slice(&[first + a as u32, first + b as u32, first + c as u32]);
-                }
+                let facets = facets(index);
+                let [rim, ring, heart] = [area(facets[0]), area(facets[1]), area(facets[2])];
+                normals[index] += rim + ring + heart;
+                normals[after(index)] += ring + heart;
+                hub += heart;
+                self.indices.extend(facets.as_flattened().iter().map(|&corner| (first + corner) as u32));
             }
-            self.positions.extend(points.iter().map(Vec3::to_array));
+            normals[count] = hub;
+            self.positions.extend(points[..=2 * count].iter().map(Vec3A::to_array));
             // The rim keeps the face's normal, which its bevels start from.
             self.normals.extend(std::iter::repeat_n(normal.to_array(), count));
-            self.normals.extend(normals[count..points.len()].iter().map(|sum| sum.normalize_or(normal).to_array()));
+            self.normals.extend(normals[..=count].iter().map(|sum| sum.normalize_or(up).to_array()));
         } else {
-            for [a, b, c] in (0..count).flat_map(facets) {
-                let (a, b, c) = (points[a], points[b], points[c]);
-                self.positions.extend([a.to_array(), b.to_array(), c.to_array()]);
-                self.normals.extend([(b - a).cross(c - a).normalize_or(normal).to_array(); 3]);
+            for facet in (0..count).flat_map(facets) {
+                self.positions.extend(facet.map(|corner| points[corner].to_array()));
+                self.normals.extend([area(facet).normalize_or(up).to_array(); 3]);
             }
-            self.indices.extend(first..self.positions.len() as u32);
+            self.indices.extend(first as u32..self.positions.len() as u32);
         }
-        let project = |&point: &[f32; 3]| [right.dot(Vec3::from(point) - origin), down.dot(Vec3::from(point) - origin)];
-        self.uvs.extend(self.positions[first as usize..].iter().map(project));
+        self.project(first, normal, origin);
     }
 }
 
 /// A continuous field of skewed zigzags, from -1 to 1 along each axis.
 #[inline(always)]
-fn ripple(point: Vec3) -> Vec3 {
-    const WAVES: [Vec3; 3] = [Vec3::new(0.83, 1.31, 0.57), Vec3::new(-1.19, 0.61, 0.97), Vec3::new(0.71, -0.89, 1.37)];
-    let zigzag = |phase: f32| 4.0 * ((phase - phase as i32 as f32).abs().min(1.0) - 0.5).abs() - 1.0;
-    Vec3::new(zigzag(WAVES[0].dot(point)), zigzag(WAVES[1].dot(point)), zigzag(WAVES[2].dot(point)))
+fn ripple(point: Vec3A) -> Vec3A {
+    const WAVES: Mat3A = Mat3A::from_cols_array(&[0.83, -1.19, 0.71, 1.31, 0.61, -0.89, 0.57, 0.97, 1.37]);
+    let phase = WAVES * point;
+    4.0 * (phase.fract().abs().min(Vec3A::ONE) - 0.5).abs() - 1.0
 }

@@ -34,17 +34,28 @@ impl Mesh {
     }
 
     /// Adds a convex polygon of `(position, normal)`. Its texture is projected along `facing`, from `origin`.
-    pub(crate) fn add_polygon(&mut self, corners: impl Iterator<Item = (Vec3, Vec3)>, facing: Vec3, origin: Vec3) {
+    #[inline(always)]
+    pub(crate) fn add_polygon(
+        &mut self,
+        corners: impl Iterator<Item = (Vec3, Vec3)> + Clone,
+        facing: Vec3,
+        origin: Vec3,
+    ) {
+        let first = self.positions.len();
+        self.positions.extend(corners.clone().map(|(position, _)| position.to_array()));
+        self.normals.extend(corners.map(|(_, normal)| normal.to_array()));
+        self.project(first, facing, origin);
+        for last in first as u32 + 2..self.positions.len() as u32 {
+            self.indices.extend_from_slice(&[first as u32, last - 1, last]);
+        }
+    }
+
+    /// Gives the positions from `first` on their texture, projected along `facing` from `origin`.
+    #[inline(always)]
+    pub(super) fn project(&mut self, first: usize, facing: Vec3, origin: Vec3) {
         let [right, down] = texture_axes(facing);
-        let first = self.positions.len() as u32;
-        for (position, normal) in corners {
-            self.positions.push(position.into());
-            self.normals.push(normal.into());
-            self.uvs.push([right.dot(position - origin), down.dot(position - origin)]);
-        }
-        for last in first + 2..self.positions.len() as u32 {
-            self.indices.extend_from_slice(&[first, last - 1, last]);
-        }
+        let offsets = self.positions[first..].iter().map(|&position| Vec3::from(position) - origin);
+        self.uvs.extend(offsets.map(|offset| [right.x * offset.x + right.z * offset.z, down.dot(offset)]));
     }
 
     fn with_room(vertices: usize, triangles: usize) -> Self {
@@ -57,10 +68,11 @@ impl Mesh {
     }
 }
 
-/// Right and down, on a face that looks along `facing`.
-#[inline]
-pub(super) fn texture_axes(facing: Vec3) -> [Vec3; 2] {
-    let right = Vec3::Y.cross(facing).try_normalize().unwrap_or(Vec3::X);
+/// Right, which is level, and down, on a face that looks along `facing`.
+#[inline(always)]
+fn texture_axes(facing: Vec3) -> [Vec3; 2] {
+    let scale = (facing.x * facing.x + facing.z * facing.z).sqrt().recip();
+    let right = if scale.is_finite() { Vec3::new(facing.z * scale, 0.0, -facing.x * scale) } else { Vec3::X };
     [right, right.cross(facing)]
 }
 
@@ -91,8 +103,10 @@ impl Polyhedron {
             Surface::Cut if finish.crumples(face.corners.len()) => {
                 surfaces.cut.add_crumpled(face, normal, origin, finish)
             }
-            Surface::Cut => surfaces.cut.add_polygon(flat, normal, origin),
-            Surface::Flat => surfaces.outer.add_polygon(flat, normal, origin),
+            Surface::Cut | Surface::Flat => {
+                let mesh = if face.surface == Surface::Cut { &mut surfaces.cut } else { &mut surfaces.outer };
+                mesh.add_polygon(flat, normal, origin);
+            }
             Surface::Round => {
                 // Facets that lean toward one axis share its projection, so that a texture runs on across them.
                 let axis = normal.abs().max_position();

@@ -62,6 +62,7 @@ pub struct Face<'a> {
 
 impl<'a> Face<'a> {
     /// Its outward unit normal.
+    #[inline]
     pub fn normal(self) -> Vec3 {
         self.vector_area().normalize_or_zero().as_vec3()
     }
@@ -71,7 +72,7 @@ impl<'a> Face<'a> {
         self.vector_area().length() as f32
     }
 
-    pub(crate) fn points(self) -> impl Iterator<Item = DVec3> + 'a {
+    pub(crate) fn points(self) -> impl Iterator<Item = DVec3> + Clone + 'a {
         self.corners.iter().map(move |&corner| self.vertices[corner as usize])
     }
 
@@ -95,6 +96,7 @@ impl<'a> Face<'a> {
         if area > 0.0 { moment / area } else { self.vertices[self.corners[0] as usize] }
     }
 
+    #[inline]
     pub(crate) fn vector_area(self) -> DVec3 {
         let mut sum = DVec3::ZERO;
         for [a, b, c] in self.triangles() {
@@ -196,6 +198,7 @@ impl Polyhedron {
     }
 
     /// Makes a face of the corners pushed since the last one, if there are any.
+    #[inline]
     fn close_face(&mut self, surface: Surface) {
         let (start, end) = (self.loops.last().map_or(0, |last| last.end), self.corners.len() as u32);
         if end > start {
