@@ -23,6 +23,7 @@ pub mod solid;
 mod stored_shape;
 pub mod stress;
 pub mod strike;
+mod wide;
 
 pub use mass::Mass;
 pub use parry3d;

@@ -4,6 +4,8 @@ use std::array::from_fn;
 
 use glam::DVec3;
 
+use crate::wide::wide;
+
 /// A translation and a rotation, or a force and a moment.
 pub type Six = [f64; 6];
 /// By columns.
@@ -11,23 +13,6 @@ pub type Block = [Six; 6];
 
 pub const ZERO: Six = [0.0; 6];
 pub const EMPTY: Block = [ZERO; 6];
-
-/// Runs a body compiled for the processor's widest vectors. Nothing is fused or reordered, so the bits are the same on all.
-macro_rules! wide {
-    ($body:expr) => {
-        $crate::stress::block::widely(
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
-pub(super) use wide;
-
-/// The bound matters: any other kind of closure is called through a shim, which is compiled for the narrowest vectors.
-#[inline(always)]
-pub fn widely<R>(body: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(body)
-}
 
 #[inline(always)]
 pub fn join(linear: DVec3, angular: DVec3) -> Six {
@@ -112,6 +97,13 @@ pub fn invert(m: &Block) -> Block {
         }
     }
     inverse
+}
+
+/// Brings blocks into the cache. A processor sees a rising sweep coming, but not one that falls a block at a time.
+#[inline(always)]
+pub fn fetch(blocks: &[Block]) {
+    let lines = blocks.as_flattened().as_flattened().chunks_exact(8);
+    std::hint::black_box(lines.fold(0, |any, line| any | line[0].to_bits()));
 }
 
 pub fn dot(a: &[Six], b: &[Six]) -> f64 {

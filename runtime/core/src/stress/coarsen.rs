@@ -1,7 +1,8 @@
 //! Gathers vertices into rigid clusters, by pairing them three times (Notay, ETNA 37, 2010).
 
-use super::block::{EMPTY, accumulate, wide};
+use super::block::{EMPTY, accumulate};
 use super::network::{GONE, Graph, Network};
+use crate::wide::wide;
 
 const PAIRINGS: usize = 3;
 /// Two groups pair only if the spring between them is at least this share of their own stiffness in series.

@@ -1,81 +1,17 @@
-//! Solves a network exactly, by eliminating its vertices in order of least degree.
+//! Solves a network exactly, by eliminating its vertices one by one.
 //!
 //! Chains and trees go first, as springs in series. That takes no differences, so a soft spring beside a stiff one keeps its
 //! digits. What is left is a block Cholesky factorisation.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use smallvec::SmallVec;
-
-use super::block::{Block, EMPTY, Six, ZERO, accumulate, add, invert, product, sub, times, transpose, wide};
-use super::network::{Graph, Network};
+use super::block::{Block, EMPTY, Six, ZERO, accumulate, add, fetch, invert, product, sub, times, transpose};
+use super::network::Network;
+use super::order::Order;
+use crate::wide::wide;
 
 /// The work of one product of two blocks.
 const PRODUCT: u64 = 2;
-
-/// The order of elimination, and the neighbours that each vertex has when its turn comes.
-pub struct Order {
-    vertices: Vec<u32>,
-    starts: Vec<u32>,
-    neighbours: Vec<u32>,
-}
-
-impl Order {
-    /// Gives up once elimination looks like taking over `most` products. Also returns the work done here.
-    pub fn find(graph: &Graph, most: u64) -> (Option<Order>, u64) {
-        let mut lists = vec![SmallVec::<[u32; 8]>::new(); graph.vertices()];
-        graph.for_each(|_, low, high| {
-            lists[high].push(low as u32);
-            lists[low].extend((low != 0).then_some(high as u32));
-        });
-        for list in &mut lists {
-            list.sort_unstable();
-            list.dedup();
-        }
-        let key = |vertex: u32, degree: usize| Reverse(((degree as u64) << 32) | u64::from(vertex));
-        let mut queue: BinaryHeap<_> = (1..lists.len()).map(|vertex| key(vertex as u32, lists[vertex].len())).collect();
-        let mut order = Order { vertices: Vec::new(), starts: vec![0], neighbours: Vec::new() };
-        let (mut products, mut work, mut merged) = (0, 3 * graph.lower.len() as u64, Vec::new());
-        while let Some(entry) = queue.pop() {
-            let vertex = entry.0 as u32;
-            if entry != key(vertex, lists[vertex as usize].len()) {
-                continue;
-            }
-            let around = std::mem::take(&mut lists[vertex as usize]);
-            let (degree, left) = (around.len() as u64, (lists.len() - order.vertices.len()) as u64);
-            let pairs = degree * (degree + 1) / 2;
-            // Degrees seldom fall until the very end.
-            if products + pairs * left.saturating_sub(degree) > most {
-                return (None, work);
-            }
-            products += pairs;
-            for &other in around.iter().filter(|&&other| other != 0) {
-                let list = &mut lists[other as usize];
-                unite(list, &around, &mut merged);
-                list.clear();
-                list.extend(merged.iter().copied().filter(|&it| it != vertex && it != other));
-                queue.push(key(other, list.len()));
-                work += 6 + merged.len() as u64 / 3;
-                products += merged.len() as u64 / 8;
-            }
-            order.vertices.push(vertex);
-            order.neighbours.extend(around);
-            order.starts.push(order.neighbours.len() as u32);
-        }
-        (Some(order), work)
-    }
-}
-
-/// Of two sorted lists.
-fn unite(mut a: &[u32], mut b: &[u32], union: &mut Vec<u32>) {
-    union.clear();
-    while let (Some(&x), Some(&y)) = (a.first(), b.first()) {
-        union.push(x.min(y));
-        (a, b) = (&a[usize::from(x <= y)..], &b[usize::from(y <= x)..]);
-    }
-    union.extend(a.iter().chain(b));
-}
+/// Columns that are fetched at once on the way back.
+const AHEAD: usize = 16;
 
 /// Everything here is indexed by turn. The ground's is the last, and never comes.
 #[derive(Clone, Debug)]
@@ -196,6 +132,10 @@ impl Factor {
             values[self.vertices.len()] = ZERO;
             for turn in (0..self.vertices.len()).rev() {
                 let column = self.column(turn);
+                if turn % AHEAD == 0 && turn > 0 {
+                    fetch(&self.blocks[self.column(turn - AHEAD).start..column.start]);
+                    fetch(&self.compliances[turn - AHEAD..turn]);
+                }
                 let base = values[self.rows[column.start] as usize];
                 let mut own = times(&self.compliances[turn], &values[turn]);
                 for entry in column.start + 1..column.end {

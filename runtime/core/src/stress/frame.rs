@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::block::{Six, ZERO};
 use super::buckling::Search;
 use super::descent::{Descent, Progress};
+use super::hierarchy::TooDear;
 use super::islands::Loads;
 use super::spring::{Spring, is_sound};
 use super::system::System;
@@ -62,6 +63,9 @@ pub struct Frame {
     parts: Parts,
     loads: Loads,
     system: Option<Box<System>>,
+    /// One that is out of date. Freeing it takes a while, which is left to the thread that solves.
+    spent: Option<Box<System>>,
+    too_dear: TooDear,
     task: Task,
     buckling: Option<Buckling>,
 }
@@ -180,7 +184,7 @@ impl Frame {
     /// Frees the memory that only solving needs, unless a solve is under way.
     pub fn rest(&mut self) {
         if self.state() != State::Working {
-            self.system = None;
+            (self.system, self.spent) = (None, None);
         }
     }
 
@@ -204,14 +208,15 @@ impl Frame {
 
     fn rebuild(&mut self) {
         self.interrupt();
-        self.system = None;
+        self.spent = self.system.take().or(self.spent.take());
     }
 
     fn step(&mut self) -> u64 {
         let Frame { parts, task, .. } = self;
         let Some(system) = &mut self.system else {
+            self.spent = None;
             let system = self.system.insert(Box::new(System::new(parts)));
-            return 7 * system.network.size() + (parts.links.len() + parts.nodes.len()) as u64 / 2;
+            return 9 * system.network.size() + (parts.links.len() + parts.nodes.len()) as u64 / 2;
         };
         let pass = system.network.size();
         match task {
@@ -233,7 +238,7 @@ impl Frame {
                 4 * pass
             }
             Task::Descend(..) | Task::Search(_) if !system.hierarchy.is_ready() => {
-                system.hierarchy.prepare(&system.network)
+                system.hierarchy.prepare(&system.network, &mut self.too_dear)
             }
             Task::Descend(round, descent) => {
                 let (progress, work) = descent.step(system);

@@ -1,9 +1,12 @@
 //! The preconditioner: ever coarser networks, down to the first that is cheap to factorise.
 
+use std::ops::ControlFlow;
+
 use super::block::{Block, Six, ZERO, add};
 use super::coarsen::coarsen;
-use super::factor::{Factor, Order};
+use super::factor::Factor;
 use super::network::Network;
+use super::order::{Ordering, STRIDE};
 
 /// Block products that any factorisation may take.
 const ALWAYS: u64 = 1500;
@@ -26,9 +29,13 @@ struct Level {
 pub struct Hierarchy {
     levels: Vec<Level>,
     factor: Option<Factor>,
-    /// Whether the coarsest network so far has proved too dear to factorise.
-    too_dear: bool,
+    ordering: Option<Ordering>,
 }
+
+/// For each level of a frame, the edges that it had when it last proved too dear to factorise. It is not tried again
+/// until it has lost a fifth of them.
+#[derive(Clone, Debug, Default)]
+pub struct TooDear(Vec<usize>);
 
 impl Hierarchy {
     pub fn is_ready(&self) -> bool {
@@ -36,26 +43,34 @@ impl Hierarchy {
     }
 
     /// Takes one step towards being ready, and returns the work.
-    pub fn prepare(&mut self, finest: &Network) -> u64 {
+    pub fn prepare(&mut self, finest: &Network, too_dear: &mut TooDear) -> u64 {
         if let Some(factor) = &mut self.factor {
             return factor.eliminate();
         }
         let network = self.levels.last().map_or(finest, |level| &level.coarser);
         let vertices = network.graph.vertices();
         let is_solid = finest.graph.vertices() > 200 && 2 * finest.springs.len() > 5 * finest.graph.vertices();
-        if !(self.too_dear || is_solid && self.levels.is_empty()) {
-            let each = if is_solid { SOLID } else { THIN };
-            let (order, work) = Order::find(&network.graph, ALWAYS + each * finest.springs.len() as u64);
-            self.factor = order.map(|order| Factor::new(network, order));
-            self.too_dear = self.factor.is_none();
+        let (depth, edges) = (self.levels.len(), network.springs.len());
+        if let Some(ordering) = &mut self.ordering {
+            let (ControlFlow::Break(order), work) = ordering.step() else { return STRIDE };
+            (self.ordering, self.factor) = (None, order.map(|order| Factor::new(network, order)));
+            if self.factor.is_none() {
+                too_dear.0.resize(too_dear.0.len().max(depth + 1), 0);
+                too_dear.0[depth] = edges;
+            }
             return work + self.factor.as_ref().map_or(0, Factor::size);
+        }
+        let has_failed = too_dear.0.get(depth).is_some_and(|&then| then > 0 && 5 * edges > 4 * then);
+        if !(has_failed || is_solid && depth == 0) {
+            let each = if is_solid { SOLID } else { THIN };
+            self.ordering = Some(Ordering::new(&network.graph, ALWAYS + each * finest.springs.len() as u64));
+            return 3 * edges as u64;
         }
         let (compliances, (coarser, clusters)) = (network.compliances(), coarsen(network));
         let (left, coarse_loads) = (vec![ZERO; vertices], vec![ZERO; coarser.graph.vertices()]);
         let work = 8 * network.size();
         let coarse_motion = coarse_loads.clone();
         self.levels.push(Level { compliances, clusters, coarser, left, coarse_loads, coarse_motion });
-        self.too_dear = false;
         work
     }
 

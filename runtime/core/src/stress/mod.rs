@@ -5,7 +5,7 @@
 //! stiffness matrix is a graph Laplacian of 6×6 blocks. Conjugate gradients solve it, preconditioned by a sparse
 //! factorisation where that is cheap and by multigrid over rigid clusters where it is not.
 //!
-//! Work is counted in units of about 10 ns. No result depends on how a solve was divided between calls.
+//! Work is counted in units of 10 to 30 ns. No result depends on how a solve was divided between calls.
 
 mod block;
 mod buckling;
@@ -16,6 +16,7 @@ mod frame;
 mod hierarchy;
 mod islands;
 mod network;
+mod order;
 mod section;
 mod spring;
 mod system;

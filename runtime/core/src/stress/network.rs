@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::block::{Block, EMPTY, Six, ZERO, accumulate, add, invert, sub, times, wide};
+use super::block::{Block, EMPTY, Six, ZERO, accumulate, add, fetch, invert, sub, times};
+use crate::wide::wide;
 
+/// Vertices whose blocks are fetched at once in a falling sweep.
+const AHEAD: usize = 64;
 /// In a map of edges, one that has gone.
 pub const GONE: u32 = u32::MAX;
 
@@ -150,6 +153,10 @@ impl Network {
     pub fn relax_down(&self, compliances: &[Block], loads: &mut [Six], motion: &mut [Six]) {
         wide!({
             for high in (1..loads.len()).rev() {
+                if high % AHEAD == 0 {
+                    fetch(&self.springs[self.graph.under(high - AHEAD).start..self.graph.under(high).start]);
+                    fetch(&compliances[high - AHEAD..high]);
+                }
                 let mut sum = ZERO;
                 for (low, spring) in self.under(high) {
                     sum = add(&sum, &times(spring, &motion[low]));

@@ -2,11 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
-use super::block::{Six, ZERO, add, halves, scale, shift_force, shift_motion, sub, times, wide};
+use super::block::{Six, ZERO, add, halves, scale, shift_force, shift_motion, sub, times};
 use super::frame::Parts;
 use super::hierarchy::Hierarchy;
 use super::islands::{Island, free_islands};
 use super::network::{Graph, Network};
+use crate::wide::wide;
 
 #[derive(Clone, Debug)]
 pub struct System {
