@@ -51,11 +51,10 @@ fn divide(centers: &[Vec3], mut group: Vec<u32>, most: usize) -> (Vec<u32>, Vec<
 }
 
 /// Shapes that fill the same space as `parts`, with axis-aligned boxes joined wherever they share a whole face.
-pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Shape, Pose)> {
-    let mut merged = Vec::new();
-    let mut blocks = Vec::with_capacity(parts.len());
-    for (index, part) in parts.iter().enumerate() {
-        match Block::of(index, part) {
+pub fn merge<'a>(parts: impl IntoIterator<Item = &'a (Shape, Pose)>) -> Vec<(Shape, Pose)> {
+    let (mut merged, mut blocks) = (Vec::new(), Vec::new());
+    for part in parts {
+        match Block::of(part) {
             Some(block) => blocks.push(block),
             None => merged.push(part.clone()),
         }
@@ -63,7 +62,10 @@ pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Shape, Pose)> {
     // Y comes last, because masonry is laid in courses.
     for axis in [2, 0, 1] {
         let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-        blocks.iter_mut().for_each(|block| block.row = [block.low[u], block.low[v], block.high[u], block.high[v]]);
+        for block in &mut blocks {
+            let pair = |corner: IVec3| (corner[u] as u64) << 32 | corner[v] as u64;
+            block.row = u128::from(pair(block.low)) << 64 | u128::from(pair(block.high));
+        }
         blocks.sort_unstable_by_key(|block| (block.row, block.low[axis]));
         blocks.dedup_by(|next, run| {
             let joins = next.row == run.row && next.low[axis].abs_diff(run.high[axis]) <= 1;
@@ -74,26 +76,26 @@ pub fn merge(parts: &[(Shape, Pose)]) -> Vec<(Shape, Pose)> {
         });
     }
     merged.extend(blocks.iter().map(|block| match block.only {
-        Some(index) => parts[index as usize].clone(),
+        Some(part) => part.clone(),
         None => (Shape::cuboid(block.bounds.extents()), Pose::at(block.bounds.center())),
     }));
     merged
 }
 
 /// An axis-aligned box made of one part or more.
-struct Block {
+struct Block<'a> {
     bounds: Aabb,
     /// The corners, in grains.
     low: IVec3,
     high: IVec3,
     /// Its section across the axis being merged.
-    row: [i32; 4],
+    row: u128,
     /// The part, while there is just one.
-    only: Option<u32>,
+    only: Option<&'a (Shape, Pose)>,
 }
 
-impl Block {
-    fn of(index: usize, (shape, pose): &(Shape, Pose)) -> Option<Self> {
+impl<'a> Block<'a> {
+    fn of(part @ (shape, pose): &'a (Shape, Pose)) -> Option<Self> {
         /// Adding this before truncating rounds to the nearest grain, for either sign.
         const BIAS: f64 = (1u32 << 30) as f64 + 0.5;
         let Form::Box(size) = shape.form() else { return None };
@@ -101,6 +103,6 @@ impl Block {
         let grains = |corner: Vec3| ((corner / GRAIN).as_dvec3() + BIAS).as_ivec3();
         let (low, high) = (grains(bounds.mins), grains(bounds.maxs));
         let measurable = low.min_element() > 0 && high.max_element() < i32::MAX && (high - low).min_element() > 2;
-        measurable.then_some(Self { bounds, low, high, row: [0; 4], only: Some(index as u32) })
+        measurable.then_some(Self { bounds, low, high, row: 0, only: Some(part) })
     }
 }

@@ -184,6 +184,7 @@ impl Matter {
     }
 
     /// The stress with which it resists a slow penetrator at `depth` under its surface, Pa.
+    #[inline]
     pub fn resistance(&self, depth: f32) -> f32 {
         match self.habit {
             Habit::Granular => (BEARING * self.strength).max(self.excavation) + OVERBURDEN[0] * self.overburden(depth),
@@ -191,6 +192,7 @@ impl Matter {
         }
     }
 
+    #[inline]
     fn overburden(&self, depth: f32) -> f32 {
         self.density * GRAVITY * depth.max(0.0)
     }

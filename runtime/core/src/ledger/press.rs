@@ -132,6 +132,7 @@ struct Press<'a, P> {
 
 /// The share of the closing speed at which the first side is eaten into, and the stress between the two.
 /// It balances Y + ½ρu² on both sides (Alekseevskii and Tate): slowly, only the weaker yields.
+#[inline]
 fn balance([(ya, ra), (yb, rb)]: [(f32, f32); 2], speed: f32) -> (f32, f32) {
     let (qa, qb) = (0.5 * ra * speed * speed, 0.5 * rb * speed * speed);
     if ya + qa < yb {
@@ -160,24 +161,25 @@ impl<P: Probe> Press<'_, P> {
     /// The approach at which the next column closes.
     fn nearest(&self) -> f32 {
         let live = self.fronts.iter().filter(|front| front.layers.is_some());
-        live.map(|front| front.face[0] + front.face[1]).fold(f32::INFINITY, f32::min)
+        live.map(|front| front.face[0] + front.face[1]).fold(f32::INFINITY, |a, b| if b < a { b } else { a })
     }
 
     /// Moves a column's side on to its next layer, if its present one is used up.
+    #[inline(always)]
     fn renew(&mut self, index: usize, side: usize) {
         let front = &mut self.fronts[index];
         let Some(layers) = &mut front.layers else { return };
-        let (last, stocks) = (layers[side], &mut self.out.stocks);
+        let (last, stocks) = (&layers[side], &mut self.out.stocks);
         let through = front.face[side] >= last.end - 1e-5 * (last.end - last.start);
         if !through && !stocks[last.stock].broken {
             return;
         }
         stocks[last.stock].holed |= through;
-        let Some(next) = self.probe.next(front.column.at, side, &last, stocks) else { return front.layers = None };
-        (layers[side], front.face[side]) = (next, next.start);
+        let Some(next) = self.probe.next(front.column.at, side, last, stocks) else { return front.layers = None };
         if next.stock != last.stock {
             front.entered[side] = next.start;
         }
+        (layers[side], front.face[side]) = (next, next.start);
     }
 
     /// Closes one column up to the approach `to`.
@@ -188,7 +190,7 @@ impl<P: Probe> Press<'_, P> {
             self.renew(index, 1);
             let front = &mut self.fronts[index];
             let overlap = to - front.face[0] - front.face[1];
-            let Some(layers) = front.layers.filter(|_| overlap > 1e-6 * self.approach.pitch) else { return };
+            let Some(layers) = front.layers.as_ref().filter(|_| overlap > 1e-6 * self.approach.pitch) else { return };
             if layers.iter().any(|layer| self.out.stocks[layer.stock].broken) {
                 continue;
             }
@@ -198,7 +200,7 @@ impl<P: Probe> Press<'_, P> {
                 let full = stock.endures.is_infinite() && self.lost[side] >= self.approach.allowance[side];
                 let refuses = layers[side].matter.is_some() && (full || stock.is_spent());
                 self.out.exhausted[side] |= refuses;
-                let matter = layers[side].matter.filter(|_| !refuses);
+                let matter = layers[side].matter.as_ref().filter(|_| !refuses);
                 let depth = front.face[side] - front.column.from[side];
                 matter.map_or((f32::INFINITY, 0.0), |matter| (matter.resistance(depth), matter.density))
             });
@@ -221,7 +223,7 @@ impl<P: Probe> Press<'_, P> {
                 stock.work = if work >= stock.endures - stock.work { stock.endures } else { stock.work + work };
                 stock.swept += area * moved;
                 stock.depth = stock.depth.max(front.face[side] - front.entered[side]);
-                let strain = layers[side].matter.map_or(0.0, |matter| matter.elastic_strain);
+                let strain = layers[side].matter.as_ref().map_or(0.0, |matter| matter.elastic_strain);
                 self.out.elastic_strain = self.out.elastic_strain.max(strain);
                 let lost = &mut self.lost[side];
                 if stock.endures.is_infinite() {

@@ -105,6 +105,7 @@ pub(super) struct Chunk {
 
 impl Chunk {
     /// `None` if there is no matter in it.
+    #[inline(always)]
     pub fn pack(cells: &Cells) -> Option<Chunk> {
         let inner = cells.iter().find(|cell| cell.fill == Voxel::FULL && !cell.skin);
         let usual = inner.copied().unwrap_or(Cell { fill: Voxel::FULL, ..Cell::EMPTY });
@@ -129,6 +130,7 @@ impl Chunk {
         any.then(|| Chunk { firm, odd, before, usual, listed: listed.into(), components, labels })
     }
 
+    #[inline(always)]
     pub fn unpack(&self) -> Cells {
         let mut cells = [Cell::EMPTY; CELLS];
         for (line, &firm) in cells.as_chunks_mut::<16>().0.iter_mut().zip(&self.firm).filter(|it| *it.1 != 0) {
@@ -141,7 +143,7 @@ impl Chunk {
     }
 
     /// Writes `N` cells of a row, from the cell `first` on, as words over empty ones.
-    #[inline]
+    #[inline(always)]
     pub fn read_row<const N: usize>(&self, row: usize, first: usize, line: &mut [u32]) {
         let (line, wanted) = (&mut line[..N], u16::MAX >> (16 - N));
         line.copy_from_slice(&spread::<N>(self.firm[row] >> first, self.usual.word()));
@@ -197,13 +199,13 @@ impl Chunk {
 }
 
 /// `word` for each of a row's first bits that is set, and 0 for the others.
-#[inline]
+#[inline(always)]
 fn spread<const N: usize>(row: u16, word: u32) -> [u32; N] {
     std::array::from_fn(|x| if u32::from(row) & 1 << x != 0 { word } else { 0 })
 }
 
 /// A bit for each of a row's words that passes a test.
-#[inline]
+#[inline(always)]
 fn gather(words: &[u32; 16], test: impl Fn(u32) -> bool) -> u16 {
     // Signs are what a processor gathers four at a time.
     let signs =

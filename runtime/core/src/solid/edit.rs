@@ -8,6 +8,7 @@ use super::chunk::{CELLS, Cell, Cells, Chunk, index_of, place_of};
 use super::grid::Heat;
 use super::{Grid, Voxel, cells, mesh};
 use crate::Aabb;
+use crate::wide::wide;
 
 /// Less heat than this is forgotten, K.
 const COLD: f32 = 0.01;
@@ -125,7 +126,7 @@ impl Grid {
             warm.iter().for_each(|&(index, kelvin)| heat[usize::from(index)] = kelvin);
             heat
         });
-        let cells = self.chunk(key).map_or([Cell::EMPTY; CELLS], Chunk::unpack);
+        let cells = self.chunk(key).map_or_else(|| [Cell::EMPTY; CELLS], |chunk| wide!(chunk.unpack()));
         Draft { key, cells, heat, warmed: None, changed: None, reshaped: None }
     }
 
@@ -152,7 +153,7 @@ impl Grid {
         }
         let slot = self.slot_for(draft.key);
         if let Some(changed) = draft.changed {
-            self.install(slot, Chunk::pack(&draft.cells).map(Arc::new));
+            self.install(slot, wide!(Chunk::pack(&draft.cells)).map(Arc::new));
             self.note_change(slot, changed, draft.reshaped);
         }
         draft.warmed.into_iter().for_each(|(low, high)| self.redraw(low - 1, high + 1));

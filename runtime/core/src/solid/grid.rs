@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::chunk::{Cell, Chunk, Component, SIDE, bits, index_of, place_of};
+use super::chunk::{Cell, Chunk, Component, SIDE, bits, index_of};
 use super::tally::Tally;
 use super::{Voxel, cells};
+use crate::wide::wide;
 use crate::{Aabb, Lookup, Mass};
 
 /// No cell lies further than this from the first, so that indices stay exact in single precision.
@@ -53,6 +54,7 @@ pub struct Grid {
     pub(super) grounded: i64,
     /// For each axis, how many chunks' firm cells begin or end at each layer.
     ends: [BTreeMap<i32, i64>; 3],
+    extent: Option<(IVec3, IVec3)>,
     pub(super) revision: u64,
     /// Chunks beside which firm cells came or went since the last search for islands.
     pub(super) suspects: BTreeSet<u32>,
@@ -72,6 +74,7 @@ impl Grid {
             firm: 0,
             grounded: 0,
             ends: Default::default(),
+            extent: None,
             revision: 0,
             suspects: BTreeSet::new(),
             reshaped: BTreeSet::new(),
@@ -127,7 +130,12 @@ impl Grid {
     }
 
     /// The corners of its firm cells.
+    #[inline]
     pub(super) fn extent(&self) -> Option<(IVec3, IVec3)> {
+        self.extent
+    }
+
+    fn measure_extent(&self) -> Option<(IVec3, IVec3)> {
         let [x, y, z] = self.ends.each_ref().map(|ends| ends.keys().next().zip(ends.keys().next_back()));
         let (x, y, z) = (x?, y?, z?);
         Some((IVec3::new(*x.0, *y.0, *z.0), IVec3::new(*x.1, *y.1, *z.1)))
@@ -265,12 +273,17 @@ impl Grid {
     }
 
     /// From metres to cells.
+    #[inline]
     pub(super) fn place(&self, point: Vec3) -> DVec3 {
         (point.as_dvec3() - self.lattice.origin) / f64::from(self.cell())
     }
 
+    #[inline]
     pub(super) fn cell_at(&self, point: Vec3) -> IVec3 {
-        self.place(point).floor().as_ivec3().clamp(IVec3::splat(-REACH), IVec3::splat(REACH))
+        // `floor` is a call on most processors.
+        let place = self.place(point);
+        let toward_zero = place.as_ivec3().clamp(IVec3::splat(-REACH), IVec3::splat(REACH));
+        (toward_zero - IVec3::from(place.cmplt(toward_zero.as_dvec3()))).max(IVec3::splat(-REACH))
     }
 
     /// The corners of the cells that meet `bounds`.
@@ -304,11 +317,14 @@ impl Grid {
         let Slot { key, chunk: Some(chunk), .. } = &self.slots[slot as usize] else { return };
         let (low, high) = self.overlap(slot, low, high);
         let wanted = u16::MAX << (low.x & 15) & u16::MAX >> (15 - (high.x & 15));
-        for start in cells(low.with_x(0), high.with_x(0)).map(index_of) {
-            for x in bits(chunk.filled(start >> 4) & wanted) {
-                see(*key * SIDE + place_of(start | x), chunk.get(start | x));
+        wide!({
+            for start in cells(low.with_x(key.x * SIDE), high.with_x(key.x * SIDE)) {
+                let first = index_of(start);
+                for x in bits(chunk.filled(first >> 4) & wanted) {
+                    see(start.with_x(start.x | x as i32), chunk.get(first | x));
+                }
             }
-        }
+        })
     }
 
     #[inline]
@@ -362,6 +378,7 @@ impl Grid {
                 }
             }
         }
+        self.extent = self.measure_extent();
     }
 }
 

@@ -9,6 +9,7 @@ use glam::{IVec3, Mat4, Vec3, Vec3A, Vec4};
 
 use super::chunk::{Cell, SIDE, bits, in_fours, index_of, place_of};
 use super::{Grid, Voxel, cells};
+use crate::wide::wide;
 
 /// Cells beyond a chunk that its mesh depends on.
 pub(super) const MARGIN: i32 = 2;
@@ -84,13 +85,14 @@ fn offset(local: IVec3) -> usize {
 }
 
 /// The sums of the lanes of three vectors.
-#[inline]
+#[inline(always)]
 fn sums(a: Vec4, b: Vec4, c: Vec4) -> Vec3A {
     let [x, y, z, w] = Mat4::from_cols(a, b, c, Vec4::ZERO).transpose().to_cols_array_2d().map(Vec4::from_array);
     Vec3A::from_vec4((x + y) + (z + w))
 }
 
 impl<'a> Block<'a> {
+    #[inline(always)]
     fn new(grid: &'a Grid, key: IVec3) -> Self {
         let mut block = Block { grid, corner: key * SIDE, cells: vec![0; BLOCK], heat: Vec::new() };
         for step in cells(IVec3::NEG_ONE, IVec3::ONE) {
@@ -125,7 +127,7 @@ impl<'a> Block<'a> {
     }
 
     /// The vertex among the eight cells whose lowest is at an offset.
-    #[inline]
+    #[inline(always)]
     fn vertex(&self, lowest: usize, crossings: &[Crossing; 256]) -> Vertex {
         const SPAN: usize = 3 * (WIDE * WIDE + WIDE) + 4;
         let cells: &[u32; SPAN] = self.cells[lowest - EIGHT[7]..].first_chunk().expect("the margin holds them");
@@ -207,6 +209,11 @@ fn ring(side: usize) -> (IVec3, [IVec3; 4]) {
 impl Grid {
     /// The surface of one chunk. Those of all the chunks meet without cracks.
     pub fn mesh(&self, chunk: usize) -> SolidMesh {
+        wide!(self.net(chunk))
+    }
+
+    #[inline(always)]
+    fn net(&self, chunk: usize) -> SolidMesh {
         let key = self.slots[chunk].key;
         let faces = self.faces(key);
         let count = faces.iter().map(Vec::len).sum();
@@ -243,7 +250,11 @@ impl Grid {
             }
             quads.as_flattened_mut().iter_mut().for_each(|at| *at = numbers[usize::from(*at)]);
             let crossings = &*CROSSINGS;
-            places.iter().map(|&at| block.vertex(at.into(), crossings)).collect()
+            let mut vertices = Vec::with_capacity(places.len());
+            for at in places {
+                vertices.push(block.vertex(at.into(), crossings));
+            }
+            vertices
         };
         let span = |a: u32, b: u32| vertices[a as usize].position.distance_squared(vertices[b as usize].position);
         let triangles = quads.iter().map(|quad| {
@@ -255,6 +266,7 @@ impl Grid {
     }
 
     /// The indices of a chunk's firm cells that are bare toward -X, +X, -Y, +Y, -Z and +Z.
+    #[inline(always)]
     pub(super) fn faces(&self, key: IVec3) -> [Vec<u16>; 6] {
         let Some(own) = self.chunk(key) else { return Default::default() };
         let beside = |step: IVec3| in_fours(self.chunk(key + step).map_or(&[0; 256], |chunk| &chunk.firm));

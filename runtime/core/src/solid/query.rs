@@ -4,8 +4,9 @@ use glam::{DVec3, IVec3, Vec3};
 use parry3d::query::{Ray, RayIntersection};
 use parry3d::shape::FeatureId;
 
-use super::chunk::{Chunk, SIDE, index_of};
+use super::chunk::{Chunk, SIDE, first_run, index_of};
 use super::{Grid, around, cells};
+use crate::wide::wide;
 
 /// Reads cells that lie near each other, and looks a chunk up only when it leaves the last.
 struct Reader<'a> {
@@ -36,11 +37,16 @@ impl<'a> Reader<'a> {
 impl Grid {
     /// Where a ray first meets the surface, within `reach` lengths of its direction; at 0 if it starts inside.
     pub fn cast(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
-        let (low, high) = self.extent()?;
+        wide!(self.march(ray, reach))
+    }
+
+    #[inline(always)]
+    fn march(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
         let (from, way) = (self.place(ray.origin), ray.dir.as_dvec3() / f64::from(self.cell()));
         if !from.is_finite() || !way.is_finite() || way == DVec3::ZERO {
             return None;
         }
+        let (low, high) = self.extent()?;
         // The times at which it enters and leaves a box of cells, along each axis.
         let slabs = |low: IVec3, high: IVec3| {
             let (low, high, still) = (low.as_dvec3(), (high + 1).as_dvec3(), way.cmpeq(DVec3::ZERO));
@@ -77,6 +83,7 @@ impl Grid {
     }
 
     /// Moves a hit from the face of the firm cell that the ray entered, along `axis`, to the surface as it is drawn.
+    #[inline(always)]
     fn surface_hit(&self, ray: &Ray, at: IVec3, axis: Option<usize>, time: f32) -> RayIntersection {
         let hit = |time, normal| RayIntersection::new(time, normal, FeatureId::Unknown);
         let Some(axis) = axis else { return hit(0.0, -ray.dir.normalize_or_zero()) };
@@ -114,11 +121,12 @@ impl Grid {
 
     /// The normal from how high the matter stands in the columns around a cell. That is exact for a plane, where
     /// a gradient is some degrees off. `None` unless each column runs from full to empty along `rough`.
+    #[inline(always)]
     fn lean(&self, middle: IVec3, rough: Vec3) -> Option<Vec3> {
         let axis = rough.abs().max_position();
         let up = IVec3::AXES[axis] * rough[axis].signum() as i32;
         let mut reader = Reader::new(self);
-        let mut height = |at: IVec3| {
+        let height = |reader: &mut Reader, at: IVec3| {
             let (mut at, mut sum) = (at - 3 * up, 0.0);
             if reader.share(at) != 1.0 || reader.share(at + 6 * up) != 0.0 {
                 return None;
@@ -129,8 +137,12 @@ impl Grid {
             }
             Some(sum)
         };
-        let mut fall = |side: IVec3| Some(side.as_vec3() * (height(middle - side)? - height(middle + side)?) / 2.0);
-        Some(up.as_vec3() + fall(IVec3::AXES[(axis + 1) % 3])? + fall(IVec3::AXES[(axis + 2) % 3])?)
+        let mut normal = up.as_vec3();
+        for side in [1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]) {
+            normal +=
+                side.as_vec3() * (height(&mut reader, middle - side)? - height(&mut reader, middle + side)?) / 2.0;
+        }
+        Some(normal)
     }
 
     /// The point of the firm cells that is nearest to `point`, which is `point` itself if that is inside.
@@ -153,8 +165,20 @@ impl Grid {
                 if least >= best.0 {
                     break;
                 }
-                let points = self.boxes(slot as usize).into_iter().map(nearest).map(|at| (gap(at), at));
-                best = points.fold(best, |best, next| if next.0 < best.0 { next } else { best });
+                let Some(chunk) = &self.slots[slot as usize].chunk else { continue };
+                let (corner, (low, high)) = (self.slots[slot as usize].key * SIDE, self.overlap(slot, low, high));
+                for start in cells(low.with_x(corner.x), high.with_x(corner.x)) {
+                    let mut left = chunk.firm[index_of(start) >> 4];
+                    while left != 0 {
+                        let run = first_run(left);
+                        let [from, to] = [run.trailing_zeros(), run.ilog2()].map(|x| start + IVec3::X * x as i32);
+                        let at = nearest(self.trimmed(from, to));
+                        if gap(at) < best.0 {
+                            best = (gap(at), at);
+                        }
+                        left ^= run;
+                    }
+                }
             }
             if best.0 <= f64::from(radius) {
                 return Some(best.1);
