@@ -77,7 +77,8 @@ pub struct Timeline {
     pub divergence: Option<String>,
 }
 
-/// A running scenario, as a window sees it: it reads the state, and sends input.
+/// A running scenario, as a window sees it: it reads the state, and sends input. The defaults are those of a world that
+/// is only shown.
 pub trait Session: std::any::Any {
     /// The scenario's title.
     fn title(&self) -> String;
@@ -99,13 +100,13 @@ pub trait Session: std::any::Any {
     fn choose_take(&mut self, _take: usize) {}
 
     /// Advances one tick.
-    fn tick(&mut self);
+    fn tick(&mut self) {}
 
     /// Passes on what the player did.
-    fn input(&mut self, input: Input);
+    fn input(&mut self, _input: Input) {}
 
     /// Starts the scenario again. Handles from before mean nothing after it.
-    fn restart(&mut self);
+    fn restart(&mut self) {}
 
     /// Saves to the quick slot, and tells where that is. `None` if this cannot be saved.
     fn quick_save(&mut self) -> Option<Result<String, Diagnostic>> {
@@ -118,14 +119,20 @@ pub trait Session: std::any::Any {
     }
 
     /// Applies files that have been saved since the last call. Called every frame, also while paused.
-    fn poll(&mut self);
+    fn poll(&mut self) {}
 
     /// The errors to show, oldest first.
-    fn problems(&self) -> &[Diagnostic];
+    fn problems(&self) -> &[Diagnostic] {
+        &[]
+    }
 
     /// Runs a line of Lua and gives what it printed and returned, or its error.
-    fn console(&mut self, line: &str) -> Result<String, String>;
+    fn console(&mut self, _line: &str) -> Result<String, String> {
+        Err("no scenario is running".into())
+    }
 
     /// Whether the run has reached the last tick that was asked for.
-    fn is_over(&self) -> bool;
+    fn is_over(&self) -> bool {
+        false
+    }
 }

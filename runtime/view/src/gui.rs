@@ -10,7 +10,7 @@ use crate::play::Screen;
 use crate::theme;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() })
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .init_non_send::<Gui>()
         .configure_sets(EguiPrimaryContextPass, (Paint::Edges, Paint::Panels, Paint::Overlays).chain())
         .add_systems(EguiPrimaryContextPass, (begin.before(Paint::Edges), end.after(Paint::Overlays)));

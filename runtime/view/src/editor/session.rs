@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::{Ray3d, Vec3};
 use sunder_content::draft::{Autosave, Brush, Draft, Ghost, Library, Pick};
 use sunder_content::{Diagnostic, Kind, Loaded, Name, PartKind, Scenario};
-use sunder_sim::{Input, Session, Sim};
+use sunder_sim::{Session, Sim};
 
 use super::commands::Command;
 use super::dialogs::{Dialog, Question};
@@ -183,26 +183,6 @@ impl Session for Editor {
 
     fn epoch(&self) -> u64 {
         self.preview.epoch
-    }
-
-    fn tick(&mut self) {}
-
-    fn input(&mut self, _: Input) {}
-
-    fn restart(&mut self) {}
-
-    fn poll(&mut self) {}
-
-    fn problems(&self) -> &[Diagnostic] {
-        &[]
-    }
-
-    fn console(&mut self, _: &str) -> Result<String, String> {
-        Err("scripts run only in a test run".into())
-    }
-
-    fn is_over(&self) -> bool {
-        false
     }
 }
 

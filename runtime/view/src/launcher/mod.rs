@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use sunder_content::{Diagnostic, Loaded, Name, Report, Search};
-use sunder_sim::{Input, Session, Sim};
+use sunder_sim::{Session, Sim};
 
 use crate::app::{self, Step};
 use crate::gui::Paint;
@@ -75,25 +75,5 @@ impl Session for Blank {
 
     fn sim(&self) -> &Sim {
         &self.0
-    }
-
-    fn tick(&mut self) {}
-
-    fn input(&mut self, _: Input) {}
-
-    fn restart(&mut self) {}
-
-    fn poll(&mut self) {}
-
-    fn problems(&self) -> &[Diagnostic] {
-        &[]
-    }
-
-    fn console(&mut self, _: &str) -> Result<String, String> {
-        Err("no scenario is running".into())
-    }
-
-    fn is_over(&self) -> bool {
-        false
     }
 }
