@@ -39,6 +39,15 @@ fn demo_gives_one_digest_at_any_thread_count_and_another_for_another_seed() {
 }
 
 #[test]
+fn a_tower_whose_solves_outlast_their_ticks_falls_the_same_at_any_thread_count() {
+    let sandbox = Sandbox::new();
+    let run = "run tower --headless --ticks 420 --set structures.towerStoreys=6";
+    let [one, two] = [1, 2].map(|threads| sandbox.json(&format!("{run} --threads {threads}")));
+    assert!(one["events"]["bondBreak"].as_u64() > Some(100), "{one}");
+    assert_eq!(one, two);
+}
+
+#[test]
 fn the_shipped_mods_play_the_same_from_disk() {
     let sandbox = Sandbox::new();
     let built_in = demo(&sandbox, "--ticks 240");

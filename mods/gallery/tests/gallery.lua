@@ -129,7 +129,10 @@ test("each hit takes more of the pane, and its anchored cells stay in the frame"
     for _, cell in ipairs(cells) do
         anchored += cell.anchored and 1 or 0
     end
-    sunder.damage(pane.body, 1e6, pane.at)
+    -- A crack does not cross the frame, and the holes may have left several panels.
+    for _, cell in ipairs(cells) do
+        if cell.alive and cell.body == pane.body then sunder.damage(cell, 1e6) end
+    end
     assert(anchored > 10 and #pane.body.parts == anchored)
     assert(covers(pane, 0.999, 0) and covers(pane, 0, 0.749) and not covers(pane, 0, 0))
 end)

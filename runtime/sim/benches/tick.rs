@@ -132,30 +132,13 @@ fn destroy(side: usize) -> (f64, f64) {
     (median(call), median(whole))
 }
 
-/// Ten buildings of 10,000 parts that bear load: the ticks until all are solved, and then a tick of nothing.
-fn standing() {
-    let mut world = world(json!({}));
-    let bodies = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|nth| {
-        let own =
-            json!({"parts": block([20, 25, 20]), "position": [30 * nth, 0, 0], "static": true, "loadBearing": true});
-        spawn(world.sim_mut(), own)
-    });
-    let mut solving = Vec::new();
-    while bodies.iter().any(|&body| world.sim().load_state(body) == Some("working")) {
-        solving.push(time(|| world.tick()));
-    }
-    let (ticks, idle) = (solving.len(), median((0..600).map(|_| time(|| world.tick())).collect()));
-    println!("100,000 parts under load: solved in {ticks} ticks of {:.1} ms, then {idle:.3} ms", median(solving));
-}
-
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     // Both sides share one pool of threads.
     if let Some(threads) = std::env::var("THREADS").ok().and_then(|count| count.parse().ok()) {
         Simulation::use_threads(threads);
     }
-    let scenes: [(&str, fn()); 6] = [
-        ("standing", standing),
+    let scenes: [(&str, fn()); 5] = [
         ("empty", || race("empty", 2000, &mut world(json!({})), &mut bare())),
         ("pile", pile),
         ("structure", || structure("10,648 parts in flight", false)),

@@ -263,7 +263,7 @@ impl Sim {
             .change_parts(body, members.iter().flat_map(|&id| std::iter::successors(Some(id), |&id| parts[id].host)));
         // Designed pieces add up to the whole, which it no longer is.
         self.bodies[body].designed.take_if(|_| members.iter().any(|&id| parts[id].host.is_none()));
-        self.bodies[body].reshape(|structure| members.iter().for_each(|&id| structure.remove(id, parts)));
+        self.bodies[body].reshape(|structure| structure.remove_all(members, &mut self.parts));
         self.touch(body, |stale| stale.shape = true);
     }
 }

@@ -180,7 +180,19 @@ macro_rules! events {
             },
         }
 
+        /// The names of the runtime's events.
+        #[doc(hidden)]
+        pub const EVENT_NAMES: &[&str] = &[$($name),+];
+
         impl What {
+            /// Its place in `EVENT_NAMES`, unless a mod emitted it.
+            #[doc(hidden)]
+            #[inline]
+            pub fn place(&self) -> Option<usize> {
+                enum Place { $($event),+ }
+                match self { $(What::$event(_) => Some(Place::$event as usize),)+ What::Emitted { .. } => None }
+            }
+
             /// What handlers subscribe to.
             pub fn name(&self) -> &str {
                 match self { $(What::$event(_) => $name,)+ What::Emitted { name, .. } => name }

@@ -42,7 +42,7 @@ mod why;
 pub use body::Body;
 pub use cutting::{BoreDef, StrikeDef, StrikeKind};
 pub use damage::{BlastDef, Dent, HitKind, Round, RoundDef, RoundKind};
-pub use event::{Event, EventSchema, Field, What, event_schemas, events};
+pub use event::{EVENT_NAMES, Event, EventSchema, Field, What, event_schemas, events};
 pub use governor::Workload;
 pub use handle::{BodyId, BondId, Handle, JointId, PartId, RoundId, Target, ZoneId};
 pub use input::{Input, KEYS};

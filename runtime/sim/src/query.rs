@@ -65,14 +65,13 @@ impl Sim {
     pub(crate) fn cast_on(&self, id: BodyId, ray: &Ray, reach: f32, accept: impl Fn(PartId) -> bool) -> Option<RayHit> {
         let body = &self.bodies[id];
         let local = ray.inverse_transform_by(&body.pose.into());
-        let (row, hit) = body.structure.tree.find_best(
-            f32::MAX,
-            |node, _| node.cast_ray(&local, reach),
-            |row, _| {
-                let part = Some(body.structure.at(row)).filter(|&part| accept(part)).map(|part| &self.parts[part])?;
-                part.cast(&local, reach)
-            },
-        )?;
+        let cast = |row| self.parts[Some(body.structure.at(row)).filter(|&part| accept(part))?].cast(&local, reach);
+        let (row, hit) = match body.structure.only_row() {
+            Some(row) => (row, cast(row)?),
+            None => {
+                body.structure.tree.find_best(f32::MAX, |node, _| node.cast_ray(&local, reach), |row, _| cast(row))?
+            }
+        };
         Some(RayHit {
             body: id,
             part: body.structure.at(row),

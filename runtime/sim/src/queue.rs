@@ -5,7 +5,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use sunder_content::{Diagnostic, Name, Node, Value};
 
-use crate::why::History;
+use crate::why::{History, Named};
 use crate::{Event, Handle, Sim, What, limits};
 
 #[derive(Default)]
@@ -31,9 +31,9 @@ impl Queue {
         Event { id: self.next_id(), cause: self.history.event_of(self.cause), tick, what }
     }
 
-    fn push(&mut self, tick: u64, what: What) -> u64 {
+    fn push(&mut self, tick: u64, what: What, named: Named) -> u64 {
         let event = self.stamp(tick, what);
-        self.history.add(&event, self.cause);
+        self.history.add(&event, self.cause, named);
         self.waiting.push_back(event);
         self.queued += 1;
         self.last_id
@@ -82,7 +82,7 @@ impl Sim {
         limits::check(emitted, limits::EMITS_PER_TICK, "emitted events in a tick", remedy)?;
         limits::check(queue.waiting.len() + 1, limits::QUEUED_EVENTS, "waiting events", remedy)?;
         queue.emitted.insert(owner.into(), emitted);
-        queue.push(self.tick, What::Emitted { name, data });
+        queue.push(self.tick, What::Emitted { name, data }, Named::default());
         Ok(())
     }
 
@@ -101,10 +101,13 @@ impl Sim {
 
     /// Queues an event and gives its id.
     pub(crate) fn raise(&mut self, what: impl Into<What>) -> u64 {
-        let tick = self.tick;
-        let id = self.queue().push(tick, what.into());
-        self.note_event();
-        id
+        self.announce(what.into())
+    }
+
+    fn announce(&mut self, what: What) -> u64 {
+        let (tick, id) = (self.tick, self.queue().last_id + 1);
+        let named = self.note_event(&what, id);
+        self.queue().push(tick, what, named)
     }
 
     /// Runs `act` with `cause` as the cause of the events that it raises.

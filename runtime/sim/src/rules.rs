@@ -26,6 +26,12 @@ pub struct Price {
 ///
 /// A handler may call a verb that asks a question, so the methods take `&self` and must allow that re-entry.
 pub trait Rules {
+    /// Whether [`Rules::before_damage`] may answer. If not, it is not asked.
+    #[doc(hidden)]
+    fn has_hooks(&self) -> bool {
+        true
+    }
+
     /// A hit is about to land; `hit` is a `beforeDamage` event. `None` leaves it as it is.
     fn before_damage(&self, _sim: &Sim, _hit: &Event) -> Option<Answer> {
         None
@@ -43,4 +49,8 @@ pub trait Rules {
 /// No scripts: every hit lands as it is.
 pub struct NoRules;
 
-impl Rules for NoRules {}
+impl Rules for NoRules {
+    fn has_hooks(&self) -> bool {
+        false
+    }
+}

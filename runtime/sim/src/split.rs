@@ -84,7 +84,9 @@ impl Sim {
                     sim.raise(events::Sever { body: id, name: sim.bodies[id].name.clone(), pieces: pieces.clone() });
                 }
                 cut.wounds.iter().for_each(|&wound| sim.tell_wound(wound));
-                sim.check_collapse(id);
+                if sim.is_due_to_collapse(id) && sim.collapsing.insert(id) {
+                    sim.raise(events::Collapse { body: id, name: sim.bodies[id].name.clone() });
+                }
             });
             all.extend(pieces);
         }
@@ -219,17 +221,12 @@ impl Sim {
     }
 
     /// Only a spawned structure whose every part has a pool collapses: a lost window must not fell a steel frame.
-    fn check_collapse(&mut self, id: BodyId) {
+    pub(crate) fn is_due_to_collapse(&self, id: BodyId) -> bool {
         let body = &self.bodies[id];
         let totals = &body.structure.totals;
         let lone = totals.parts == 1 && totals.pool >= body.pinned_health;
-        if !body.alive || body.simple || lone || body.parent.is_some() || totals.pooled < totals.parts {
-            return;
-        }
-        let share = ((totals.pool - totals.wear) / body.pinned_health) as f32;
-        if share <= self.tuned(id, Key::CollapseThreshold) && self.collapsing.insert(id) {
-            self.raise(events::Collapse { body: id, name: self.bodies[id].name.clone() });
-        }
+        let can = body.alive && !body.simple && !lone && body.parent.is_none() && totals.pooled >= totals.parts;
+        can && ((totals.pool - totals.wear) / body.pinned_health) as f32 <= self.tuned(id, Key::CollapseThreshold)
     }
 
     /// One step of every collapse: the leaves go, or with no leaf, the parts with the fewest bonds.

@@ -94,6 +94,11 @@ impl Structure {
         self.rows[row as usize].expect("a leaf leaves the tree with its part")
     }
 
+    /// The leaf of the tree, if it has only ever had one.
+    pub fn only_row(&self) -> Option<u32> {
+        matches!(self.rows[..], [Some(_)]).then_some(0)
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.tree.root_aabb()
     }
@@ -101,9 +106,7 @@ impl Structure {
     /// Adds a part, to the chunk of `beside` if that has room.
     pub fn add(&mut self, id: PartId, beside: PartId, parts: &mut Slots<PartId, Part>) {
         if self.rows.len() > 2 * self.tree.leaf_count() as usize + CHUNK_PARTS {
-            let before = self.chunks.len();
-            *self = Structure::new(&self.members().collect::<Vec<_>>(), parts);
-            self.stale_chunks = (0..self.chunks.len().max(before) as u32).collect();
+            self.renew(parts);
         }
         let candidates = [parts[beside].chunk as usize, self.chunks.len() - 1];
         let chunk = candidates.into_iter().find(|&chunk| self.chunks[chunk].len() < CHUNK_PARTS).unwrap_or_else(|| {
@@ -141,7 +144,26 @@ impl Structure {
         self.stale_chunks = (0..self.chunks.len() as u32).collect();
     }
 
-    pub fn remove(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
+    /// Makes it again from its members, without the holes.
+    fn renew(&mut self, parts: &mut Slots<PartId, Part>) {
+        let before = self.chunks.len();
+        *self = Structure::new(&self.members().collect::<Vec<_>>(), parts);
+        self.stale_chunks = (0..self.chunks.len().max(before) as u32).collect();
+    }
+
+    /// Takes out some of its members, but not all.
+    pub fn remove_all(&mut self, leaving: &[PartId], parts: &mut Slots<PartId, Part>) {
+        if leaving.len() > CHUNK_PARTS.max(self.tree.leaf_count() as usize / 2) {
+            leaving.iter().for_each(|&id| self.rows[parts[id].row as usize] = None);
+            let earlier = std::mem::take(&mut self.stale_chunks);
+            self.renew(parts);
+            self.stale_chunks.extend(earlier);
+        } else {
+            leaving.iter().for_each(|&id| self.remove(id, parts));
+        }
+    }
+
+    fn remove(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
         let part = &parts[id];
         self.rows[part.row as usize] = None;
         self.tree.remove(part.row);

@@ -1,6 +1,7 @@
 //! The second core.
 
-use std::sync::OnceLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
@@ -12,18 +13,64 @@ pub(crate) fn set(threads: usize) {
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
 }
 
-/// Runs `main`, and `aside` on another thread if it is `worthwhile` and there is one. They can share nothing that
-/// changes, so the outcome is the same either way.
-///
-/// The thread is its own: on one of Bevy's pools, `aside` could wait behind a game's tasks, or be taken up by `main`.
-pub(crate) fn alongside(worthwhile: bool, mut aside: impl FnMut() + Send, main: impl FnOnce()) {
-    let has_second = worthwhile && *THREADS.get_or_init(available_parallelism) > 1;
-    let is_done = std::thread::scope(|scope| {
-        let has_begun = has_second && std::thread::Builder::new().spawn_scoped(scope, &mut aside).is_ok();
-        main();
-        has_begun
-    });
-    if !is_done {
-        aside();
+/// Work that owns all that it touches, so that its outcome is the same on any thread.
+pub(crate) trait Job: Send + 'static {
+    fn run(&mut self);
+}
+
+/// Runs one job at a time beside the caller. Its thread is its own: on one of Bevy's pools, a job could wait behind a
+/// game's tasks.
+pub(crate) struct Aside<J>(Mutex<Desk<J>>);
+
+struct Desk<J> {
+    /// Made for the first job that is worth it. The thread ends when this is dropped.
+    line: Option<(Sender<J>, Receiver<J>)>,
+    is_away: bool,
+    /// One that is not worth the thread, and is run when it is waited for.
+    kept: Option<J>,
+    done: Option<J>,
+}
+
+impl<J> Default for Aside<J> {
+    fn default() -> Self {
+        Aside(Mutex::new(Desk { line: None, is_away: false, kept: None, done: None }))
+    }
+}
+
+fn open<J: Job>() -> Option<(Sender<J>, Receiver<J>)> {
+    let ((give, given), (give_back, given_back)) = (channel::<J>(), channel());
+    let work = move || {
+        for mut job in given {
+            job.run();
+            drop(give_back.send(job));
+        }
+    };
+    std::thread::Builder::new().name("sunder loads".into()).spawn(work).ok().map(|_| (give, given_back))
+}
+
+impl<J: Job> Aside<J> {
+    /// Starts a job, on the other thread if it is `worthwhile` and there is one. The last must have been taken.
+    pub fn start(&mut self, job: J, worthwhile: bool) {
+        let desk = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if worthwhile && desk.line.is_none() && *THREADS.get_or_init(available_parallelism) > 1 {
+            desk.line = open();
+        }
+        if let Some((give, _)) = desk.line.as_ref().filter(|_| worthwhile) {
+            desk.is_away = give.send(job).is_ok();
+        } else {
+            desk.kept = Some(job);
+        }
+    }
+
+    /// Waits for the job, if there is one, and lends the place where it lies.
+    pub fn wait<T>(&self, look: impl FnOnce(&mut Option<J>) -> T) -> T {
+        let desk = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, given_back)) = desk.line.as_ref().filter(|_| std::mem::take(&mut desk.is_away)) {
+            desk.done = Some(given_back.recv().expect("a job does not panic"));
+        }
+        if let Some(job) = desk.kept.take() {
+            desk.done.insert(job).run();
+        }
+        look(&mut desk.done)
     }
 }

@@ -7,15 +7,12 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use sunder_content::{Catalog, Key};
 
-use crate::{NoRules, Rules, Sim, events, physics, threads};
+use crate::{NoRules, Rules, Sim, events, physics};
 
 /// Ticks in a second.
 pub const TICKS_PER_SECOND: u32 = 60;
 /// Seconds in a tick.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
-
-/// Units of `loadWork` that take longer than starting a thread does.
-const WORTH_A_THREAD: u64 = 50_000;
 
 /// The whole number of ticks nearest to a time.
 pub(crate) fn ticks_in(seconds: f32) -> u64 {
@@ -59,16 +56,27 @@ impl Phases {
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + '_ {
         self.totals.iter().copied()
     }
+
+    fn add(&mut self, phase: &'static str, spent: Duration) {
+        match self.totals.iter_mut().find(|(name, _)| *name == phase) {
+            Some((_, total)) => *total += spent,
+            None => self.totals.push((phase, spent)),
+        }
+    }
+
+    /// Gives the time since `start` to `phase`, and not to the one that is under way.
+    pub(crate) fn interlude(&mut self, phase: &'static str, start: Instant) {
+        let spent = start.elapsed();
+        self.since.iter_mut().for_each(|since| *since += spent);
+        self.add(phase, spent);
+    }
 }
 
 /// Gives the time since the last lap to `phase`, from inside or outside avian's step.
 pub(crate) fn lap(world: &mut World, phase: &'static str) {
     let (mut phases, now) = (world.resource_mut::<Phases>(), Instant::now());
     let spent = phases.since.replace(now).map_or(Duration::ZERO, |since| now - since);
-    match phases.totals.iter_mut().find(|(name, _)| *name == phase) {
-        Some((_, total)) => *total += spent,
-        None => phases.totals.push((phase, spent)),
-    }
+    phases.add(phase, spent);
 }
 
 /// Advances the world by one tick and delivers its events.
@@ -89,8 +97,14 @@ pub fn tick(world: &mut World) {
     sim.queue().begin_tick();
     lap(world, "events");
 
+    world.resource::<Sim>().await_loads(true);
+    lap(world, "solving loads");
     let mut sim = world.resource_mut::<Sim>();
     sim.begin_governing();
+    sim.resume_loads();
+    lap(world, "loads");
+
+    let mut sim = world.resource_mut::<Sim>();
     sim.resolve_blasts(rules);
     sim.fly_rounds(rules);
     sim.advance_collapses();
@@ -99,20 +113,18 @@ pub fn tick(world: &mut World) {
     sim.check_rubble();
     lap(world, "weapons and collapse");
 
-    let mut jobs = world.resource_mut::<Sim>().start_loads();
+    world.resource_mut::<Sim>().start_loads();
     lap(world, "loads");
-    let physics = || {
-        physics::push(world);
-        lap(world, "births");
-        // Narrow phase, contact hits, solver.
-        physics::step(world);
-        lap(world, "solver");
-        physics::pull(world, rules);
-        lap(world, "after the solver");
-    };
-    threads::alongside(jobs.work() > WORTH_A_THREAD, || jobs.run(), physics);
+    physics::push(world);
+    lap(world, "births");
+    // Narrow phase, contact hits, solver.
+    physics::step(world);
+    lap(world, "solver");
+    physics::pull(world, rules);
+    lap(world, "after the solver");
+    world.resource::<Sim>().await_loads(false);
     lap(world, "solving loads");
-    world.resource_mut::<Sim>().finish_loads(jobs);
+    world.resource_mut::<Sim>().finish_loads();
     lap(world, "loads");
 
     let mut sim = world.resource_mut::<Sim>();

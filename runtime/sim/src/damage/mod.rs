@@ -14,6 +14,7 @@ mod sweep;
 mod weight;
 
 use bevy::math::Vec3;
+use smallvec::SmallVec;
 use sunder_content::{Key, choice};
 use sunder_core::marks::{self, Mark, MarkRules};
 
@@ -91,7 +92,7 @@ impl Sim {
             None => self.shares(target, |part| self.health(part.into())),
         };
         let mut absorbed = 0.0;
-        for (part, share) in shares {
+        for &(part, share) in &shares {
             let center = self.world_pose(part).position;
             let at = point.unwrap_or(center);
             let (measure, direction) = (Measure::Native(amount * share), (center - at).normalize_or_zero());
@@ -125,15 +126,21 @@ impl Sim {
     }
 
     /// The parts of a target, each with its share of the finite weights.
-    fn shares(&self, target: Target, weight: impl Fn(PartId) -> f32) -> Vec<(PartId, f32)> {
+    fn shares(&self, target: Target, weight: impl Fn(PartId) -> f32) -> SmallVec<[(PartId, f32); 1]> {
         let body = match target {
-            Target::Part(part) => return vec![(self.lead(part), 1.0)],
+            Target::Part(part) => return [(self.lead(part), 1.0)].into(),
             Target::Body(body) => body,
         };
-        let weights = self.holders(body).map(|part| (part, weight(part)));
-        let weights: Vec<_> = weights.filter(|(_, weight)| weight.is_finite() && *weight > 0.0).collect();
-        let sum: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
-        weights.into_iter().map(|(part, weight)| (part, (f64::from(weight) / sum) as f32)).collect()
+        let (mut shares, mut sum) = (SmallVec::new(), 0.0);
+        self.holders(body).for_each(|part| {
+            let weight = weight(part);
+            if weight.is_finite() && weight > 0.0 {
+                shares.push((part, weight));
+                sum += f64::from(weight);
+            }
+        });
+        shares.iter_mut().for_each(|(_, weight)| *weight = (f64::from(*weight) / sum) as f32);
+        shares
     }
 
     fn target_of(&self, part: PartId) -> Target {
@@ -151,22 +158,13 @@ impl Sim {
         if amount <= 0.0 && (hit.kind == HitKind::Contact || matches!(hit.measure, Measure::Wave { .. })) {
             return Some(priced);
         }
-        let Hit { part, kind, point, direction, source, .. } = hit;
-        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), priced.model.name());
-        let what = events::BeforeDamage { target, body, part, name, source, model, amount, kind, point, direction };
-        let tick = self.tick;
-        let mut event = self.queue().stamp(tick, what.into());
-
         priced.cost = amount;
-        if let Some(answer) = rules.before_damage(self, &event) {
-            (priced.cost, priced.stop) = (answer.amount.max(0.0), answer.stop);
-        }
-        let mut left = None;
-        if let (Model::Scripted(def, _), What::BeforeDamage(what)) = (&priced.model, &mut event.what) {
-            what.amount = priced.cost;
-            if let Some(price) = rules.price(self, def, &event) {
-                (priced.cost, left) = (price.cost.max(0.0), price.left.map(|left| left.clamp(0.0, 1.0)));
-            }
+        let (part, mut left) = (hit.part, None);
+        if rules.has_hooks() || matches!(priced.model, Model::Scripted(..)) {
+            left = self.consult(rules, &mut priced);
+        } else {
+            // Ids do not depend on who listens.
+            self.queue().next_id();
         }
         if priced.model.yields_to(priced.cost, self.parts[part].wear) {
             let paid = (priced.model.left(self.parts[part].wear) / priced.cost).min(1.0);
@@ -176,6 +174,23 @@ impl Sim {
         priced.left = left.unwrap_or(priced.left);
         priced.stop |= left == Some(0.0);
         Some(priced)
+    }
+
+    /// Lets the hooks and a scripted model change a hit's cost. Gives the share that the model says goes on.
+    fn consult(&mut self, rules: &dyn Rules, priced: &mut Priced) -> Option<f32> {
+        let Hit { part, kind, point, direction, source, .. } = priced.hit;
+        let (body, amount, tick) = (self.parts[part].body, priced.cost, self.tick);
+        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), priced.model.name());
+        let what = events::BeforeDamage { target, body, part, name, source, model, amount, kind, point, direction };
+        let mut event = self.queue().stamp(tick, what.into());
+        if let Some(answer) = rules.before_damage(self, &event) {
+            (priced.cost, priced.stop) = (answer.amount.max(0.0), answer.stop);
+        }
+        let (Model::Scripted(def, _), What::BeforeDamage(what)) = (&priced.model, &mut event.what) else { return None };
+        what.amount = priced.cost;
+        let price = rules.price(self, def, &event)?;
+        priced.cost = price.cost.max(0.0);
+        price.left.map(|left| left.clamp(0.0, 1.0))
     }
 
     /// Lands `share` of a priced hit and gives what was absorbed. The caller settles.
@@ -209,6 +224,9 @@ impl Sim {
         let event =
             events::Damage { target, body, part, name, source, model, amount, kind, point, direction, health, level };
         let cause = self.raise(event);
+        if !fails && !self.is_due_to_collapse(body) {
+            return amount;
+        }
         self.because(Some(cause), |sim| {
             sim.cut_of(body);
             let impulse = sim.as_impulse(body, &priced.model, measure);

@@ -26,7 +26,7 @@ impl Sim {
     pub(crate) fn is_spared(&self, id: BodyId) -> bool {
         let body = &self.bodies[id];
         let totals = &body.structure.totals;
-        let small = || totals.pooled == 0 && totals.parts as f32 <= 2.0 * self.grain(id);
+        let small = || totals.pooled == 0 && (totals.parts <= 2 || totals.parts as f32 <= 2.0 * self.grain(id));
         body.standing.rubble || self.is_engaged() && self.is_loose(id) && small()
     }
 
@@ -75,7 +75,9 @@ impl Sim {
 
     /// The splitter is about to make bodies of the clumps.
     pub(crate) fn forget_clumps(&mut self) {
-        self.governor.clumped.clear();
+        if !self.governor.clumped.is_empty() {
+            self.governor.clumped.clear();
+        }
         self.governor.unborn = 0;
     }
 

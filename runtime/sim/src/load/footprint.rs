@@ -14,6 +14,9 @@ use crate::{BodyId, Sim};
 const DEPTH: f32 = 0.02;
 /// Patches whose corners agree to this are one, m.
 const GRID: f32 = 0.02;
+/// Added to a corner in those steps, so that truncating rounds down, and not at the round numbers where parts meet.
+const ROUNDING: f64 = (1u32 << 31) as f64 + 0.37;
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A patch that no longer presses is forgotten below this share of the mean patch's force.
 const FADED: f32 = 0.01;
 /// Work to find the nodes under a patch or a point, and to load one of them.
@@ -25,50 +28,55 @@ pub(super) fn region(source: Source, patch: &Aabb) -> Aabb {
     Aabb::from_half_extents(patch.center(), patch.half_extents() + Vec3::AXES[source.axis()] * DEPTH + 1e-3)
 }
 
-/// The regions that have pressed lately, in the order of their keys, each with its part of the force.
+/// The regions that have pressed lately, in the order of their keys.
 #[derive(Clone, Default)]
-pub(super) struct Footprint(SmallVec<[(Aabb, f32); 1]>);
+pub(super) struct Footprint(SmallVec<[Print; 2]>);
 
-fn key(region: &Aabb) -> [[i32; 3]; 2] {
-    [region.mins, region.maxs].map(|corner| (corner / GRID + 0.37).floor().as_ivec3().to_array())
+#[derive(Clone, Copy)]
+struct Print {
+    region: Aabb,
+    /// The same for regions that count as one.
+    key: u64,
+    /// Its part of the force.
+    force: f32,
+}
+
+fn key(region: &Aabb) -> u64 {
+    let steps = [region.mins, region.maxs].map(|corner| ((corner / GRID).as_dvec3() + ROUNDING).as_uvec3().to_array());
+    steps.as_flattened().iter().fold(0, |key, &step| (key ^ u64::from(step)).wrapping_mul(MIXER).rotate_left(29))
 }
 
 impl Footprint {
-    /// A force of `newtons`, spread evenly over some patches.
-    pub fn new(source: Source, patches: &[Aabb], newtons: f32) -> Footprint {
+    /// Moves by `rate` toward a force of `newtons` that is spread evenly over some patches.
+    pub fn blend(&mut self, source: Source, patches: &[Aabb], newtons: f32, rate: f32) {
+        self.0.iter_mut().for_each(|print| print.force *= 1.0 - rate);
+        let faint = FADED * self.0.iter().map(|print| print.force).sum::<f32>() / self.0.len() as f32;
+        self.0.retain(|print| print.force > faint);
         let regions = patches.iter().map(|patch| region(source, patch)).filter(|_| newtons > 0.0);
         let area = |region: &Aabb| region.volume() / region.extents()[source.axis()];
         let total: f32 = regions.clone().map(|region| area(&region)).sum();
-        Footprint(regions.map(|region| (region, newtons * area(&region) / total)).collect())
-    }
-
-    /// Moves toward another by `rate`.
-    pub fn blend(&mut self, toward: &Footprint, rate: f32) {
-        self.0.iter_mut().for_each(|(_, force)| *force *= 1.0 - rate);
-        let faint = FADED * self.0.iter().map(|(_, force)| force).sum::<f32>() / self.0.len() as f32;
-        self.0.retain(|(_, force)| *force > faint);
-        self.0.extend(toward.0.iter().map(|&(region, force)| (region, force * rate)));
-        self.0.sort_by_cached_key(|(region, _)| key(region));
+        let print = |region| Print { region, key: key(&region), force: newtons * area(&region) / total * rate };
+        self.0.extend(regions.map(print));
+        self.0.sort_by_key(|print| print.key);
         self.0.dedup_by(|newer, kept| {
-            let is_same = key(&newer.0) == key(&kept.0);
-            if is_same {
-                *kept = (newer.0, kept.1 + newer.1);
+            if newer.key == kept.key {
+                *kept = Print { force: kept.force + newer.force, ..*newer };
             }
-            is_same
+            newer.key == kept.key
         });
     }
 
     pub fn span(&self) -> Option<Aabb> {
-        self.0.iter().map(|(region, _)| *region).reduce(|all, next| all.merged(&next))
+        self.0.iter().map(|print| print.region).reduce(|all, next| all.merged(&next))
     }
 
     /// The root of the mean squared distance of the force from its middle, m.
     pub fn radius(&self) -> f32 {
-        let total = self.0.iter().map(|(_, force)| force).sum::<f32>().max(f32::MIN_POSITIVE);
-        let middle: Vec3 = self.0.iter().map(|(region, force)| region.center() * (force / total)).sum();
+        let total = self.0.iter().map(|print| print.force).sum::<f32>().max(f32::MIN_POSITIVE);
+        let middle: Vec3 = self.0.iter().map(|print| print.region.center() * (print.force / total)).sum();
         let square =
             |region: &Aabb| region.center().distance_squared(middle) + region.extents().length_squared() / 12.0;
-        self.0.iter().map(|(region, force)| square(region) * (force / total)).sum::<f32>().sqrt()
+        self.0.iter().map(|print| square(&print.region) * (print.force / total)).sum::<f32>().sqrt()
     }
 
     /// Shares a load among the nodes under it, as a pressure that varies in a straight line. The solver holds a flat
@@ -83,7 +91,7 @@ impl Footprint {
         work: &mut u64,
     ) -> Vec<Load> {
         let mut spots: Vec<Spot> = Vec::new();
-        for &(region, force) in self.0.iter().filter(|(_, force)| *force > 0.0) {
+        for &Print { region, force, .. } in self.0.iter().filter(|print| print.force > 0.0) {
             let first = spots.len();
             for node in model.nodes_in(sim, body, region) {
                 let bounds = &model.sites[node as usize].bounds;

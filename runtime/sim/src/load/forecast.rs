@@ -9,7 +9,7 @@ use sunder_content::{BodyDef, Catalog, Diagnostic};
 use super::BondStress;
 use super::bearing::Bearing;
 use super::model::Unit;
-use super::solver::{Joins, Stage};
+use super::solver::{Jobs, Joins, Stage};
 use crate::{BodyId, BondId, PartId, Sim};
 
 /// Work between two payments.
@@ -126,14 +126,12 @@ impl Sim {
         };
         charge(COPY * self.bodies[id].structure.totals.parts as u64)?;
         let mut bearing = self.loads.bearings.get(&id).map_or_else(|| Bearing::new(0), |own| (**own).clone());
-        let mut solver = bearing.solver.take().unwrap_or_else(|| {
-            // Inside the physics step the frame is lent out.
-            bearing.model = None;
-            Box::default()
-        });
+        let lent = |jobs: &mut Option<Jobs>| Some(jobs.as_ref()?.solvers.iter().find(|it| it.0 == id)?.1.clone());
+        let mut solver = bearing.solver.take().or_else(|| self.loads.jobs.wait(lent)).unwrap_or_default();
         if bearing.model.is_none() {
             bearing.start_over(&mut solver, self, id);
         }
+        solver.answer = None;
         (solver.stage, bearing.dirty, bearing.failing, bearing.gauge) = (Stage::Idle, true, false, None);
         while !solver.is_working() {
             charge(bearing.update(&mut solver, self, id, SLICE))?;

@@ -2,7 +2,8 @@
 //!
 //! The rows are the truth, and a frame follows them. Only bodies in `busy` are looked at in a tick, so a structure
 //! that nothing touches costs nothing. A tick has three steps: [`Sim::start_loads`] brings frames up to date and lends
-//! them out, [`Jobs::run`] solves them, and [`Sim::finish_loads`] takes the answers and breaks what must break.
+//! them out, the second core solves them, and [`Sim::finish_loads`] takes the answers and breaks what must break. Long
+//! solves are left out until [`Sim::resume_loads`] in the next tick, so they also have the time between the two.
 
 mod bearing;
 mod failure;
@@ -27,12 +28,13 @@ use sunder_core::Aabb;
 pub use forecast::{Forecast, Weighing, weigh};
 pub(crate) use presses::{Source, Wrench};
 pub use reading::BondStress;
-pub(crate) use solver::Jobs;
 
 use crate::bonds::TOUCHING;
+use crate::threads::Aside;
 use crate::{BodyId, BondId, DT, Handle, PartId, Sim};
 use bearing::Bearing;
 use model::Unit;
+use solver::Jobs;
 
 /// Building and loading frames may take one part in this many of a tick's work, on top of the solves.
 const UPKEEP: u64 = 5;
@@ -51,6 +53,9 @@ pub(crate) struct Loads {
     /// Whether a tuning key or a zone has changed.
     retuned: bool,
     answers: u64,
+    jobs: Aside<Jobs>,
+    /// Whether those are long.
+    are_long: bool,
 }
 
 impl Loads {
@@ -149,6 +154,19 @@ impl Sim {
         }
     }
 
+    /// Loads a body with what a contact did over a patch, unless only anchors lie under that.
+    pub(crate) fn load_over(&mut self, id: BodyId, source: Source, wrench: Wrench, patch: Aabb) {
+        let structure = &self.bodies[id].structure;
+        let is_on_anchors = || {
+            let region = footprint::region(source, &patch);
+            let mut under = structure.tree.intersect_aabb(&region).map(|row| self.parts[structure.at(row)].anchored);
+            under.next() == Some(true) && under.all(|is_anchored| is_anchored)
+        };
+        if structure.totals.anchored == 0 || !is_on_anchors() {
+            self.loads.report(id, source, wrench, Some(patch));
+        }
+    }
+
     /// Drops every frame, so that each is built again from the rows.
     pub(crate) fn restart_loads(&mut self) {
         let (yielded, answers) = (std::mem::take(&mut self.loads.yielded), self.loads.answers);
@@ -159,9 +177,9 @@ impl Sim {
     }
 
     /// Before the physics step: brings frames up to date, and lends out those that have solving to do.
-    pub(crate) fn start_loads(&mut self) -> Jobs {
+    pub(crate) fn start_loads(&mut self) {
         if self.loads.is_empty() {
-            return Jobs::default();
+            return;
         }
         self.stir();
         let budget = self.constant(Key::LoadWork) as u64;
@@ -185,7 +203,9 @@ impl Sim {
             jobs.solvers.extend(bearing.solver.take_if(|solver| solver.is_working()).map(|solver| (id, solver)));
             self.loads.bearings.insert(id, bearing);
         }
-        jobs
+        let worthwhile = jobs.are_worth_a_thread();
+        self.loads.are_long = jobs.are_long();
+        self.loads.jobs.start(jobs, worthwhile);
     }
 
     /// Makes busy whatever has changed, or is loaded by something that has.
@@ -242,10 +262,32 @@ impl Sim {
         self.loads.bearings.insert(id, bearing);
     }
 
-    /// After the physics step: takes the frames back, breaks what their answers say, and smooths this tick's loads.
-    pub(crate) fn finish_loads(&mut self, jobs: Jobs) {
+    /// Waits for the solves that are out, if they are `long` or else if they are not.
+    pub(crate) fn await_loads(&self, long: bool) {
+        if self.loads.are_long == long {
+            self.loads.jobs.wait(|_| ());
+        }
+    }
+
+    /// As a tick begins: takes back the long solves of the last, and breaks what their answers say.
+    pub(crate) fn resume_loads(&mut self) {
+        self.take_answers().into_iter().for_each(|id| self.give_way(id));
+    }
+
+    /// After the physics step: the same for the short solves of this tick, and smooths its loads.
+    pub(crate) fn finish_loads(&mut self) {
+        let answered = if self.loads.are_long { Vec::new() } else { self.take_answers() };
+        let mut busy = std::mem::take(&mut self.loads.busy);
+        busy.retain(|&id| !self.smooth_loads(id));
+        self.loads.busy = busy;
+        answered.into_iter().for_each(|id| self.give_way(id));
+        self.loads.busy().collect::<Vec<_>>().into_iter().for_each(|id| self.punch(id));
+    }
+
+    /// Takes the frames back, and gives the bodies that have a new answer.
+    fn take_answers(&mut self) -> Vec<BodyId> {
         let mut answered = Vec::new();
-        for (id, mut solver) in jobs.solvers {
+        for (id, mut solver) in self.loads.jobs.wait(Option::take).unwrap_or_default().solvers {
             let Some(bearing) = self.loads.bearings.get_mut(&id).filter(|it| it.solver.is_none()) else { continue };
             if !bearing.lost.is_empty() || !bearing.changed.is_empty() {
                 solver.hurry();
@@ -260,13 +302,7 @@ impl Sim {
             }
             bearing.solver = Some(solver);
         }
-        for id in std::mem::take(&mut self.loads.busy) {
-            if !self.smooth_loads(id) {
-                self.loads.busy.insert(id);
-            }
-        }
-        answered.into_iter().for_each(|id| self.give_way(id));
-        self.loads.busy.clone().into_iter().for_each(|id| self.punch(id));
+        answered
     }
 
     /// Ends a busy body's tick, and tells whether it can be left alone.
@@ -312,4 +348,6 @@ crate::save::stored! { Loads as StoredLoads {} optional {
     busy: Default::default(),
     resting: Default::default(),
     retuned: false,
+    jobs: Default::default(),
+    are_long: false,
 } check |loads, _| loads.yielded.values().all(|share| *share > 0.0 && *share <= 1.0) }

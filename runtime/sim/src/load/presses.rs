@@ -97,9 +97,8 @@ impl Press {
 
     /// Moves what is felt toward what was reported, by `rate`.
     fn feel(&mut self, source: Source, rate: f32) {
-        let reported = Footprint::new(source, &self.patches, self.latest.force.length());
         let (felt, print) = &mut self.smooth;
-        print.blend(&reported, rate);
+        print.blend(source, &self.patches, self.latest.force.length(), rate);
         let span = print.span();
         let Wrench { at, force, torque } = self.latest.about(span.map_or(self.latest.at, |span| span.center()));
         let old = felt.about(at);
@@ -126,7 +125,7 @@ impl Contact<'_> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Presses(BTreeMap<Source, Press>);
+pub(super) struct Presses(BTreeMap<Source, Box<Press>>);
 
 impl Presses {
     pub fn is_empty(&self) -> bool {
@@ -144,7 +143,8 @@ impl Presses {
         }
         let press = self.0.entry(source).or_default();
         if !std::mem::replace(&mut press.fresh, true) {
-            (press.latest, press.patches) = (Wrench { at: wrench.at, ..Wrench::default() }, SmallVec::new());
+            press.latest = Wrench { at: wrench.at, ..Wrench::default() };
+            press.patches.clear();
         }
         let more = Wrench { force, torque, ..wrench }.about(press.latest.at);
         press.latest =

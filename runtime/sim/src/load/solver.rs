@@ -6,12 +6,15 @@ use sunder_core::stress::{Frame, State};
 
 use super::BondStress;
 use super::strength::{Mode, Strain, Strength};
+use crate::threads::Job;
 use crate::{BodyId, BondId, PartId};
 
 /// Work to read and judge one link.
 const READING: u64 = 12;
 /// Work for each link that a solve roughly takes.
 const SOLVE: u64 = 500;
+/// Work that is worth a second thread.
+const HANDOVER: u64 = 20_000;
 /// A frame with fewer links is solved again within a tick, so it can afford to break one crack at a time.
 const SMALL: usize = 400;
 /// Loads within this share of the worst count as equal to it.
@@ -240,19 +243,26 @@ impl Solver {
 
 /// The solves of one tick. They own their frames, so that they can run while the world moves on.
 #[derive(Default)]
-pub(crate) struct Jobs {
+pub(super) struct Jobs {
     pub(super) solvers: Vec<(BodyId, Box<Solver>)>,
     pub(super) budget: u64,
 }
 
 impl Jobs {
-    /// About the most that [`Jobs::run`] will do, in units of 10 ns.
-    pub fn work(&self) -> u64 {
-        self.solvers.iter().map(|(_, solver)| SOLVE * solver.live as u64).sum::<u64>().min(self.budget)
+    /// Whether they take longer than handing them to another thread does.
+    pub fn are_worth_a_thread(&self) -> bool {
+        self.solvers.iter().map(|(_, solver)| SOLVE * solver.live as u64).sum::<u64>().min(self.budget) > HANDOVER
     }
 
+    /// Whether some frame would need several ticks anyway.
+    pub fn are_long(&self) -> bool {
+        self.solvers.iter().any(|(_, solver)| solver.live > SMALL && SOLVE * solver.live as u64 > self.budget)
+    }
+}
+
+impl Job for Jobs {
     /// Spends the budget. The first in line has waited longest, and takes at most half while others wait.
-    pub fn run(&mut self) {
+    fn run(&mut self) {
         let mut left = self.budget;
         for shared in [true, false] {
             let last = self.solvers.len().saturating_sub(1);

@@ -4,7 +4,7 @@ use avian3d::math::SymmetricMatrix;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
-use super::colliders::{Colliders, placement};
+use super::colliders::{Colliders, placement, surface};
 use super::{Mirror, Moving, Twin, wake};
 use crate::motion::capped;
 use crate::{Body, BodyId, DT, Sim, limits};
@@ -37,18 +37,17 @@ fn embody(world: &mut World, sim: &Sim, id: BodyId) -> Twin {
     let fixed = body.is_held();
     let kind = if fixed { RigidBody::Static } else { RigidBody::Dynamic };
     // avian takes a collider's scale from its transform, which stays the identity.
-    let mut entity = world.spawn((super::shared::Mirrored, Transform::IDENTITY, placement(body), kind, mass(body)));
-    if !fixed {
+    let common = (super::shared::Mirrored, Transform::IDENTITY, placement(body), kind, mass(body), surface(sim, body));
+    // Each later component would move the entity to another table.
+    let entity = if fixed {
+        world.spawn(common).id()
+    } else {
         // A small body may sleep at a faster spin, since its surface still hardly moves.
         let still = SleepThreshold::default();
         let angular = still.angular.max(still.linear / body.bounds().half_extents().length());
-        entity.insert((
-            Moving { id, asleep: false, settled: false },
-            SleepThreshold { angular, ..still },
-            CollisionMargin(0.0),
-        ));
-    }
-    let entity = entity.id();
+        let moving = Moving { id, asleep: false, settled: false };
+        world.spawn((common, moving, SleepThreshold { angular, ..still }, CollisionMargin(0.0))).id()
+    };
     let mut colliders = Colliders::default();
     colliders.rebuild(world, sim, body, entity, (0..sim.collider_chunks(body) as u32).collect());
     Twin { entity, fixed, colliders }

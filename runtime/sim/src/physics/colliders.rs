@@ -18,6 +18,8 @@ use crate::{Body, Sim};
 /// A run with more chunks than this, or more merged shapes, is halved.
 const RUN_CHUNKS: usize = 96;
 const RUN_SHAPES: usize = 256;
+/// A solid's run is rough if merging leaves more boxes than this, and more than half of them.
+const ROUGH: usize = 48;
 /// By how much the collider of a piece lies inside it, m.
 const INSET: f32 = 0.001;
 /// What avian adds around a collider's bounds, m.
@@ -31,6 +33,8 @@ struct Run {
     chunks: Range<usize>,
     /// Absent while the run has no parts.
     entity: Option<Entity>,
+    /// Whether it is a solid's, and so rough that merging its chunks' boxes again would save few.
+    is_rough: bool,
 }
 
 #[derive(Default)]
@@ -47,7 +51,7 @@ pub(super) fn placement(body: &Body) -> (Position, Rotation) {
 }
 
 /// The surface of a body is that of its first part, unless it was given its own.
-fn surface(sim: &Sim, body: &Body) -> (Friction, Restitution) {
+pub(super) fn surface(sim: &Sim, body: &Body) -> (Friction, Restitution) {
     let first = body.members().next().map(|id| &sim.parts[id].kind.material);
     (
         Friction::new(body.heritage.friction.or(first.map(|material| material.friction)).unwrap_or_default()),
@@ -74,20 +78,18 @@ fn chunk_shapes(sim: &Sim, body: &Body, chunk: usize, boxes: &mut HashMap<UVec3,
 
 /// Hulls that touch exactly, as fresh pieces do, get false overlaps and fly apart, so a piece's are made smaller.
 fn solid_of(shape: &Shape, inset: bool) -> SharedShape {
-    let hull = shape.collider().as_convex_polyhedron().filter(|_| inset);
-    let scale = (1.0 - 2.0 * INSET / shape.size()).max(Vec3::splat(0.9));
-    hull.and_then(|hull| hull.clone().scaled(scale)).map_or_else(|| shape.collider().clone(), SharedShape::new)
+    let hull = inset.then(|| shape.collider().as_convex_polyhedron()).flatten();
+    let scale = || (1.0 - 2.0 * INSET / shape.size()).max(Vec3::splat(0.9));
+    hull.and_then(|hull| hull.clone().scaled(scale())).map_or_else(|| shape.collider().clone(), SharedShape::new)
 }
 
-fn collider(shapes: &[(Shape, Pose)], inset: bool) -> Option<Collider> {
-    let shape = match shapes {
+fn collider<'a>(shapes: impl Iterator<Item = &'a (Shape, Pose)>, inset: bool) -> Option<Collider> {
+    let mut solids: Vec<_> = shapes.map(|(shape, pose)| ((*pose).into(), solid_of(shape, inset))).collect();
+    Some(Collider::from(match &solids[..] {
         [] => return None,
-        [(shape, pose)] if *pose == Pose::IDENTITY => solid_of(shape, inset),
-        _ => {
-            SharedShape::compound(shapes.iter().map(|(shape, pose)| ((*pose).into(), solid_of(shape, inset))).collect())
-        }
-    };
-    Some(shape.into())
+        [(pose, _)] if *pose == Pose::IDENTITY.into() => solids.pop()?.1,
+        _ => SharedShape::compound(solids),
+    }))
 }
 
 impl Colliders {
@@ -101,7 +103,7 @@ impl Colliders {
         stale.dedup();
         let (newborn, count) = (self.runs.is_empty(), self.shapes.len().max(sim.collider_chunks(body)));
         if count > self.shapes.len() {
-            self.runs.push(Run { chunks: self.shapes.len()..count, entity: None });
+            self.runs.push(Run { chunks: self.shapes.len()..count, entity: None, is_rough: false });
             self.shapes.resize(count, Vec::new());
         }
         stale.retain(|&chunk| (chunk as usize) < count);
@@ -121,14 +123,17 @@ impl Colliders {
                 let middle = range.start.midpoint(range.end);
                 self.runs[run].chunks.end = middle;
                 due.extend([self.runs.len(), run]);
-                self.runs.push(Run { chunks: middle..range.end, entity: None });
+                self.runs.push(Run { chunks: middle..range.end, entity: None, is_rough: false });
                 continue;
             }
             let inset = body.parent.is_some();
-            let shape = if let [only] = shapes {
-                collider(only, inset)
+            let shape = if shapes.len() == 1 || self.runs[run].is_rough {
+                collider(shapes.iter().flatten(), inset)
             } else {
-                collider(&chunks::merge(&shapes.concat()), inset)
+                let (all, merged) =
+                    (shapes.iter().map(Vec::len).sum::<usize>(), chunks::merge(shapes.iter().flatten()));
+                self.runs[run].is_rough = sim.grid_of(body).is_some() && merged.len() > ROUGH.max(all / 2);
+                collider(merged.iter(), inset)
             };
             let entity = &mut self.runs[run].entity;
             *entity = match (*entity, shape) {
@@ -137,21 +142,18 @@ impl Colliders {
                     if let Some(mut own) = world.get_mut::<Collider>(entity) {
                         *own = shape;
                     }
-                    Some(entity)
+                    Some(world.entity_mut(entity).insert(surface(sim, body)).id())
                 }
                 (None, Some(shape)) if newborn && run == 0 => Some(world.entity_mut(owner).insert(shape).id()),
                 (None, Some(shape)) => {
                     let own = (Follower, Transform::IDENTITY, placement(body), shape, ColliderOf { body: owner });
-                    Some(world.spawn(own).id())
+                    Some(world.spawn((own, surface(sim, body))).id())
                 }
                 (entity, None) => {
                     entity.into_iter().for_each(|entity| remove(world, entity, owner));
                     None
                 }
             };
-            if let Some(entity) = *entity {
-                world.entity_mut(entity).insert(surface(sim, body));
-            }
         }
     }
 
@@ -159,7 +161,9 @@ impl Colliders {
     pub fn place(&self, world: &mut World, body: &Body) {
         for entity in self.entities() {
             wake_around(world, entity);
-            world.entity_mut(entity).insert(placement(body));
+            if let Ok((mut position, mut rotation)) = world.entity_mut(entity).get_components_mut::<Placement>() {
+                (*position, *rotation) = placement(body);
+            }
         }
     }
 

@@ -3,6 +3,8 @@
 //! avian reports a contact's impulse summed over both passes of each substep, and no friction. What a contact really
 //! gave in a substep is the impulse that it holds after the second pass, so that is summed here.
 
+use std::time::Instant;
+
 use avian3d::dynamics::solver::constraint_graph::ConstraintGraph;
 use avian3d::dynamics::solver::contact::{ContactConstraint, ContactConstraintPoint};
 use avian3d::dynamics::solver::schedule::SubstepSolverSystems;
@@ -12,7 +14,7 @@ use sunder_core::Aabb;
 
 use super::{Mirror, joints};
 use crate::load::{Source, Wrench};
-use crate::{BodyId, DT, Sim};
+use crate::{BodyId, DT, Phases, Sim};
 
 /// A point that gave no impulse still belongs to its contact's patch if it is this near, m.
 const NEAR: f32 = 0.01;
@@ -39,16 +41,23 @@ fn impulse(constraint: &ContactConstraint, point: &ContactConstraintPoint) -> Ve
     constraint.normal * point.normal_part.impulse + along * friction.x + across * friction.y
 }
 
-fn gather(sim: Res<Sim>, mirror: Res<Mirror>, graph: Res<ConstraintGraph>, mut watched: ResMut<Watched>) {
+fn gather(
+    sim: Res<Sim>,
+    mirror: Res<Mirror>,
+    graph: Res<ConstraintGraph>,
+    mut watched: ResMut<Watched>,
+    mut phases: ResMut<Phases>,
+) {
     if sim.loads.is_empty() {
         return;
     }
+    let start = Instant::now();
     let Watched { chosen, contacts, impulses } = &mut *watched;
     if !std::mem::replace(chosen, true) {
         for (color, group) in graph.colors.iter().enumerate() {
             for (nth, constraint) in group.contact_constraints.iter().enumerate() {
                 let bodies = [constraint.body1, constraint.body2].map(|entity| mirror.owners.get(&entity).copied());
-                if bodies.iter().flatten().any(|&body| sim.loads.bears(body) && !sim.is_spared(body)) {
+                if bodies.iter().flatten().any(|&body| sim.bodies[body].heritage.bearing && !sim.is_spared(body)) {
                     contacts.push((color, nth, bodies));
                     impulses.extend(constraint.points.iter().map(|_| (Vec3::ZERO, Vec3::ZERO)));
                 }
@@ -58,6 +67,7 @@ fn gather(sim: Res<Sim>, mirror: Res<Mirror>, graph: Res<ConstraintGraph>, mut w
     let constraints = contacts.iter().map(|&(color, nth, _)| &graph.colors[color].contact_constraints[nth]);
     let now = constraints.flat_map(|constraint| constraint.points.iter().map(|point| impulse(constraint, point)));
     impulses.iter_mut().zip(now).for_each(|(sum, now)| *sum = (sum.0 + now, now));
+    phases.interlude("loads", start);
 }
 
 fn report(
@@ -67,7 +77,9 @@ fn report(
     mut watched: ResMut<Watched>,
     centers: Query<&ComputedCenterOfMass>,
     forces: Query<(&JointForces, Option<&PrismaticJoint>)>,
+    mut phases: ResMut<Phases>,
 ) {
+    let start = Instant::now();
     let (sim, Watched { chosen, contacts, impulses }) = (&mut *sim, &mut *watched);
     *chosen = false;
     let mut rest = &impulses[..];
@@ -103,6 +115,7 @@ fn report(
             sim.loads.report(bodies[side], Source::Joint(id), wrench, None);
         }
     }
+    phases.interlude("loads", start);
 }
 
 /// Tells the first body, which is one `side` of a contact, what the second did to it. Its row has not moved yet.
@@ -130,9 +143,9 @@ fn report_contact(
         (wrench.force, wrench.torque) = (wrench.force + force, wrench.torque + (at - wrench.at).cross(force));
         patch.get_or_insert(Aabb::new(at, at)).take_point(at);
     }
-    if patch.is_some() {
+    if let Some(patch) = patch {
         let push = inward * constraint.normal * sign;
         let axis = push.abs().max_position();
-        sim.loads.report(id, Source::Contact(other, axis as u8, push[axis] > 0.0), wrench, patch);
+        sim.load_over(id, Source::Contact(other, axis as u8, push[axis] > 0.0), wrench, patch);
     }
 }

@@ -10,6 +10,9 @@ use sunder_core::{Rng, rng};
 use crate::tick::ticks_in;
 use crate::{DT, PartId, Sim, limits};
 
+/// Ticks for which a dead burst may stay in the list.
+const SWEEP: u64 = 16;
+
 choice! {
     /// How a particle is drawn.
     pub enum ParticleShape {
@@ -95,6 +98,10 @@ pub struct Burst {
 }
 
 impl Burst {
+    fn lasts(&self, tick: u64) -> bool {
+        (tick - self.born) as f32 * DT < self.def.lifetime
+    }
+
     /// Its live particles at `tick`.
     pub fn particles(&self, tick: u64) -> impl Iterator<Item = Particle> + '_ {
         let def = &*self.def;
@@ -136,6 +143,15 @@ pub(super) struct Particles {
     emitters: BTreeMap<PartId, BTreeMap<Name, Emitter>>,
     alive: usize,
     made: u64,
+    /// The last tick in which dead bursts were dropped.
+    swept: Option<u64>,
+}
+
+impl Particles {
+    fn sweep(&mut self, tick: u64) {
+        self.bursts.retain(|burst| burst.lasts(tick));
+        (self.alive, self.swept) = (self.bursts.iter().map(|burst| burst.def.count as usize).sum(), Some(tick));
+    }
 }
 
 impl Sim {
@@ -163,7 +179,7 @@ impl Sim {
 
     /// The bursts that still have particles alive, oldest first.
     pub fn bursts(&self) -> impl Iterator<Item = &Burst> {
-        self.show.particles.bursts.iter()
+        self.show.particles.bursts.iter().filter(|burst| burst.lasts(self.tick))
     }
 
     fn add_burst(&mut self, position: Vec3, direction: Vec3, velocity: Vec3, def: Arc<ParticlesDef>) {
@@ -176,6 +192,9 @@ impl Sim {
         all.alive += def.count as usize;
         let (direction, seed) = (direction.normalize_or(Vec3::Y), rng::mix(self.seed, all.made));
         all.bursts.push_back(Burst { def, position, direction, velocity, gravity, born: self.tick, seed });
+        if all.alive > limits::PARTICLES && all.swept != Some(self.tick) {
+            all.sweep(self.tick);
+        }
         while let Some(oldest) = all.bursts.pop_front_if(|_| all.alive > limits::PARTICLES) {
             all.alive -= oldest.def.count as usize;
         }
@@ -188,8 +207,9 @@ impl Sim {
         let lives = |id: &PartId| parts.get(*id).is_some_and(|part| part.alive);
         self.show.dressed.retain(lives);
         let all = &mut self.show.particles;
-        all.bursts.retain(|burst| (tick - burst.born) as f32 * DT < burst.def.lifetime);
-        all.alive = all.bursts.iter().map(|burst| burst.def.count as usize).sum();
+        if tick.is_multiple_of(SWEEP) {
+            all.sweep(tick);
+        }
         all.emitters.retain(|id, own| lives(id) && !own.is_empty());
         let mut due = Vec::new();
         for (&part, own) in &mut all.emitters {
@@ -216,6 +236,7 @@ crate::save::stored! { Particles as StoredParticles {
 } rebuilt {
     bursts: VecDeque::new(),
     alive: 0,
+    swept: None,
 }}
 
 crate::save::stored! { Emitter as StoredEmitter {

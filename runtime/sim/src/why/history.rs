@@ -21,7 +21,7 @@ pub struct Link {
 #[expect(clippy::large_enum_variant, reason = "nearly every link is an event, and a box would allocate for each")]
 pub(super) enum Deed {
     /// With the bodies and parts that it names, which may be gone by the time that anyone asks.
-    Event(Event, [Option<Who>; 3]),
+    Event(Event, Named),
     Call {
         verb: &'static str,
         is_property: bool,
@@ -31,9 +31,11 @@ pub(super) enum Deed {
     },
 }
 
+pub(crate) type Named = [Option<Who>; 3];
+
 /// A body or a part, as it is spoken of.
 #[derive(Clone, Debug)]
-pub(super) struct Who {
+pub(crate) struct Who {
     pub handle: Handle,
     /// For a piece, that of the body that it came from.
     pub name: Option<Name>,
@@ -107,14 +109,18 @@ impl History {
     }
 
     /// Remembers an event. What a mod attached to it is left out, since it may be of any size.
-    pub fn add(&mut self, event: &Event, cause: Option<u64>) {
-        let mut event = event.clone();
-        match &mut event.what {
-            What::Emitted { data, .. } => *data = None,
-            What::JointBreak(snapped) => snapped.user_data = None,
-            _ => {}
+    #[inline]
+    pub fn add(&mut self, event: &Event, cause: Option<u64>, named: Named) {
+        let link = || Link { id: event.id, tick: event.tick, cause, deed: Deed::Event(event.clone(), named) };
+        // A link is large, and this has it made in its place.
+        self.links.extend(std::iter::once_with(link));
+        if let Some(Link { deed: Deed::Event(event, _), .. }) = self.links.last_mut() {
+            match &mut event.what {
+                What::Emitted { data, .. } => *data = None,
+                What::JointBreak(snapped) => snapped.user_data = None,
+                _ => {}
+            }
         }
-        self.links.push(Link { id: event.id, tick: event.tick, cause, deed: Deed::Event(event, Default::default()) });
     }
 
     /// Once it is full, keeps only the newest links, and the chains behind them and behind `wanted`.

@@ -6,9 +6,10 @@ mod words;
 
 use sunder_content::Origin;
 
-pub(crate) use history::History;
 pub use history::Link;
+
 use history::{CALL, Deed};
+pub(crate) use history::{History, Named};
 
 use crate::{Event, Field, Handle, Sim, What, limits};
 

@@ -2,7 +2,8 @@
 
 use sunder_content::{Name, Origin};
 
-use super::history::{CALL, Deed, Link, Who};
+use super::history::{CALL, Deed, Link, Named, Who};
+use crate::queue::Queue;
 use crate::{BodyId, Field, Handle, Sim, What, limits};
 
 /// A contact that would change a body's speed by less is not blamed for what fails in it under load, m/s.
@@ -20,8 +21,8 @@ impl Sim {
     /// Makes a script's call the cause of all that happens until [`Sim::end_call`]. A hook may call it too.
     #[doc(hidden)]
     pub fn begin_call(&self, verb: &'static str, is_property: bool) -> OpenCall {
-        let effects = self.effects();
         let mut queue = self.shared_queue();
+        let effects = self.effects(&queue);
         let id = queue.next_id() | CALL;
         let outer = queue.cause.replace(id);
         let deed = Deed::Call { verb, is_property, origin: None, event: queue.history.event_of(outer) };
@@ -32,8 +33,8 @@ impl Sim {
     /// Ends the call. It is forgotten, and `place` is not asked, unless it can lead to something.
     #[doc(hidden)]
     pub fn end_call(&self, call: OpenCall, place: impl FnOnce() -> Option<Origin>) {
-        let has_effect = self.effects() != call.effects;
         let mut queue = self.shared_queue();
+        let has_effect = self.effects(&queue) != call.effects;
         queue.cause = call.outer;
         if !has_effect {
             queue.history.links.pop_if(|last| last.id == call.id);
@@ -45,8 +46,8 @@ impl Sim {
     }
 
     /// Counts of all that may hold on to a cause.
-    fn effects(&self) -> [u64; 5] {
-        let queue = self.shared_queue();
+    #[inline]
+    fn effects(&self, queue: &Queue) -> [u64; 5] {
         let [blasts, rounds, graves] = [self.blasts.len(), self.rounds.len(), self.graves.len()].map(|n| n as u64);
         [queue.queued, queue.history.pushes, blasts, rounds, graves]
     }
@@ -64,17 +65,15 @@ impl Sim {
         std::mem::replace(&mut self.shared_queue().cause, cause)
     }
 
-    /// Notes whom the event that was just raised befell, and what it did to them.
-    pub(crate) fn note_event(&mut self) {
+    /// Notes what an event that is being raised does, and gives those whom it befalls.
+    pub(crate) fn note_event(&mut self, what: &What, id: u64) -> Named {
         let mut history = std::mem::take(&mut self.queue().history);
-        if let Some(mut link) = history.links.pop() {
-            if let Deed::Event(event, who) = &mut link.deed {
-                self.trace_event(&mut history, &event.what, event.id);
-                *who = self.named_by(&event.what).map(|handle| self.who(&history, handle?));
-            }
-            history.links.push(link);
-        }
+        self.trace_event(&mut history, what, id);
+        let [first, second, third] = self.named_by(what);
+        let who = |handle: Option<Handle>| self.who(&history, handle?);
+        let named = [who(first), who(second), who(third)];
         self.queue().history = history;
+        named
     }
 
     fn trace_event(&self, history: &mut super::History, what: &What, id: u64) {
@@ -110,6 +109,7 @@ impl Sim {
     /// What an event's text speaks of: a body, and then parts of it or another body.
     fn named_by(&self, what: &What) -> [Option<Handle>; 3] {
         match what {
+            What::Damage(event) => [Some(event.body.into()), Some(event.part.into()), None],
             What::Contact(event) => [Some(event.a.into()), Some(event.b.into()), None],
             What::BondBreak(event) => self
                 .bonds

@@ -382,6 +382,35 @@ test("loads: a small budget delays the answer, and breaks nothing early", functi
 	about(cube.load, CONCRETE * G * 3.5 / 40e6)
 end)
 
+test("loads: what-if answers while a long solve is under way, and does not disturb it", function()
+	sunder.set("world", "loadWork", 100000)
+	local parts = {}
+	for i = 0, 511 do
+		table.insert(parts, block(i % 8, i // 64, i // 8 % 8, i < 64))
+	end
+	local cube, asked = spawn(parts), 0
+	while cube.loadState == "working" do
+		step()
+		about(sunder.whatIf({ cube.parts[512] }).load, CONCRETE * G * 3.5 / 40e6)
+		asked += 1
+	end
+	assert(asked > 3 and #cube.parts == 512)
+	about(cube.load, CONCRETE * G * 3.5 / 40e6)
+end)
+
+test("loads: an anchor bears what lies on it alone, and shares what also lies on its neighbour", function()
+	local own = 3 * CONCRETE * G * 2 ^ 2 / 0.5
+	local beams = {}
+	for nth, x in { 0, 0.25 } do
+		beams[nth] = spawn(row(4), { position = { 0, 0, 5 * nth } })
+		sunder.spawn { shape = { box = { 0.4, 0.4, 0.4 } }, position = { x, 0.45, 5 * nth }, mass = 10000 }
+	end
+	step(200)
+	about(beams[1].bonds[1].tension, own, 0.001)
+	-- Half of the weight lies beyond the first bond, on average 0.1 m from it.
+	about(beams[2].bonds[1].tension - own, bending(5000 * G * 0.1), 0.1)
+end)
+
 test("loads: structures that must wait their turn are all judged in the end", function()
 	sunder.set("world", "loadWork", 10000)
 	local all = breaks()

@@ -199,3 +199,21 @@ test("a weld adds to the health of a body from a shape", function()
 	near(sunder.health(body), 150, 0.01)
 	near(body.maxHealth, 150, 0.01)
 end)
+
+test("when most of a structure comes off, what stays is solid and what went is not", function()
+	local parts = { kit.cube(0, 0, { anchored = true }), kit.cube(1, 0), kit.cube(2, 0) }
+	for i = 0, 899 do table.insert(parts, kit.cube(3 + i % 30, i // 30)) end
+	local body = sunder.spawn { parts = parts }
+	local each = body.mass / #parts
+	step()
+	sunder.despawn(body.parts[3])
+	local off = sunder.raycast({ 20, 40, 0 }, { 0, -1, 0 }, 50).body
+	assert(#body.parts == 2 and #off.parts == 900)
+	near(body.mass / each, 2, 1e-4)
+	sunder.despawn(off)
+	assert(sunder.raycast({ 1, 40, 0 }, { 0, -1, 0 }, 50).part == body.parts[2])
+	local held, dropped = kit.crate { position = { 1, 1.2, 0 } }, kit.crate { position = { 20, 30.2, 0 } }
+	step(120)
+	near(held.center.y, 1, 0.05)
+	near(dropped.center.y, 30.2 - 9.81 * 2 ^ 2 / 2, 1)
+end)

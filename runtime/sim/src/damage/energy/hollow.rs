@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use bevy::math::Vec3;
+use bevy::math::{Mat3A, Vec3, Vec3A};
 use sunder_content::{Key, Solid};
 use sunder_core::ledger::{self, Bill, Lot, Matter, Outcome, Regime};
 use sunder_core::solid::Voxel;
@@ -36,6 +36,7 @@ struct Site<'a> {
     imprint: &'a Imprint,
     /// From the part's frame to the imprint's.
     into: Pose,
+    turn: Mat3A,
     cell: f32,
     pierced: bool,
 }
@@ -45,13 +46,23 @@ impl Site<'_> {
         self.imprint.bounds(cells * self.cell).transform_by(&self.into.inverse().into())
     }
 
-    /// In cells.
-    fn distance(&self, center: Vec3) -> f32 {
-        self.imprint.distance(self.into.point(center), self.cell / 2.0, self.pierced) / self.cell
+    /// In the imprint's frame.
+    #[inline]
+    fn place(&self, center: Vec3) -> Vec3 {
+        self.into.position + self.turn * center
     }
 
+    /// A quick test that passes every centre within so many cells, and few others.
+    fn nearby(&self, cells: f32) -> impl Fn(Vec3) -> bool {
+        let bounds = self.imprint.bounds((cells + 0.5) * self.cell);
+        let (middle, half) = (Vec3A::from(self.into.position - bounds.center()), Vec3A::from(bounds.half_extents()));
+        move |center| (middle + self.turn * Vec3A::from(center)).abs().cmple(half).all()
+    }
+
+    #[inline(always)]
     fn lot(&self, center: Vec3, voxel: &Voxel) -> Lot {
-        Lot { distance: self.distance(center), fill: voxel.share(), price: Bill::default() }
+        let distance = self.imprint.distance(self.place(center), self.cell / 2.0, self.pierced) / self.cell;
+        Lot { distance, fill: voxel.share(), price: Bill::default() }
     }
 }
 
@@ -67,18 +78,17 @@ impl Sim {
         let (mut survey, mut known) = (Survey::default(), Vec::new());
         survey.lots.reserve(1024);
         survey.cells.reserve(1024);
+        let is_near = site.nearby(farthest + WORKED);
         solid.grid.visit(site.bounds(farthest + WORKED), |center, voxel| {
-            let lot = site.lot(center, voxel);
-            if lot.distance > farthest + WORKED {
-                return;
-            }
+            let lot = is_near(center).then(|| site.lot(center, voxel));
+            let Some(lot) = lot.filter(|lot| lot.distance <= farthest + WORKED) else { return };
             let kind = *entry(&mut known, voxel).get_or_insert_with(|| {
                 let matter = self.matter_in(id, solid, voxel);
                 let prices = [0.0, 1.0].map(|depth| matter.price(&stroke.load, depth) * solid.grid.cell_volume());
                 survey.kinds.push((matter, prices));
                 survey.kinds.len() - 1
             });
-            let ([top, below], depth) = (survey.kinds[kind].1, site.imprint.depth(site.into.point(center)).max(0.0));
+            let ([top, below], depth) = (survey.kinds[kind].1, site.imprint.depth(site.place(center)).max(0.0));
             let excavation = top.excavation + (below.excavation - top.excavation) * depth;
             survey.lots.push(Lot { price: Bill { excavation, ..top }, ..lot });
             survey.cells.push((center, kind));
@@ -117,7 +127,13 @@ impl Sim {
         let (imprint, cell_volume, whole) =
             (stroke.imprint.as_ref().unwrap_or(&point), grid.cell_volume(), grid.mass());
         let into = imprint.frame.inverse() * self.world_pose(id);
-        let site = Site { imprint, into, cell: grid.cell(), pierced: stroke.load.pierced };
+        let site = Site {
+            imprint,
+            into,
+            turn: Mat3A::from_quat(into.rotation),
+            cell: grid.cell(),
+            pierced: stroke.load.pierced,
+        };
         let (survey, reach, bill) = self.quote(id, &site, stroke, purse, allowance);
 
         // For each kind, the cells that go; and the heat that warms the new surface by a kelvin.
@@ -127,7 +143,7 @@ impl Sim {
             let share = lot.taken(reach);
             taken[kind] += share;
             if share > 0.0 {
-                depth = depth.max(imprint.depth(into.point(center)) + (share - 0.5) * site.cell);
+                depth = depth.max(imprint.depth(site.place(center)) + (share - 0.5) * site.cell);
             }
             if lot.distance < surface + WORKED {
                 capacity += survey.kinds[kind].0.heat_capacity * cell_volume * (lot.fill - share) / lot.fill.max(0.5);
@@ -150,14 +166,14 @@ impl Sim {
             let scale = 1.0 / f64::from(1.0 - packed / whole.kg()).max(0.1);
             self.parts[id].voxels.iter_mut().for_each(|voxels| voxels.heft *= scale);
         }
-        let bounds = site.bounds(surface.max(0.0) + WORKED);
+        let (bounds, is_near) = (site.bounds(surface.max(0.0) + WORKED), site.nearby(surface.max(0.0) + WORKED));
         let volume = taken.iter().sum::<f32>() * cell_volume;
         if let Some(size) = fragment {
             self.throw_chips(hit, (&survey, &site, reach), stroke, (size, volume), warming);
         }
         if !survey.lots.is_empty() {
             self.edit_solid(id, bounds, |center, voxel| {
-                let lot = site.lot(center, voxel);
+                let Some(lot) = is_near(center).then(|| site.lot(center, voxel)) else { return };
                 if lot.taken(reach) > 0.0 {
                     voxel.set_share(lot.fill - lot.taken(reach));
                 }

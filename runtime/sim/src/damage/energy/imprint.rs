@@ -87,12 +87,12 @@ impl Imprint {
 
     /// The order in which matter goes: how far a point of its frame lies beyond it, which is negative inside.
     /// What is beside it is at least `beside` away. A hole that goes right through has straight walls.
+    #[inline(always)]
     pub fn distance(&self, at: Vec3, beside: f32, through: bool) -> f32 {
         // This rounds as `round` does, which is a call on most processors.
         let (depth, place) = (at.z * self.sign, at.xy() / self.pitch);
-        let column = (place + Vec2::splat(0.5f32.next_down()).copysign(place)).as_ivec2().saturating_sub(self.low);
-        if column.min_element() >= 0
-            && column.cmplt(self.size).all()
+        let column = (place + Vec2::splat(0.5f32.next_down()).copysign(place)).as_ivec2().wrapping_sub(self.low);
+        if column.as_uvec2().cmplt(self.size.as_uvec2()).all()
             && let Some((from, to)) = self.spans[(column.y * self.size.x + column.x) as usize]
             && depth > from - 2.0 * beside
         {

@@ -162,7 +162,7 @@ impl Sim {
 
     /// Tells each body's share of the impact that has landed.
     pub(crate) fn close_accounts(&mut self) {
-        for (body, Account { hit, regime, cause, spent, .. }) in std::mem::take(&mut self.books.open) {
+        while let Some((body, Account { hit, regime, cause, spent, .. })) = self.books.open.pop_first() {
             let Hit { part, point, direction, kind, source, .. } = hit;
             let Bill { plastic, separation, fragments, excavation, refused } = spent.bill;
             let event = events::Impact {

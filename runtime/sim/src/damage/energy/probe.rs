@@ -26,6 +26,8 @@ pub(super) struct Sounding<'a> {
     found: HashMap<(IVec2, usize, u32), Option<Found>>,
     /// For each side that is a solid, its matter by material and grade.
     matters: [Vec<Option<Matter>>; 2],
+    /// For each side, the part that was last met, with its matter if it yields.
+    last: [Option<(PartId, Option<Matter>)>; 2],
 }
 
 /// A layer that has no stock yet.
@@ -41,8 +43,8 @@ impl<'a> Sounding<'a> {
     pub fn new(sim: &'a Sim, bodies: [BodyId; 2], frame: Pose, pitch: f32, small: usize) -> Self {
         let extents = bodies.map(|body| sim.bodies[body].bounds().extents().length());
         let away = bodies.map(|body| frame.position.distance(sim.bodies[body].center()));
-        let ((parts, matters), found) = (Default::default(), HashMap::with_capacity(256));
-        Sounding { sim, bodies, frame, pitch, small, parts, extents, away, found, matters }
+        let ((parts, matters, last), found) = (Default::default(), HashMap::with_capacity(896));
+        Sounding { sim, bodies, frame, pitch, small, parts, extents, away, found, matters, last }
     }
 
     fn stock(&mut self, side: usize, part: PartId, stocks: &mut Vec<Stock>) -> usize {
@@ -77,19 +79,22 @@ impl<'a> Sounding<'a> {
         let reach = self.extents[side] + from.abs() + self.away[side];
         let gone = |part| self.parts.iter().zip(stocks).any(|(it, stock)| stock.broken && it.1 == sim.lead(part));
         let met = sim.cast_on(body, &ray, reach, |part| !gone(part))?;
-        let (start, part, yields) = (from + met.distance, &sim.parts[met.part], sim.is_ledgered(met.part));
+        let (start, part) = (from + met.distance, &sim.parts[met.part]);
+        self.last[side].take_if(|(last, _)| *last != met.part);
+        let own = || (met.part, sim.is_ledgered(met.part).then(|| sim.matter_of(met.part)));
+        let (_, own) = *self.last[side].get_or_insert_with(own);
         let (thickness, matter) = if let Some(solid) = part.solid() {
             let (cell, pose) = (solid.grid.cell(), sim.world_pose(met.part));
             let under = |cells: f32| solid.grid.at(pose.inverse_point(met.point + way * cells * cell));
             let near = under(0.5);
             let voxel = if near.is_firm() { near } else { Some(under(1.0)).filter(|it| it.fill > 0).unwrap_or(near) };
             let known = entry(&mut self.matters[side], &voxel);
-            (cell, yields.then(|| *known.get_or_insert_with(|| sim.matter_in(met.part, solid, &voxel))))
+            (cell, own.map(|_| *known.get_or_insert_with(|| sim.matter_in(met.part, solid, &voxel))))
         } else {
             let far = part.shape.size().length();
             let back = Ray::new(met.point + way * far, -way).inverse_transform_by(&sim.bodies[body].pose.into());
             let thickness = part.cast(&back, far).map_or(0.0, |exit| far - exit.time_of_impact);
-            (thickness.max(1e-3 * self.pitch), yields.then(|| sim.matter_of(met.part)))
+            (thickness.max(1e-3 * self.pitch), own)
         };
         Some(Found { part: met.part, start, thickness, matter })
     }
