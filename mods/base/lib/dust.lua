@@ -23,10 +23,13 @@ local function isDusty(id)
     return dusty[id]
 end
 
----Raises a cloud, unless there is a fresh one of its size there.
+---Raises a cloud, unless there is a fresh one of its size there or the event has nothing that crumbles.
+---@generic E
+---@param e E
 ---@param point vector
 ---@param radius number m
-local function raise(point, radius)
+---@param crumbles fun(e: E): boolean asked last, as it costs the most
+local function raise(e, point, radius, crumbles)
     local now = sunder.tick() // PERIOD
     if now ~= state.period then state.raised, state.period = {}, now end
     local raised = state.raised
@@ -34,29 +37,38 @@ local function raise(point, radius)
     local size = math.round(math.log(radius, 3))
     if (raised[size] or 0) >= CLOUDS then return end
     local place = `{size} {vector.floor(point / (2 * 3 ^ size))}`
-    if raised[place] then return end
+    if raised[place] or not crumbles(e) then return end
     raised[size], raised[place] = (raised[size] or 0) + 1, true
     bursts.cloud(point, radius)
 end
 
 ---@param e sunder.BreakEvent
+---@return boolean
+local function brokeDusty(e)
+    return isDusty(e.part.material)
+end
+
+---@param e sunder.ContactEvent
+---@return boolean
+local function struckDusty(e)
+    -- From a little to either side, since the point lies on both surfaces.
+    for side = -1, 1, 2 do
+        local found = sunder.raycast(e.point + e.normal * (0.05 * side), e.normal * side, 0.3)
+        if found and isDusty(found.part.material) then return true end
+    end
+    return false
+end
+
+---@param e sunder.BreakEvent
 function dust.broke(e)
     local size = e.part.size
-    if isDusty(e.part.material) then raise(e.point, 1.6 * (size.x * size.y * size.z) ^ (1 / 3)) end
+    raise(e, e.point, 1.6 * (size.x * size.y * size.z) ^ (1 / 3), brokeDusty)
 end
 
 ---@param e sunder.ContactEvent
 function dust.struck(e)
     local energy = e.impulse * e.speed / 2
-    if energy < ENERGY then return end
-    -- From a little to either side, since the point lies on both surfaces.
-    for side = -1, 1, 2 do
-        local found = sunder.raycast(e.point + e.normal * (0.05 * side), e.normal * side, 0.3)
-        if found and isDusty(found.part.material) then
-            raise(e.point, RADIUS * (energy / ENERGY) ^ (1 / 3))
-            return
-        end
-    end
+    if energy >= ENERGY then raise(e, e.point, RADIUS * (energy / ENERGY) ^ (1 / 3), struckDusty) end
 end
 
 return dust

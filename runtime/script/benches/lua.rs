@@ -1,8 +1,9 @@
 //! What crossing between Lua and Rust costs, beside mlua with nothing around it.
 
+use std::hint::black_box;
 use std::time::Instant;
 
-use mlua::{Function, LightUserData, Lua, Vector};
+use mlua::{Function, LightUserData, Lua, Vector, VmState};
 use sunder_content::{Search, load};
 use sunder_script::{Host, LuaData};
 use sunder_sim::{Event, Field, Rules, Simulation};
@@ -25,14 +26,24 @@ fn nanoseconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1e9 / f64::from(CALLS)
 }
 
-fn least(round: impl FnMut() -> f64) -> f64 {
-    std::iter::repeat_with(round).take(ROUNDS as usize).fold(f64::INFINITY, f64::min)
+/// The least that each contender takes. They take turns, so that the machine's moods fall on all alike.
+fn race<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    (0..ROUNDS).fold([f64::INFINITY; N], |least, _| {
+        let times = round();
+        std::array::from_fn(|nth| least[nth].min(times[nth]))
+    })
 }
 
-fn bare_call(lua: &Lua) -> mlua::Result<f64> {
-    let damage = lua.create_function(|_, (_, amount): (LightUserData, f64)| Ok(amount))?;
+/// A loop of calls to a Rust function that does nothing, or only finds the file and line of its caller.
+fn bare_calls(lua: &Lua, finds_line: bool) -> mlua::Result<impl Fn() -> f64> {
+    let damage = lua.create_function(move |lua, (_, amount): (LightUserData, f64)| {
+        if finds_line {
+            black_box(lua.inspect_stack(1, |frame| (frame.current_line(), frame.source().source.map(|it| it.len()))));
+        }
+        Ok(amount)
+    })?;
     let hurt = lua.load("local damage, crate, calls = ... for _ = 1, calls do damage(crate, 1) end").into_function()?;
-    Ok(least(|| nanoseconds(|| hurt.call((&damage, LightUserData(std::ptr::dangling_mut()), CALLS)).unwrap())))
+    Ok(move || nanoseconds(|| hurt.call((&damage, LightUserData(std::ptr::dangling_mut()), CALLS)).unwrap()))
 }
 
 fn bare_event(lua: &Lua, handler: &Function, event: &Event) -> mlua::Result<()> {
@@ -59,28 +70,46 @@ fn main() -> mlua::Result<()> {
     world.set_rules(host.clone());
     let lua = Lua::new();
 
-    let call = least(|| {
+    let hurt = |world: &mut Simulation, calls: u32| {
+        nanoseconds(|| drop(host.console(world.sim_mut(), &format!("sunder.storage.hurt({calls})")).unwrap()))
+    };
+    let metered = Lua::new();
+    metered.set_interrupt(|_| Ok(VmState::Continue));
+    let (plain, traced) = (bare_calls(&lua, false)?, bare_calls(&metered, true)?);
+    let target = world.sim().find("crate").expect("the scene spawns it").into();
+    let [call, line, verb, bare, floor] = race(|| {
         world.tick();
-        nanoseconds(|| drop(host.console(world.sim_mut(), &format!("sunder.storage.hurt({CALLS})")).unwrap()))
+        let (call, line) = (hurt(&mut world, CALLS), hurt(&mut world, 0));
+        world.tick();
+        let sim = world.sim_mut();
+        let verb = nanoseconds(|| (0..CALLS).for_each(|_| _ = black_box(sim.damage(&*host, target, 1.0, None))));
+        [call, line, verb, plain(), traced()]
     });
-    let bare = bare_call(&lua)?;
-    println!("| | Sunder, ns | Bare mlua, ns | Ratio |\n|---|---|---|---|");
-    println!("| `sunder.damage` | {call:.0} | {bare:.0} | {:.1} |", call / bare);
+    println!("| | ns | Bare mlua, ns | Ratio |\n|---|---|---|---|");
+    for (title, time) in [
+        // Less what compiling the console's line takes.
+        ("`sunder.damage`", call - line),
+        ("The verb alone, called from Rust", verb),
+        ("mlua alone, with an empty interrupt and the caller's line", floor),
+    ] {
+        println!("| {title} | {time:.0} | {bare:.0} | {:.1} |", time / bare);
+    }
 
     world.tick();
     let event =
         world.sim().delivered().iter().find(|event| event.what.name() == "damage").expect("it was hurt").clone();
     let handler: Function = lua.load("local sum = 0 return function(e) sum += e.amount end").eval()?;
-    let bare = least(|| nanoseconds(|| (0..CALLS).for_each(|_| bare_event(&lua, &handler, &event).unwrap())));
     for (title, line) in [
         ("A `damage` event that nobody hears", "nil"),
         ("One that a filter rejects", r#"sunder.on("damage", { kind = "blast" }, error)"#),
         ("One that a handler hears", r#"local sum = 0 sunder.on("damage", function(e) sum += e.amount end)"#),
     ] {
         host.console(world.sim_mut(), line).unwrap();
-        let time = least(|| {
+        let [time, bare] = race(|| {
             world.tick();
-            nanoseconds(|| (0..CALLS).for_each(|_| host.deliver(world.sim_mut(), &event)))
+            let sim = world.sim_mut();
+            let time = nanoseconds(|| (0..CALLS).for_each(|_| host.deliver(sim, &event)));
+            [time, nanoseconds(|| (0..CALLS).for_each(|_| bare_event(&lua, &handler, &event).unwrap()))]
         });
         println!("| {title} | {time:.0} | {bare:.0} | {:.2} |", time / bare);
     }

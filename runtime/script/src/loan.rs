@@ -31,16 +31,19 @@ pub fn lend_data<R>(definitions: &mut Definitions, settings: &Settings, run: imp
 }
 
 /// Only during play.
+#[inline]
 pub fn host<R>(use_it: impl FnOnce(&Host) -> R) -> R {
     HOST.with(use_it)
 }
 
 /// `None` in the data stage.
+#[inline]
 pub fn any_host<R>(use_it: impl FnOnce(&Host) -> R) -> Option<R> {
     HOST.is_set().then(|| HOST.with(use_it))
 }
 
 /// Only during play. `look` must not run Lua.
+#[inline]
 pub fn read<R>(look: impl FnOnce(&Sim) -> R) -> R {
     if WRITABLE.is_set() { WRITABLE.with(|sim| look(sim)) } else { READABLE.with(look) }
 }
@@ -52,6 +55,7 @@ pub fn read_only() -> Diagnostic {
 }
 
 /// Refused inside a hook.
+#[inline]
 pub fn write<R>(act: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
     if !WRITABLE.is_set() {
         return Err(read_only().into());

@@ -153,7 +153,7 @@ keys! {
     LoadSmoothing "loadSmoothing": f32 = 0.05, 1e-3..=10.0, Body;
     /// A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
     MinBearingParts "minBearingParts": u32 = 6.0, 1.0..=1e6, Body;
-    /// Work on the stresses of all bodies in one tick, in units of 10 to 20 ns. The rest waits.
+    /// Work on the stresses of all bodies in one tick, in units of 10 to 30 ns. The rest waits.
     LoadWork "loadWork": u32 = 500_000.0, 10_000.0..=1e8, World;
     /// Hit points that pay for a cubic metre of crater.
     MarkCost "markCost": f32 = 8.0, 1e-3..=ANY, Body;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use mlua::{MultiValue, Value as Lua, Vector};
+use mlua::{Value as Lua, Vector};
 use sunder_content::{Color, Decode, Name, Node, Type};
 use sunder_sim::{BodyId, BondId, Handle, JointId, JointKind, MotorDef, PartId, RoundId, RoundKind, ZoneId};
 
-use super::Slot;
+use super::{Returned, Slot};
 use crate::fault::Fault;
 use crate::host::SubscriptionId;
 use crate::vm::{Vm, light};
@@ -32,6 +32,7 @@ macro_rules! gives {
                 <$ty as Decode>::schema()
             }
 
+            #[inline]
             fn give(self, $vm: &Vm) -> Result<Lua, Fault> {
                 let $value = self;
                 Ok($body)
@@ -44,8 +45,8 @@ gives! {
     bool => |_, flag| Lua::Boolean(flag);
     f32, u32 => |_, number| Lua::Number(number.into());
     f64 => |_, number| Lua::Number(number);
-    Name => |vm, text| Lua::String(vm.lua.create_string(&*text)?);
-    JointKind, RoundKind => |vm, kind| Lua::String(vm.lua.create_string(kind.name())?);
+    Name => |vm, text| Lua::String(vm.word(&text)?);
+    JointKind, RoundKind => |vm, kind| Lua::String(vm.word(kind.name())?);
     Vec3 => |_, vector| Lua::Vector(Vector::new(vector.x, vector.y, vector.z));
     Quat => |vm, rotation| {
         let table = vm.lua.create_sequence_from(rotation.to_array())?;
@@ -138,36 +139,45 @@ impl<T: Give> Give for Map<T> {
 
 /// All that a function returns.
 pub trait Results {
+    const COUNT: usize;
+
     fn slots() -> Vec<Slot>;
-    fn results(self, vm: &Vm) -> Result<MultiValue, Fault>;
+    fn results(self, vm: &Vm) -> Result<Returned, Fault>;
 }
 
 impl Results for () {
+    const COUNT: usize = 0;
+
     fn slots() -> Vec<Slot> {
         Vec::new()
     }
 
-    fn results(self, _: &Vm) -> Result<MultiValue, Fault> {
-        Ok(MultiValue::new())
+    fn results(self, _: &Vm) -> Result<Returned, Fault> {
+        Ok(Returned::default())
     }
 }
 
 impl<T: Give> Results for T {
+    const COUNT: usize = 1;
+
     fn slots() -> Vec<Slot> {
         vec![T::slot("")]
     }
 
-    fn results(self, vm: &Vm) -> Result<MultiValue, Fault> {
-        Ok(MultiValue::from_iter([self.give(vm)?]))
+    #[inline]
+    fn results(self, vm: &Vm) -> Result<Returned, Fault> {
+        Ok([self.give(vm)?, Lua::Nil])
     }
 }
 
 impl<A: Give, B: Give> Results for (A, B) {
+    const COUNT: usize = 2;
+
     fn slots() -> Vec<Slot> {
         vec![A::slot(""), B::slot("")]
     }
 
-    fn results(self, vm: &Vm) -> Result<MultiValue, Fault> {
-        Ok(MultiValue::from_iter([self.0.give(vm)?, self.1.give(vm)?]))
+    fn results(self, vm: &Vm) -> Result<Returned, Fault> {
+        Ok([self.0.give(vm)?, self.1.give(vm)?])
     }
 }

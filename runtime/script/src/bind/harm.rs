@@ -31,11 +31,11 @@ table! {
 
 /// Runs a verb, and charges for the bodies that it made.
 pub(super) fn breaking<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
-    let count = || read(|sim| sim.bodies().len());
-    let before = count();
-    let result = super::solid::visiting(vm, verb)?;
-    vm.charge(BODY * count().saturating_sub(before))?;
-    Ok(result)
+    let (result, born) = super::solid::visiting(vm, |sim| {
+        let before = sim.bodies().len();
+        (verb(sim), sim.bodies().len().saturating_sub(before))
+    })?;
+    vm.charge(BODY * born).map(|()| result)
 }
 
 functions! { "Damage", Play:

@@ -15,11 +15,12 @@ macro_rules! functions {
                 rerun: functions!(@rerun $($rerun)?),
                 params: || vec![$(<$ty as $crate::bind::Take>::slot(stringify!($arg))),*],
                 returns: <functions!(@returns $($returns)?) as $crate::bind::Results>::slots,
+                gives: <functions!(@returns $($returns)?) as $crate::bind::Results>::COUNT,
                 run: |vm, args| {
                     fn body($vm: &$crate::vm::Vm $(, $arg: $ty)*)
                         -> Result<functions!(@returns $($returns)?), $crate::fault::Fault> $body
-                    let _args = &mut args.into_iter();
-                    $(let $arg = $crate::bind::Take::take(vm, _args.next().unwrap_or_default(), stringify!($arg))?;)*
+                    let [$($arg,)* ..] = args;
+                    $(let $arg = $crate::bind::Take::take(vm, std::mem::take($arg), stringify!($arg))?;)*
                     $crate::bind::Results::results(body(vm $(, $arg)*)?, vm)
                 },
             }),+],
@@ -79,7 +80,7 @@ mod tests;
 mod why;
 mod world;
 
-use mlua::{MultiValue, Value};
+use mlua::{IntoLuaMulti, Value};
 use sunder_content::{Type, suggest};
 
 pub use give::{Give, Results};
@@ -125,6 +126,10 @@ pub struct Slot {
     pub optional: bool,
 }
 
+/// A call's arguments and its results, nil where there are fewer. Lists of any length would allocate in every call.
+pub type Arguments = [Value; 4];
+pub type Returned = [Value; 2];
+
 /// One function.
 pub struct Binding {
     pub name: &'static str,
@@ -132,7 +137,9 @@ pub struct Binding {
     pub rerun: Rerun,
     pub params: fn() -> Vec<Slot>,
     pub returns: fn() -> Vec<Slot>,
-    pub run: fn(&Vm, MultiValue) -> Result<MultiValue, Fault>,
+    /// How many results it has.
+    pub gives: usize,
+    pub run: fn(&Vm, &mut Arguments) -> Result<Returned, Fault>,
 }
 
 /// Functions that the reference page lists together.
@@ -179,7 +186,7 @@ pub fn known_name(name: &str) -> Option<&'static str> {
 impl Binding {
     /// Whether it changes the world or what is shown. `provide` and `task` only declare the mod's own functions.
     fn has_effect(&self) -> bool {
-        self.rerun != Rerun::Again || (self.returns)().is_empty() && !["provide", "task"].contains(&self.name)
+        self.rerun != Rerun::Again || self.gives == 0 && !["provide", "task"].contains(&self.name)
     }
 }
 
@@ -226,27 +233,42 @@ pub fn install_tests(vm: &Vm) -> mlua::Result<()> {
 }
 
 fn function(vm: &Vm, prefix: &'static str, binding: &'static Binding) -> mlua::Result<mlua::Function> {
-    vm.function("", move |vm, args: MultiValue| {
-        call(vm, binding, args).map_err(|fault| vm.throw(&[prefix, binding.name].concat(), fault).into())
-    })
+    fn giving<R: IntoLuaMulti>(
+        (vm, prefix, binding): (&Vm, &'static str, &'static Binding),
+        pick: impl Fn(Returned) -> R + 'static,
+    ) -> mlua::Result<mlua::Function> {
+        vm.function("", move |vm, args: (Value, Value, Value, Value)| match call(vm, binding, &mut args.into()) {
+            Ok(results) => Ok(pick(results)),
+            Err(fault) => Err(vm.throw(&[prefix, binding.name].concat(), fault).into()),
+        })
+    }
+    match binding.gives {
+        0 => giving((vm, prefix, binding), drop),
+        1 => giving((vm, prefix, binding), |[only, _]| only),
+        _ => giving((vm, prefix, binding), <(Value, Value)>::from),
+    }
 }
 
-fn call(vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Fault> {
+fn call(vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fault> {
     vm.charge(CALL)?;
-    if args.front().and_then(Value::as_table) == Some(&vm.api) {
+    if args[0].as_table() == Some(&vm.api) {
         return Err(Fault::new("it was called with a colon", format!("write `sunder.{}`", binding.name)));
     }
     let is_repeated = loan::any_host(|host| {
         if host.is_tracing() && binding.has_effect() {
-            host.note(vm, || format!("a call of `sunder.{}`", binding.name), &args);
+            host.note(vm, || format!("a call of `sunder.{}`", binding.name), &*args);
         }
         host.is_repeating(vm) && binding.has_effect()
     });
     match binding.rerun {
-        Rerun::Again if is_repeated == Some(true) => Ok(MultiValue::new()),
+        Rerun::Again if is_repeated == Some(true) => Ok(Returned::default()),
         Rerun::Again => (binding.run)(vm, args),
         Rerun::Same | Rerun::Skipped => {
-            why::traced(vm, binding.name, false, || loan::host(|host| host.call_once(vm, binding, args)))
+            why::traced(vm, binding.name, false, || {
+                loan::host(|host| {
+                    if host.is_at_top_level() { host.call_once(vm, binding, args) } else { (binding.run)(vm, args) }
+                })
+            })
         }
     }
 }

@@ -29,10 +29,11 @@ table! {
 
 /// Runs a verb, and charges for the cells of solids that it visited.
 pub fn visiting<R>(vm: &Vm, verb: impl FnOnce(&mut Sim) -> R) -> Result<R, Fault> {
-    let before = read(Sim::cells_visited);
-    let result = write(verb)?;
-    vm.charge(((read(Sim::cells_visited) - before) / CELLS_PER_STEP) as usize)?;
-    Ok(result)
+    let (result, visited) = write(|sim| {
+        let before = sim.cells_visited();
+        (verb(sim), sim.cells_visited() - before)
+    })?;
+    vm.charge((visited / CELLS_PER_STEP) as usize).map(|()| result)
 }
 
 functions! { "Solids", Play:

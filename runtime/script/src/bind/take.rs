@@ -22,26 +22,31 @@ impl<T: Decode> Take for T {
         Slot { name, ty: T::schema(), optional: T::absent().is_some() }
     }
 
+    #[inline]
     fn take(vm: &Vm, value: Lua, name: &'static str) -> Result<Self, Fault> {
-        if value.is_nil() {
-            return T::absent().ok_or_else(|| missing(name));
-        }
-        if bits_of(&value).and_then(SubscriptionId::from_bits).is_some() {
-            return Err(Fault::new(format!("`{name}` is a subscription"), "end one with `subscription:cancel()`"));
-        }
-        let node = vm.node(&value, name, VALUES)?;
-        let mods = vm.mods.borrow();
-        Ok(decode(&node, &mods, &vm.id).or_else(|problems| match node.value {
-            // The fields of a `def` are named as they would be in a definition.
-            Value::Record(_) if name == "def" => Err(problems),
-            // Naming the argument allocates, so it waits until there is an error to word.
-            _ => {
-                let mut cx = Decoder::new(&mods, &vm.id);
-                let decoded = cx.within(name, |cx| T::decode(&node, cx));
-                cx.finish(decoded)
+        let node = match value {
+            Lua::Nil => return T::absent().ok_or_else(|| missing(name)),
+            _ if bits_of(&value).and_then(SubscriptionId::from_bits).is_some() => {
+                return Err(Fault::new(format!("`{name}` is a subscription"), "end one with `subscription:cancel()`"));
             }
-        })?)
+            _ => vm.node(&value, name, VALUES)?,
+        };
+        let decoded = decode(&node, &vm.mods.borrow(), &vm.id);
+        decoded.or_else(|problems| worded(vm, &node, name, problems))
     }
+}
+
+/// Naming an argument allocates, so it waits until there is an error to word.
+#[cold]
+fn worded<T: Decode>(vm: &Vm, node: &Node, name: &'static str, problems: Vec<Diagnostic>) -> Result<T, Fault> {
+    // The fields of a `def` are named as they would be in a definition.
+    if name == "def" && matches!(node.value, Value::Record(_)) {
+        return Err(problems.into());
+    }
+    let mods = vm.mods.borrow();
+    let mut cx = Decoder::new(&mods, &vm.id);
+    let decoded = cx.within(name, |cx| T::decode(node, cx));
+    Ok(cx.finish(decoded)?)
 }
 
 pub fn missing(name: &str) -> Fault {
@@ -100,6 +105,7 @@ macro_rules! bounded {
         pub struct $name(pub $ty);
 
         impl Decode for $name {
+            #[inline]
             fn decode(node: &Node, cx: &mut Decoder) -> Option<Self> {
                 <$ty>::decode_in(node, cx, $range.into()).map(Self)
             }

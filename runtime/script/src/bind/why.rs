@@ -14,10 +14,11 @@ const LINK: usize = 40;
 const SEARCHED: usize = 4;
 
 /// Runs what a script asked for, as the cause of all that comes of it.
+#[inline]
 pub fn traced<R>(vm: &Vm, verb: &'static str, is_property: bool, run: impl FnOnce() -> R) -> R {
     let call = read(|sim| sim.begin_call(verb, is_property));
     let result = run();
-    read(|sim| sim.end_call(call, || vm.caller()));
+    read(|sim| sim.end_call(call, || vm.callers_from(1).next()));
     result
 }
 

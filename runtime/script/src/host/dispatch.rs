@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use mlua::{MultiValue, Table, Value};
+use smallvec::SmallVec;
 use sunder_content::{DamageModel, Kind};
 use sunder_sim::{Answer, Event, Field, Price, Rules, Sim, What};
 
@@ -13,7 +14,14 @@ use crate::fault::Fault;
 use crate::loan;
 use crate::vm::Vm;
 
+/// Room for the fields of any of the runtime's events.
+const FIELDS: usize = 24;
+
 impl Rules for Host {
+    fn has_hooks(&self) -> bool {
+        self.subscriptions.borrow().has_hooks()
+    }
+
     fn before_damage(&self, sim: &Sim, hit: &Event) -> Option<Answer> {
         let What::BeforeDamage(what) = &hit.what else { return None };
         let hooks = Some(self.handlers_of(&hit.what)).filter(|hooks| !hooks.is_empty())?;
@@ -94,7 +102,7 @@ impl Host {
 
 /// Each handler gets a table of its own, so none can change what another hears.
 fn event_table(vm: &Vm, event: &Event) -> Result<Table, Fault> {
-    let (mut keys, mut values, mut failure) = (Vec::with_capacity(24), Vec::with_capacity(24), None);
+    let (mut keys, mut values, mut failure) = (SmallVec::<[_; FIELDS]>::new(), Vec::with_capacity(FIELDS), None);
     let mut add = |key, field| {
         keys.push(key);
         values.push(match field {
@@ -103,7 +111,7 @@ fn event_table(vm: &Vm, event: &Event) -> Result<Table, Fault> {
             Field::Vector(Vec3 { x, y, z }) => Value::Vector(mlua::Vector::new(x, y, z)),
             Field::Handle(handle) => crate::vm::light(handle.to_bits()),
             _ if failure.is_some() => Value::Nil,
-            Field::Text(text) => kept(vm.lua.create_string(text).map(Value::String).map_err(Fault::from), &mut failure),
+            Field::Text(text) => kept(vm.word(text).map(Value::String).map_err(Fault::from), &mut failure),
             Field::Bodies(bodies) => kept(bodies.to_vec().give(vm), &mut failure),
             Field::Data(node) => kept(vm.value(&node.value), &mut failure),
         });
@@ -116,7 +124,7 @@ fn event_table(vm: &Vm, event: &Event) -> Result<Table, Fault> {
     failure.map_or_else(|| vm.charge(keys.len()), Err)?;
     Ok(match event.what {
         What::Emitted { .. } => vm.lua.create_table_from(keys.into_iter().zip(values))?,
-        _ => vm.record(&keys, MultiValue::from_vec(values))?,
+        _ => vm.record(&keys, &MultiValue::from_vec(values))?,
     })
 }
 

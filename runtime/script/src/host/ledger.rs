@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::MultiValue;
 use serde::{Deserialize, Serialize};
 use sunder_content::{FileRef, Name, Node, SourceFile, Type, Value};
 
@@ -12,7 +11,7 @@ use super::Host;
 use super::calls::{Call, Calls, StoredCall};
 use super::save::Heirs;
 use super::subscriptions::{Subscription, SubscriptionId};
-use crate::bind::{Binding, Rerun, known_name};
+use crate::bind::{Arguments, Binding, Rerun, Returned, known_name};
 use crate::fault::Fault;
 use crate::limits::VALUES;
 use crate::vm::{Vm, bits_of};
@@ -180,13 +179,10 @@ impl Host {
     }
 
     /// Calls a binding that changes the world, unless its rule for a second run says otherwise.
-    pub(crate) fn call_once(&self, vm: &Vm, binding: &Binding, args: MultiValue) -> Result<MultiValue, Fault> {
-        if !self.is_at_top_level() {
-            return (binding.run)(vm, args);
-        }
+    pub(crate) fn call_once(&self, vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fault> {
         let def = args.iter().find_map(mlua::Value::as_table);
         let name = def.and_then(|def| def.raw_get::<Option<String>>("name").ok()?).map(Name::from);
-        let skipped = binding.rerun == Rerun::Skipped && self.has_history(args.front().and_then(bits_of));
+        let skipped = binding.rerun == Rerun::Skipped && self.has_history(bits_of(&args[0]));
         let Some(call) = self.next_call(vm, binding.name, name) else { return (binding.run)(vm, args) };
         let earlier = self.in_pass(|pass| pass.ledger.results.get(&call).cloned()).flatten();
         let earlier = earlier.filter(|_| skipped || binding.rerun == Rerun::Same).map(|node| node.value);
@@ -196,10 +192,11 @@ impl Host {
                 Type::List(_) => Some(Value::List(Vec::new())),
                 _ => None,
             };
-            return earlier.or_else(nothing).iter().map(|value| vm.value(value)).collect();
+            let result = earlier.or_else(nothing).map(|value| vm.value(&value)).transpose()?;
+            return Ok([result.unwrap_or_default(), mlua::Value::Nil]);
         }
         let results = (binding.run)(vm, args)?;
-        if let Some(result) = results.front() {
+        if let Some(result) = results.first().filter(|_| binding.gives > 0) {
             let node = vm.node(result, "result", VALUES)?;
             self.in_pass(|pass| {
                 pass.ledger.fresh.extend(bits_of(result).filter(|_| self.reloading.get() || pass.is_rerun));

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use mlua::Function;
+use smallvec::SmallVec;
 use sunder_content::{Name, Value};
-use sunder_sim::{Field, TICKS_PER_SECOND, What};
+use sunder_sim::{EVENT_NAMES, Field, TICKS_PER_SECOND, What};
 
 use super::Host;
 use super::calls::Call;
@@ -129,11 +130,40 @@ type Shelf = BTreeMap<(u64, SubscriptionId), Rc<Subscription>>;
 pub struct Subscriptions {
     pub last: SubscriptionId,
     pub all: BTreeMap<SubscriptionId, Rc<Subscription>>,
-    handlers: BTreeMap<Name, Shelf>,
+    /// Of the runtime's events, by their places in `EVENT_NAMES`; and of those that mods emit.
+    handlers: [Shelf; EVENT_NAMES.len()],
+    listeners: BTreeMap<Name, Shelf>,
+    hooks: usize,
     pub timers: Shelf,
 }
 
-fn in_load_order(mut list: Vec<Rc<Subscription>>) -> Vec<Rc<Subscription>> {
+impl Subscriptions {
+    /// Whether any handler waits for `beforeDamage`.
+    pub fn has_hooks(&self) -> bool {
+        self.hooks > 0
+    }
+
+    /// Changes the shelf on which a trigger is filed.
+    fn change(&mut self, trigger: &Trigger, change: impl FnOnce(&mut Shelf)) {
+        let Trigger::Event(name, _) = trigger else { return change(&mut self.timers) };
+        if let Some(place) = EVENT_NAMES.iter().position(|own| *own == &**name) {
+            change(&mut self.handlers[place]);
+            if &**name == "beforeDamage" {
+                self.hooks = self.handlers[place].len();
+            }
+            return;
+        }
+        let shelf = self.listeners.entry(name.clone()).or_default();
+        change(shelf);
+        if shelf.is_empty() {
+            self.listeners.remove(name);
+        }
+    }
+}
+
+type Few = SmallVec<[Rc<Subscription>; 4]>;
+
+fn in_load_order(mut list: Few) -> Few {
     list.sort_by_key(|one| (one.callable.vm.order.get(), one.id));
     list.dedup_by_key(|one| one.id);
     list
@@ -227,11 +257,7 @@ impl Host {
         let (id, declared) = (id.unwrap_or(subscriptions.last), !passes.is_empty());
         let cause = loan::read(|sim| sim.cause());
         let new = Rc::new(Subscription { id, callable, trigger, named, live: Cell::new(true), declared, cause });
-        let shelf = match &new.trigger {
-            Trigger::Event(name, _) => subscriptions.handlers.entry(name.clone()).or_default(),
-            Trigger::Timer { .. } => &mut subscriptions.timers,
-        };
-        shelf.insert(new.key(), new.clone());
+        subscriptions.change(&new.trigger, |shelf| drop(shelf.insert(new.key(), new.clone())));
         subscriptions.all.insert(id, new.clone());
         if let Some(pass) = passes.last_mut() {
             pass.ledger.subscriptions.push(id);
@@ -248,23 +274,17 @@ impl Host {
         let Some(old) = subscriptions.all.remove(&id) else { return };
         old.live.set(false);
         old.callable.vm.subscriptions.update(|count| count - 1);
-        let Trigger::Event(name, _) = &old.trigger else {
-            subscriptions.timers.remove(&old.key());
-            return;
-        };
-        if let Some(shelf) = subscriptions.handlers.get_mut(name) {
-            shelf.remove(&old.key());
-            if shelf.is_empty() {
-                subscriptions.handlers.remove(name);
-            }
-        }
+        subscriptions.change(&old.trigger, |shelf| drop(shelf.remove(&old.key())));
     }
 
     /// The handlers whose filters an event passes, in the order in which they hear it.
-    pub(super) fn handlers_of(&self, what: &What) -> Vec<Rc<Subscription>> {
-        let subscriptions = self.subscriptions.borrow();
-        let Some(shelf) = subscriptions.handlers.get(what.name()) else { return Vec::new() };
-        let mut found = Vec::new();
+    pub(super) fn handlers_of(&self, what: &What) -> Few {
+        let (subscriptions, mut found) = (self.subscriptions.borrow(), Few::new());
+        let shelf = match what.place() {
+            Some(place) => Some(&subscriptions.handlers[place]),
+            None => subscriptions.listeners.get(what.name()),
+        };
+        let Some(shelf) = shelf.filter(|shelf| !shelf.is_empty()) else { return found };
         let mut gather = |anchor: u64| {
             let filed =
                 shelf.range((anchor, SubscriptionId(0))..=(anchor, SubscriptionId(u64::MAX))).map(|(_, one)| one);

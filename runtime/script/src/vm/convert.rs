@@ -12,24 +12,48 @@ use crate::limits::USER_DATA_VALUES;
 
 /// Bytes of a string that count as one value.
 const BYTES_PER_VALUE: usize = 64;
+/// Steps that reading one value costs.
+const STEPS_PER_VALUE: usize = 2;
 
 /// A handle as Lua holds it. Light userdata is equal, hashed and ordered by its bits, and allocates nothing.
+#[inline]
 pub fn light(bits: u64) -> Lua {
     const { assert!(usize::BITS == 64, "a handle needs a 64-bit pointer") };
     Lua::LightUserData(LightUserData(std::ptr::without_provenance_mut(bits as usize)))
 }
 
 /// The inverse of [`light`].
+#[inline]
 pub fn bits_of(value: &Lua) -> Option<u64> {
     value.as_light_userdata().map(|handle| handle.0.addr() as u64)
 }
 
+/// A value that is all in itself.
+#[inline]
+fn scalar(value: &Lua) -> Option<Value> {
+    Some(match value {
+        Lua::Boolean(flag) => Value::Bool(*flag),
+        Lua::Integer(number) => Value::Number(*number as f64),
+        Lua::Number(number) => Value::Number(*number),
+        Lua::Vector(vector) => Value::Vector([vector.x(), vector.y(), vector.z()]),
+        _ => Value::Handle(bits_of(value)?),
+    })
+}
+
 impl Vm {
     /// Copies the argument `name`, which may hold up to `room` values.
+    #[inline]
     pub fn node(&self, value: &Lua, name: &str, room: usize) -> Result<Node, Fault> {
+        match scalar(value) {
+            Some(scalar) => self.charge(STEPS_PER_VALUE).map(|()| scalar.into()),
+            None => self.tree(value, name, room),
+        }
+    }
+
+    fn tree(&self, value: &Lua, name: &str, room: usize) -> Result<Node, Fault> {
         let mut reader = Reader { count: 0, end: room, room, open: Vec::new() };
         let node = reader.read(value);
-        self.charge(2 * reader.count)?;
+        self.charge(STEPS_PER_VALUE * reader.count)?;
         node.map_err(|Refusal { path, cause, help }| {
             let path: String = path.into_iter().rev().collect();
             Fault::new(format!("`{name}{}` {cause}", clip(&path)), help)
@@ -103,13 +127,11 @@ impl Reader {
 
     fn read(&mut self, value: &Lua) -> Result<Node, Refusal> {
         self.count(1)?;
+        if let Some(scalar) = scalar(value) {
+            return Ok(scalar.into());
+        }
         Ok(Node::from(match value {
-            Lua::Boolean(flag) => Value::Bool(*flag),
-            Lua::Integer(number) => Value::Number(*number as f64),
-            Lua::Number(number) => Value::Number(*number),
             Lua::String(text) => Value::Text(self.text(text)?),
-            Lua::Vector(vector) => Value::Vector([vector.x(), vector.y(), vector.z()]),
-            Lua::LightUserData(handle) => Value::Handle(handle.0.addr() as u64),
             Lua::Table(table) => {
                 if self.open.contains(&table.to_pointer()) {
                     return refuse("contains itself", "pass a table with no cycle");

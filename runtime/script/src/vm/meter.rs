@@ -61,6 +61,7 @@ impl Meter {
     }
 
     /// Counts an interrupt, and tells whether the script may go on. Once it may not, it never may again in this call.
+    #[inline]
     pub fn step(&self) -> bool {
         self.interrupts.set(self.interrupts.get().wrapping_add(1));
         if self.interrupts.get().is_multiple_of(SAMPLE) && self.has_stalled() {
@@ -79,6 +80,7 @@ impl Meter {
     }
 
     /// Tells whether there were that many steps left.
+    #[inline]
     pub fn spend(&self, steps: usize) -> bool {
         let steps = steps.min((self.left.get() + 1) as usize) as i64;
         self.spent.set(self.spent.get() + steps);

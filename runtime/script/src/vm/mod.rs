@@ -190,10 +190,16 @@ impl Vm {
 
     /// Every such line, innermost first.
     pub fn callers(&self) -> impl Iterator<Item = Origin> {
+        self.callers_from(0)
+    }
+
+    /// The same without the innermost frames. A binding's own is the first.
+    pub fn callers_from(&self, first: usize) -> impl Iterator<Item = Origin> {
         let place = |frame: &mlua::debug::Debug| {
-            Some(Origin::line(self.file(&frame.source().source?)?, frame.current_line()? as u32))
+            let line = frame.current_line()? as u32;
+            Some(Origin::line(self.file(&frame.source().source?)?, line))
         };
-        (0..).map_while(move |level| self.lua.inspect_stack(level, place)).flatten()
+        (first..).map_while(move |level| self.lua.inspect_stack(level, place)).flatten()
     }
 
     /// Where a function was written.
@@ -203,10 +209,12 @@ impl Vm {
     }
 
     /// Spends steps on the host's work.
+    #[inline]
     pub fn charge(&self, steps: usize) -> Result<(), Fault> {
         if self.meter.spend(steps) { Ok(()) } else { Err(self.overrun()) }
     }
 
+    #[cold]
     fn overrun(&self) -> Fault {
         let problem =
             Diagnostic::error(format!("the mod `{}` has spent its budget of {}", self.id, self.meter.limit()));

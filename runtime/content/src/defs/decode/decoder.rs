@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sunder_core::Shape;
@@ -38,11 +39,15 @@ pub trait Decode: Sized {
 }
 
 /// Reads `node` as a `T`, or gives every problem with it. Paths that have no origin resolve in `from_mod`.
+#[inline]
 pub fn decode<T: Decode>(node: &Node, mods: &ModSet, from_mod: &str) -> Result<T, Vec<Diagnostic>> {
     let mut cx = Decoder::new(mods, from_mod);
     let value = T::decode(node, &mut cx);
     cx.finish(value)
 }
+
+/// It costs nothing to make, which every argument of every Lua call does.
+type Known<T> = HashMap<Vec<u8>, T, BuildHasherDefault<DefaultHasher>>;
 
 enum Step {
     Field(Name),
@@ -57,18 +62,20 @@ pub struct Decoder<'a> {
     problems: Vec<Diagnostic>,
     left_out: usize,
     /// By fingerprint, so that equal values are decoded once and share their memory.
-    pub(super) shapes: HashMap<Vec<u8>, Shape>,
-    pub(crate) parts: HashMap<Vec<u8>, Arc<PartFields>>,
+    pub(super) shapes: Known<Shape>,
+    pub(crate) parts: Known<Arc<PartFields>>,
 }
 
 impl<'a> Decoder<'a> {
     /// Starts at the root of a value. Paths that have no origin resolve in `from_mod`.
+    #[inline]
     pub fn new(mods: &'a ModSet, from_mod: &'a str) -> Self {
         let (shapes, parts) = Default::default();
         Self { mods, from_mod, path: Vec::new(), problems: Vec::new(), left_out: 0, shapes, parts }
     }
 
     /// Gives `value` if nothing was reported, and otherwise the problems.
+    #[inline]
     pub fn finish<T>(mut self, value: Option<T>) -> Result<T, Vec<Diagnostic>> {
         if self.left_out > 0
             && let Some(last) = self.problems.last_mut()

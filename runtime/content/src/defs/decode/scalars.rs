@@ -62,6 +62,7 @@ impl Decode for f64 {
         Self::decode_in(node, cx, NumberRange::FINITE)
     }
 
+    #[inline]
     fn decode_in(node: &Node, cx: &mut Decoder, range: NumberRange) -> Option<Self> {
         match node.value {
             Value::Number(number) if (range.min..=range.max).contains(&number) => Some(number),
