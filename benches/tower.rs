@@ -1,12 +1,13 @@
 //! The `tower` scenario tick by tick, and a large one standing untouched. An argument picks the scenes whose name
-//! contains it, and `THREADS` sets the number of threads.
+//! contains it, `THREADS` sets the number of threads, and `SEED` the seed.
 
 use std::rc::Rc;
-use std::time::Instant;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
 
 use sunder_content::Search;
 use sunder_script::Host;
-use sunder_sim::Simulation;
+use sunder_sim::{Simulation, TICKS_PER_SECOND};
 
 /// The phases that are avian's own step.
 const AVIAN: [&str; 2] = ["finding contacts", "solver"];
@@ -22,12 +23,16 @@ struct Scene {
     parts: usize,
 }
 
+fn variable<T: FromStr>(name: &str) -> Option<T> {
+    std::env::var(name).ok()?.parse().ok()
+}
+
 fn stage(settings: Settings) -> Scene {
     let settings = settings.iter().map(|(name, value)| (format!("structures.{name}"), (*value).into())).collect();
     let loaded = sunder::load(&Search { built_in: sunder::built_in_mods(), settings, ..Search::default() });
     assert!(!loaded.failed(), "{:?}", loaded.diagnostics);
     let scenario = loaded.catalog.scenario("tower").expect("the structures mod is built in");
-    let mut world = Simulation::new(loaded.catalog.clone(), 0);
+    let mut world = Simulation::new(loaded.catalog.clone(), variable("SEED").unwrap_or(0));
     world.sim_mut().stage(scenario).expect("the scenario was checked as it loaded");
     let host = Host::start(world.sim_mut(), &loaded.settings, Some(scenario));
     world.set_rules(host.clone());
@@ -54,10 +59,22 @@ fn peak_memory() -> Option<u64> {
     Some(kilobytes.parse::<u64>().ok()? * 1024 / 1_000_000)
 }
 
-fn collapse(name: &str, settings: Settings) {
+fn flat_out(name: &str, settings: Settings) {
+    collapse(name, settings, Duration::ZERO);
+}
+
+/// As in a window, where the second core has the time between ticks too.
+fn paced(name: &str, settings: Settings) {
+    collapse(name, settings, Duration::from_secs(1) / TICKS_PER_SECOND);
+}
+
+/// A tick begins no sooner than `period` after the last one did.
+fn collapse(name: &str, settings: Settings, period: Duration) {
     let Scene { mut world, host, ticks, parts } = stage(settings);
-    let (mut times, mut most) = (Vec::new(), [0; 4]);
+    let (mut times, mut most, mut due) = (Vec::new(), [0; 4], Instant::now());
     for _ in 0..ticks {
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        due = Instant::now() + period;
         times.push(timed_tick(&mut world));
         let work = world.sim().workload();
         let counts = [world.sim().bodies().len(), work.awake, work.contacts, work.births];
@@ -95,7 +112,7 @@ fn standing(name: &str, settings: Settings) {
 
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    if let Some(threads) = std::env::var("THREADS").ok().and_then(|count| count.parse().ok()) {
+    if let Some(threads) = variable("THREADS") {
         Simulation::use_threads(threads);
     }
     let tenfold = [("towerBays", "26")];
@@ -105,12 +122,13 @@ fn main() {
             scene(name, settings);
         }
     };
-    run("tower, governed", collapse, &[]);
+    run("tower, flat out", flat_out, &[]);
+    run("tower, at 60 ticks a second", paced, &[]);
     run("standing", standing, &[]);
     run("standing, ten times", standing, &tenfold);
-    run("tower, ten times", collapse, &tenfold);
+    run("tower, ten times", flat_out, &tenfold);
     // It takes minutes, so it runs only when asked for.
     if filter.is_some() {
-        run("no governor", collapse, &[("towerGovernor", "false")]);
+        run("no governor", flat_out, &[("towerGovernor", "false")]);
     }
 }
