@@ -12,12 +12,14 @@ local function farthest(bodies, from)
 end
 
 test("a hit takes off what it pays for, nearest first, and the next takes more", function()
-	local body, breaks = wall { toughness = 1000 }, kit.collect("break")
+	-- Thrown chips could break each other.
+	local body, breaks = wall { toughness = 1000, burst = 0 }, kit.collect("break")
 	local at = vector.create(1, 0.5, 0.2)
 	near(sunder.health(body), 1000, 0.1)
 	near(sunder.damage(body, 100, at), 100, 0.1)
 	near(body.volume, 4.8 * 0.9, 0.15)
 	step()
+	assert(#breaks > 0)
 	for _, e in ipairs(breaks) do assert(e.target == body and farthest(e.pieces, at) < 1.2) end
 	sunder.damage(body, 200, at)
 	near(body.volume, 4.8 * 0.7, 0.25)
