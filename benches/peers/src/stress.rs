@@ -11,7 +11,7 @@ const SIDE: f32 = 0.5;
 const MASS: f32 = 2400.0 * SIDE * SIDE * SIDE;
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// Milliseconds after which Blast is stopped.
-const PATIENCE: f64 = 7000.0;
+const PATIENCE: f64 = 20_000.0;
 
 struct Block {
     /// Centres, and whether each is an anchor.
