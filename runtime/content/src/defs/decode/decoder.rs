@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
-use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sunder_core::Shape;
@@ -46,9 +45,6 @@ pub fn decode<T: Decode>(node: &Node, mods: &ModSet, from_mod: &str) -> Result<T
     cx.finish(value)
 }
 
-/// It costs nothing to make, which every argument of every Lua call does.
-type Known<T> = HashMap<Vec<u8>, T, BuildHasherDefault<DefaultHasher>>;
-
 enum Step {
     Field(Name),
     Item(usize),
@@ -62,8 +58,8 @@ pub struct Decoder<'a> {
     problems: Vec<Diagnostic>,
     left_out: usize,
     /// By fingerprint, so that equal values are decoded once and share their memory.
-    pub(super) shapes: Known<Shape>,
-    pub(crate) parts: Known<Arc<PartFields>>,
+    pub(super) shapes: HashMap<Vec<u8>, Shape>,
+    pub(crate) parts: HashMap<Vec<u8>, Arc<PartFields>>,
 }
 
 impl<'a> Decoder<'a> {
