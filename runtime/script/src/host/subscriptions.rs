@@ -133,25 +133,25 @@ pub struct Subscriptions {
     /// Of the runtime's events, by their places in `EVENT_NAMES`; and of those that mods emit.
     handlers: [Shelf; EVENT_NAMES.len()],
     listeners: BTreeMap<Name, Shelf>,
-    hooks: usize,
     pub timers: Shelf,
+}
+
+#[inline]
+fn place_of(name: &str) -> Option<usize> {
+    EVENT_NAMES.iter().position(|own| *own == name)
 }
 
 impl Subscriptions {
     /// Whether any handler waits for `beforeDamage`.
     pub fn has_hooks(&self) -> bool {
-        self.hooks > 0
+        place_of("beforeDamage").is_some_and(|place| !self.handlers[place].is_empty())
     }
 
     /// Changes the shelf on which a trigger is filed.
     fn change(&mut self, trigger: &Trigger, change: impl FnOnce(&mut Shelf)) {
         let Trigger::Event(name, _) = trigger else { return change(&mut self.timers) };
-        if let Some(place) = EVENT_NAMES.iter().position(|own| *own == &**name) {
-            change(&mut self.handlers[place]);
-            if &**name == "beforeDamage" {
-                self.hooks = self.handlers[place].len();
-            }
-            return;
+        if let Some(place) = place_of(name) {
+            return change(&mut self.handlers[place]);
         }
         let shelf = self.listeners.entry(name.clone()).or_default();
         change(shelf);
