@@ -5,6 +5,7 @@
 pub mod airblast;
 pub mod bore;
 pub mod chunks;
+pub mod flats;
 pub mod fracture;
 pub mod graph;
 pub mod kick;

@@ -229,3 +229,15 @@ fn pausing_avian_pauses_sunder() {
     game.ticks(5);
     assert_eq!(game.sim().tick(), 2);
 }
+
+#[test]
+fn barrels_stand_still_on_the_games_wide_ground() {
+    let mut game = Game::new();
+    game.spawn((RigidBody::Static, Collider::cuboid(400.0, 1.0, 400.0), Transform::from_xyz(0.0, -0.5, 0.0)));
+    let places = [-3.0, -1.0, 2.0, 5.0].map(|x| Vec3::new(x, 1.0, x * x / 4.0));
+    let barrel = |at| (Breakable::shape(Shape::cylinder(0.3, 2.0), "wood"), Transform::from_translation(at));
+    let barrels = places.map(|at| game.spawn(barrel(at)));
+    (0..2).for_each(|_| game.second());
+    barrels.into_iter().zip(places).for_each(|(barrel, at)| near(game.place(barrel).distance(at), 0.0, 0.003));
+    assert_eq!(game.sim().workload().awake, 0);
+}

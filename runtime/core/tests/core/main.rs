@@ -4,6 +4,7 @@ mod bore;
 mod cells;
 mod chunks;
 mod finish;
+mod flats;
 mod fracture;
 mod graph;
 mod ledger;

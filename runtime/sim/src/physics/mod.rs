@@ -5,6 +5,7 @@ mod bodies;
 mod colliders;
 mod contacts;
 mod crowding;
+mod flats;
 mod guests;
 mod joints;
 mod layers;
@@ -102,6 +103,7 @@ pub(crate) fn install(app: &mut App) {
             )
                 .ambiguous_with_all(),
         );
+    flats::install(app);
     loads::install(app);
 }
 

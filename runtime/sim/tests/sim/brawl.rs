@@ -14,7 +14,7 @@ fn handle(id: BodyId) -> Json {
 fn act(sim: &mut Sim, rng: &mut Rng) {
     let bodies: Vec<_> = sim.bodies().map(|(id, _)| id).skip(1).collect();
     let at = Vec3::new(rng.range(-6.0, 6.0), rng.range(0.5, 5.0), rng.range(-6.0, 6.0));
-    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 26 });
+    let (position, choice) = (at.to_array(), if bodies.len() < 4 { rng.u32() % 4 } else { rng.u32() % 29 });
     let mut any = |count: usize| rng.u32() as usize % count.max(1);
     let [a, b] = [(); 2].map(|()| bodies.get(any(bodies.len())).copied());
     let parts: Vec<_> = a.into_iter().flat_map(|a| sim.body(a).unwrap().members().collect::<Vec<_>>()).collect();
@@ -96,6 +96,14 @@ fn act(sim: &mut Sim, rng: &mut Rng) {
             let Some(&body) = solids.get(any(solids.len())) else { return };
             let (point, radius) = (sim.body(body).unwrap().center() + at * 0.1, 0.3 * any(5) as f32);
             if choice == 25 { sim.fill(body, point, radius, None) } else { sim.carve(body, point, radius) }.unwrap();
+        }
+        (26..=28, ..) => {
+            let shapes = [
+                json!({"cylinder": [0.4, 1]}),
+                json!({"cylinder": [2, 0.3]}),
+                json!({"hull": [[-2, 0, -2], [2, 0, -2], [0, 0, 2], [-2, 0.3, -2], [2, 0.3, -2], [0, 0.3, 2]]}),
+            ];
+            spawn(sim, json!({"shape": shapes[any(3)], "position": position, "static": fixed}));
         }
         _ => {}
     }

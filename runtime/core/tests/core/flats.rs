@@ -1,0 +1,92 @@
+//! Contacts with the flat faces of wide shapes.
+
+use glam::{Quat, Vec3};
+use proptest::prelude::*;
+use sunder_core::flats::{Patch, may_differ, patches};
+use sunder_core::parry3d::shape::SharedShape;
+use sunder_core::{Pose, Rng, Shape};
+
+use crate::support::{any_shape, near, near3, random_pose, seeded};
+
+const REACH: f32 = 0.05;
+
+fn prism(sides: u8, radius: f32, height: f32) -> Shape {
+    let corner = |nth: u8| Quat::from_rotation_y(std::f32::consts::TAU * f32::from(nth) / f32::from(sides)) * Vec3::X;
+    let corners = (0..sides).flat_map(|nth| [0.5, -0.5].map(|end| corner(nth) * radius + Vec3::Y * end * height));
+    Shape::hull(&corners.collect::<Vec<_>>()).unwrap()
+}
+
+/// Each has its top at a height of 1.
+fn floors() -> [Shape; 3] {
+    [Shape::cuboid(Vec3::new(800.0, 2.0, 800.0)), Shape::cylinder(400.0, 2.0), prism(9, 400.0, 2.0)]
+}
+
+fn between(first: &SharedShape, second: &SharedShape, pose: Pose) -> Vec<Patch> {
+    assert!(may_differ([&**first, &**second]));
+    patches([&**first, &**second], &pose.into(), REACH).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_floor_meets_the_lowest_point_of_any_shape(shape in any_shape(), seed: u64, gap in -0.004f32..0.04) {
+        let mut pose = random_pose(&mut Rng::new(seed), 50.0);
+        let lowest = |pose: Pose| shape.collider().as_support_map().unwrap().support_point(&pose.into(), Vec3::NEG_Y);
+        pose.position.y += 1.0 + gap - lowest(pose).y;
+        for floor in floors().iter().filter(|floor| may_differ([&**floor.collider(), &**shape.collider()])) {
+            let [mut patch] = between(floor.collider(), shape.collider(), pose).try_into().unwrap();
+            near3(patch.normal, Vec3::Y, 1e-6);
+            patch.thin();
+            prop_assert!(patch.points.len() <= 4);
+            near(patch.gap(), gap, 2e-4);
+            patch.points.iter().for_each(|point| near(point.at.y, 1.0 + point.gap / 2.0, 1e-4));
+
+            let [swapped] = between(shape.collider(), floor.collider(), pose.inverse()).try_into().unwrap();
+            near3(pose.rotation * swapped.normal, Vec3::NEG_Y, 1e-5);
+            near(swapped.gap(), gap, 2e-4);
+
+            let lifted = Pose::new(pose.position + Vec3::Y * 2.0 * REACH, pose.rotation);
+            prop_assert!(between(floor.collider(), shape.collider(), lifted).is_empty());
+        }
+    }
+}
+
+#[test]
+fn the_four_points_of_a_round_foot_surround_its_middle() {
+    let [mut patch] =
+        between(floors()[0].collider(), prism(16, 0.5, 1.0).collider(), Pose::at(Vec3::Y * 1.5)).try_into().unwrap();
+    assert_eq!(patch.points.len(), 16);
+    patch.thin();
+    assert_eq!(patch.points.len(), 4);
+    near3(patch.points.iter().map(|point| point.at / 4.0).sum(), Vec3::Y, 1e-5);
+}
+
+#[test]
+fn what_overhangs_a_rim_is_held_only_up_to_it() {
+    let rim = 400.0;
+    for floor in &floors()[..2] {
+        let pose = Pose::at(Vec3::new(rim - 0.1, 1.5, 0.0));
+        let [patch] = between(floor.collider(), prism(8, 0.5, 1.0).collider(), pose).try_into().unwrap();
+        let along = || patch.points.iter().map(|point| point.at.x);
+        near(along().fold(f32::MAX, f32::min), rim - 0.6, 1e-3);
+        near(along().fold(f32::MIN, f32::max), rim, 1e-3);
+    }
+}
+
+#[test]
+fn each_shape_of_a_compound_has_its_own_patch() {
+    let leg = |x: f32, y: f32| (Pose::at(Vec3::new(x, y, 0.0)).into(), SharedShape::cylinder(0.5, 0.1));
+    let legs = SharedShape::compound(vec![leg(-1.0, 0.0), leg(0.0, 0.5), leg(1.0, 0.01)]);
+    let mut found = between(floors()[0].collider(), &legs, Pose::at(Vec3::Y * 1.5));
+    found.sort_by_key(|patch| patch.shapes);
+    assert_eq!(found.iter().map(|patch| patch.shapes).collect::<Vec<_>>(), [[0, 0], [0, 2]]);
+    near(found[1].gap(), 0.01, 1e-6);
+}
+
+#[test]
+fn boxes_and_small_shapes_are_left_to_parry() {
+    let [barrel, ball] = [Shape::cylinder(0.3, 1.0), Shape::sphere(0.3)];
+    assert!(!may_differ([&**floors()[0].collider(), &**ball.collider()]));
+    assert!(!may_differ([&**barrel.collider(); 2]));
+}
