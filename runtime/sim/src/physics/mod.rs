@@ -10,6 +10,7 @@ mod guests;
 mod joints;
 mod layers;
 mod loads;
+mod manifolds;
 mod readback;
 mod shared;
 

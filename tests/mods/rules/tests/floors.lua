@@ -93,3 +93,15 @@ test("a barrel that lands on a field pays mass × √(2gh)", function()
 	near(500 - sunder.health(barrel), 10 * math.sqrt(2 * kit.G * 2), 3)
 	near(barrel.position, vector.create(9, 0.5, 4), 0.01)
 end)
+
+test("no hull falls through a plain, however it is turned", function()
+	floor(FLOORS[3][2])
+	local hulls = {}
+	for i = 0, 399 do
+		local turn = { yaw = 6 * math.random(), pitch = 6 * math.random(), roll = 6 * math.random() }
+		local at = { 4 * (i % 20), 3 + 3 * math.random(), 4 * (i // 20) }
+		table.insert(hulls, sunder.spawn { shape = prism(6, 0.3, 0.9), position = at, rotation = turn, velocity = { 0, -150, 0 } })
+	end
+	step(6)
+	for _, hull in ipairs(hulls) do assert(hull.position.y > -0.5) end
+end)
