@@ -1,5 +1,8 @@
 //! One body that bears load: what has changed since its last answer, and bringing its frame up to date.
 
+use std::collections::BTreeSet;
+use std::mem::take;
+
 use bevy::math::Vec3;
 use sunder_content::Key;
 
@@ -67,6 +70,11 @@ pub(super) struct Bearing {
 
 fn is_tumbling(body: &Body) -> bool {
     body.parent.is_some() && !body.is_static() && !body.asleep
+}
+
+/// Whether so few of a frame's parts or links are `left` that a new frame is cheaper.
+fn is_sparse(left: usize, all: usize) -> bool {
+    left + 64 < all / 3
 }
 
 impl Bearing {
@@ -213,34 +221,30 @@ impl Bearing {
     fn follow(&mut self, solver: &mut Solver, sim: &Sim, id: BodyId) -> u64 {
         let (body, edits) = (&sim.bodies[id], self.lost.len() + self.changed.len());
         let Some(model) = self.model.as_mut().filter(|_| edits > 0 || self.fixed != body.is_static()) else { return 0 };
-        for bond in self.lost.drain(..) {
-            model.links.get(&bond).copied().into_iter().for_each(|link| model.remove_link(solver, link));
-        }
-        let (mut left, is_solid) = (Vec::new(), sim.grid_of(body).is_some());
-        for unit in self.changed.drain(..) {
-            let stays = !matches!(unit, Unit::Part(part) if sim.body_of(part.into()) != Some(id));
-            left.extend(model.seats.get(&unit).filter(|_| !stays).into_iter().flat_map(|seat| seat.nodes.clone()));
-            let moved = model.unseat(solver, unit);
-            if stays {
-                model.warm.extend(moved.filter(|_| !is_solid).map(|moved| (unit, moved)));
-                model.waiting.push_back(unit);
-            }
-        }
-        left.sort_unstable();
+        let (parts, is_solid) = (body.structure.totals.parts as usize, sim.grid_of(body).is_some());
         let share = if body.is_static() || body.mass() > SHRUNK * self.kg { 1.0 } else { body.mass() / self.kg };
-        self.presses.follow(model, |node| left.binary_search(&node).is_ok(), share);
+        // The stump of a building that has toppled is built again, and what has left it is not looked at.
+        let is_stump = !is_solid && is_sparse(parts, model.seats.len());
+        if is_stump {
+            let seats = sim.parts_of(id).filter_map(|part| model.seats.get(&Unit::Part(part)));
+            let kept: BTreeSet<_> = seats.flat_map(|seat| seat.nodes.clone()).collect();
+            self.presses.follow(model, |node| !kept.contains(&node), share);
+        } else {
+            let left = model.take_out(solver, sim, id, &take(&mut self.lost), &take(&mut self.changed));
+            self.presses.follow(model, |node| left.binary_search(&node).is_ok(), share);
+        }
         // A solid's own cracks are slits, which hold the pressure until a piece comes off.
         self.holed |= !(is_solid && self.failing) && self.cavity.as_ref().is_some_and(|it| it.is_holed(sim, id));
         if self.holed || self.cavity.as_ref().is_some_and(|it| it.is_known() && it.room().is_none()) {
             self.cavity = None;
         }
         self.conditions.pressure *= f32::from(!self.holed);
-        let is_sparse = model.waiting.len() + solver.live + 64 < solver.ties.len() / 3;
-        if is_sparse || is_solid && self.fixed != body.is_static() {
+        let is_worn = is_sparse(model.waiting.len() + solver.live, solver.ties.len());
+        if is_stump || is_worn || is_solid && self.fixed != body.is_static() {
             self.start_over(solver, sim, id);
         }
         (self.kg, self.fixed, self.dirty) = (body.mass(), body.is_static(), true);
         self.gauge = None;
-        REMOVAL * edits as u64
+        REMOVAL * if is_stump { parts } else { edits } as u64
     }
 }

@@ -157,7 +157,33 @@ impl Model {
         }
     }
 
-    pub fn remove_link(&mut self, solver: &mut Solver, link: u32) {
+    /// Takes out bonds and units, and has the units that are still the body's wait. Gives the nodes of the others, in order.
+    pub fn take_out(
+        &mut self,
+        solver: &mut Solver,
+        sim: &Sim,
+        id: BodyId,
+        bonds: &[BondId],
+        units: &[Unit],
+    ) -> Vec<u32> {
+        for bond in bonds {
+            self.links.get(bond).copied().into_iter().for_each(|link| self.remove_link(solver, link));
+        }
+        let mut left = Vec::new();
+        for &unit in units {
+            let stays = !matches!(unit, Unit::Part(part) if sim.body_of(part.into()) != Some(id));
+            left.extend(self.seats.get(&unit).filter(|_| !stays).into_iter().flat_map(|seat| seat.nodes.clone()));
+            let moved = self.unseat(solver, unit);
+            if stays {
+                self.warm.extend(moved.filter(|_| matches!(unit, Unit::Part(_))).map(|moved| (unit, moved)));
+                self.waiting.push_back(unit);
+            }
+        }
+        left.sort_unstable();
+        left
+    }
+
+    fn remove_link(&mut self, solver: &mut Solver, link: u32) {
         let Some(tie) = solver.ties[link as usize].take() else { return };
         solver.frame.remove_link(link);
         solver.live -= 1;
