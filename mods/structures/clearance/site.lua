@@ -12,6 +12,7 @@ local site = {
 }
 
 ---The ground floor's columns are named: A to C toward the open end of the plot, and 1 to 3 across it.
+---Columns and slabs are hard to crush, so the tower leans toward the charges and does not just sink where it stands.
 ---@param parts table[]
 ---@param storey integer from 0
 local function addStorey(parts, storey)
@@ -20,7 +21,7 @@ local function addStorey(parts, storey)
         for line = 1, 3 do
             table.insert(parts, {
                 name = storey == 0 and letter .. line or nil, shape = { box = { COLUMN, CLEAR, COLUMN } },
-                position = { (row - 2) * BAY, floor + CLEAR / 2, (line - 2) * BAY }, toughness = 60e3,
+                position = { (row - 2) * BAY, floor + CLEAR / 2, (line - 2) * BAY }, toughness = 3e6,
             })
         end
     end
@@ -28,7 +29,7 @@ local function addStorey(parts, storey)
         for j = 1, TILES do
             local x, z = (i - 4) * tile, (j - 4) * tile
             table.insert(parts, {
-                shape = { box = { tile, SLAB, tile } }, position = { x, floor + CLEAR + SLAB / 2, z }, strength = 400e3,
+                shape = { box = { tile, SLAB, tile } }, position = { x, floor + CLEAR + SLAB / 2, z }, strength = 40e6,
             })
             local onSide, onEnd = j == 1 or j == TILES, i == 1 or i == TILES
             if onSide and i % 3 ~= 1 or onEnd and j % 3 ~= 1 then
@@ -93,7 +94,7 @@ function site.spawn()
     end
     return sunder.spawn {
         name = "tower", parts = parts, material = "reinforcedConcrete", bonds = "faces", loadBearing = true,
-        collapseThreshold = 0, severKick = 0, pieces = 3, maxGenerations = 1, debrisLifetime = math.huge,
+        bondStrength = 1.25, collapseThreshold = 0, severKick = 0, pieces = 3, maxGenerations = 1, debrisLifetime = math.huge,
     }
 end
 

@@ -20,6 +20,11 @@ test("par can be made", function()
     assert(verdict.outcome == "won" and string.find(verdict.message, "4 charges: par"), verdict.message)
 end)
 
+test("a tower that is felled to the side misses the plot", function()
+    local verdict = play { "A3", "B3", "C3", "B2" }
+    assert(verdict.outcome == "lost" and string.find(verdict.message, "outside the plot"), verdict.message)
+end)
+
 test("a second click takes a charge off, and one charge leaves the tower up", function()
     local verdict = play { "C1", "C2", "C3", "B2", "C1", "C2", "C3" }
     assert(verdict.outcome == "lost" and string.find(verdict.message, "still up"), verdict.message)
