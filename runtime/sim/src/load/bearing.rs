@@ -245,6 +245,6 @@ impl Bearing {
         }
         (self.kg, self.fixed, self.dirty) = (body.mass(), body.is_static(), true);
         self.gauge = None;
-        REMOVAL * if is_stump { parts } else { edits } as u64
+        REMOVAL * edits as u64
     }
 }

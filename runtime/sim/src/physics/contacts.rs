@@ -21,6 +21,8 @@ const CLEARANCE: f32 = 0.02;
 const UPHOLDING: f32 = 0.05;
 /// A piece is not retired for being crushed in its first ticks, when it still overlaps what broke it.
 const NEWBORN_TICKS: u64 = 20;
+/// Ticks in which the solver evens out the kicks of chips that left a body together.
+const PARTING_TICKS: u64 = 3;
 
 /// A touch, with the pair and manifold indices that it was read from.
 type Found = (Touch, SmallVec<[(usize, usize); 2]>);
@@ -97,7 +99,7 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
                 continue;
             }
             let Some([a, b]) = owners(mirror, pair) else { continue };
-            if sim.is_rattle([a, b]) {
+            if sim.is_rattle([a, b]) || are_parting(sim, [a, b]) {
                 continue;
             }
             let (bodies, normal) = if a < b { ([a, b], manifold.normal) } else { ([b, a], -manifold.normal) };
@@ -108,6 +110,13 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
         }
     }
     found
+}
+
+/// Whether two chips have only just left one body. Their kicks may cross, which is no blow.
+fn are_parting(sim: &Sim, bodies: [BodyId; 2]) -> bool {
+    let [a, b] = bodies.map(|id| &sim.bodies[id]);
+    let are_chips = [a, b].iter().all(|body| body.debris.is_some_and(|debris| debris.ghost.is_some()));
+    are_chips && (a.parent, a.born) == (b.parent, b.born) && sim.tick <= a.born + PARTING_TICKS
 }
 
 /// Joins the touches of two bodies that push the same way, so that a collision is charged once.

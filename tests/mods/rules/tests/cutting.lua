@@ -12,8 +12,7 @@ local function farthest(bodies, from)
 end
 
 test("a hit takes off what it pays for, nearest first, and the next takes more", function()
-	-- Thrown chips could break each other.
-	local body, breaks = wall { toughness = 1000, burst = 0 }, kit.collect("break")
+	local body, breaks = wall { toughness = 1000 }, kit.collect("break")
 	local at = vector.create(1, 0.5, 0.2)
 	near(sunder.health(body), 1000, 0.1)
 	near(sunder.damage(body, 100, at), 100, 0.1)
@@ -24,6 +23,18 @@ test("a hit takes off what it pays for, nearest first, and the next takes more",
 	sunder.damage(body, 200, at)
 	near(body.volume, 4.8 * 0.7, 0.25)
 	near(kit.sum(sunder.bodies(), "volume"), 4.8, 1e-3)
+end)
+
+test("the chips of one hit do not break each other as they part", function()
+	local breaks = kit.collect("break")
+	for seed = 1, 12 do
+		local at = vector.create(0, 0, 10 * seed)
+		local body = wall { toughness = 1000, position = at, fracture = { cells = 120, seed = seed } }
+		sunder.damage(body, 100, at + vector.create(1, 0.5, 0.2))
+	end
+	step(3)
+	assert(#breaks > 100)
+	for _, e in ipairs(breaks) do assert(e.target == e.target.origin) end
 end)
 
 test("anchored cells stay in the frame", function()
