@@ -140,6 +140,9 @@ fn over_face(wide: &dyn Shape, other: &dyn Shape, pose: &Pose, reach: f32) -> Op
         }
     });
     let (nth, normal, level) = face?;
+    if wide.as_convex_polyhedron().is_some_and(|hull| !is_true(hull, nth, level)) {
+        return None;
+    }
     if lowest > reach {
         return Some((normal, Points::new()));
     }
@@ -150,7 +153,17 @@ fn over_face(wide: &dyn Shape, other: &dyn Shape, pose: &Pose, reach: f32) -> Op
         point.at = corner - normal * (point.gap / 2.0);
     }
     keep_over(wide, nth, normal, &mut points);
-    points.iter().any(|point| point.gap < lowest + OVERHANG).then_some((normal, points))
+    // The face is the nearest way out if the lowest point is over it, and no nearer to any other surface.
+    let is_under = |point: &Point| depth_in(wide, point.at + normal * (point.gap / 2.0)) > -point.gap - OVERHANG;
+    let proves = |point: &Point| point.gap < lowest + OVERHANG && (point.gap > -OVERHANG || is_under(point));
+    points.iter().any(proves).then_some((normal, points))
+}
+
+/// How far inside a shape with flat faces a point lies.
+fn depth_in(shape: &dyn Shape, point: Vec3) -> f32 {
+    let mut depth = shape.as_cylinder().map_or(f32::MAX, |cylinder| cylinder.radius - point.with_y(0.0).length());
+    each_face(shape, |_, normal, level| depth = depth.min(level - normal.dot(point)));
+    depth
 }
 
 /// Visits each flat face with its place, its outward normal and how far out its plane lies.
@@ -167,6 +180,16 @@ fn each_face(shape: &dyn Shape, mut visit: impl FnMut(usize, Vec3, f32)) {
         }
         _ => {}
     }
+}
+
+/// Whether a face lies in its plane, and all of the hull behind that. parry makes one face of several that are nearly
+/// level, and the normal of a sliver can be far off.
+fn is_true(hull: &ConvexPolyhedron, face: usize, level: f32) -> bool {
+    let normal = hull.faces()[face].normal;
+    let height = |point: &Vec3| normal.dot(*point) - level;
+    normal.is_normalized()
+        && corners(hull, face).iter().all(|&corner| height(&hull.points()[corner as usize]) > -OVERHANG)
+        && hull.points().iter().all(|point| height(point) < OVERHANG)
 }
 
 /// Those of one face, counterclockwise.
@@ -219,9 +242,12 @@ fn keep_over(shape: &dyn Shape, face: usize, normal: Vec3, outline: &mut Points)
             }
         }
         TypedShape::Cylinder(cylinder) => {
-            // The rim is cut as its tangent beside each point in turn.
+            // The rim is cut as its tangent beside each point, which is near enough unless the cap is small.
             for (nth, point) in outline.clone().into_iter().enumerate() {
                 clip(outline, nth, point.at.with_y(0.0).normalize_or_zero(), cylinder.radius);
+            }
+            if outline.iter().any(|point| point.at.with_y(0.0).length() > cylinder.radius + OVERHANG) {
+                outline.clear();
             }
         }
         _ => outline.clear(),

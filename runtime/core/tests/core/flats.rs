@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 use sunder_core::flats::{Patch, may_differ, patches};
+use sunder_core::parry3d::query::contact;
 use sunder_core::parry3d::shape::SharedShape;
 use sunder_core::{Pose, Rng, Shape};
 
@@ -27,7 +28,7 @@ fn between(first: &SharedShape, second: &SharedShape, pose: Pose) -> Vec<Patch> 
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn a_floor_meets_the_lowest_point_of_any_shape(shape in any_shape(), seed: u64, gap in -0.004f32..0.04) {
@@ -48,6 +49,34 @@ proptest! {
 
             let lifted = Pose::new(pose.position + Vec3::Y * 2.0 * REACH, pose.rotation);
             prop_assert!(between(floor.collider(), shape.collider(), lifted).is_empty());
+        }
+    }
+
+    #[test]
+    fn shapes_of_a_few_metres_are_as_far_apart_as_parry_finds(seed: u64, gap in 0.02f32..0.035) {
+        let mut rng = Rng::new(seed);
+        let mut cloud = |size| Shape::hull(&(0..12).map(|_| rng.direction() * size).collect::<Vec<_>>()).unwrap();
+        let (rock, stone) = (cloud(Vec3::new(3.0, 1.0, 2.0)), cloud(Vec3::ONE));
+        let wide = [rock, Shape::cylinder(0.2, 3.0), Shape::cylinder(2.0, 0.3), prism(7, 2.0, 0.05)];
+        let others = [stone, Shape::cuboid(Vec3::new(1.9, 0.2, 1.0)), Shape::capsule(0.2, 1.0), Shape::cylinder(0.5, 1.0)];
+        for (a, b) in wide.iter().flat_map(|a| others.iter().map(move |b| (a.collider(), b.collider()))) {
+            // Half are level, so that faces meet faces.
+            let turn = if rng.unit() < 0.5 { Quat::IDENTITY } else { random_pose(&mut rng, 1.0).rotation };
+            let mut pose = Pose::new(rng.direction() * 6.0, turn);
+            // parry's error is a share of the distance, so the two are brought together in steps.
+            let [.., normal] = [0.5, 0.1, gap, gap].map(|next| {
+                let found = contact(&Pose::IDENTITY.into(), &**a, &pose.into(), &**b, 99.0).unwrap().unwrap();
+                pose.position -= found.normal1 * (found.dist - next);
+                found.normal1
+            });
+            let [patch] = between(a, b, pose).try_into().unwrap();
+            // On a round rim parry's own answers differ by millimetres.
+            prop_assert!(patch.normal.dot(normal) > 0.7, "{patch:?} for {normal}");
+            prop_assert!(patch.points.iter().any(|point| (point.gap - gap).abs() < 0.01), "{patch:?} for {gap}");
+
+            pose.position -= normal * (gap + 0.005);
+            let [patch] = between(a, b, pose).try_into().unwrap();
+            prop_assert!(patch.points.iter().any(|point| point.gap > -0.02), "{patch:?} for an overlap of 5 mm");
         }
     }
 }
