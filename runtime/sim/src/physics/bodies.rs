@@ -5,7 +5,7 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 
 use super::colliders::{Colliders, placement, surface};
-use super::{Mirror, Moving, Twin, wake};
+use super::{Mirror, Moving, Twin, margins, wake};
 use crate::motion::capped;
 use crate::{Body, BodyId, DT, Sim, limits};
 
@@ -79,9 +79,13 @@ pub(super) fn update(world: &mut World, sim: &mut Sim, mirror: &mut Mirror, id: 
         }
     };
     if !twin.fixed {
-        wake(world, twin.entity);
-        set_velocity(world, twin.entity, body.velocity, body.spin);
-        twin.colliders.look_ahead(world, body.velocity * DT);
+        let (entity, wanted) = (twin.entity, margins::wanted(body));
+        wake(world, entity);
+        set_velocity(world, entity, body.velocity, body.spin);
+        twin.colliders.look_ahead(world, body.velocity * DT, wanted);
+        if let Some(margin) = world.get_mut(entity) {
+            margins::set(mirror, entity, margin, wanted);
+        }
     }
     if is_reshaped {
         super::layers::assign(world, sim, mirror, id);

@@ -168,13 +168,13 @@ impl Colliders {
     }
 
     /// avian sweeps bounds only after a step, so a body that has just been made fast would tunnel in its first.
-    pub fn look_ahead(&self, world: &mut World, travel: Vec3) {
-        for entity in self.entities().filter(|_| travel.length() > BOUNDS_MARGIN) {
+    pub fn look_ahead(&self, world: &mut World, travel: Vec3, margin: f32) {
+        for entity in self.entities().filter(|_| travel.length() + margin > BOUNDS_MARGIN) {
             let mut entity = world.entity_mut(entity);
             let parts = entity.get_components_mut::<(&Collider, &Position, &Rotation, &mut EnlargedAabb)>();
             let Ok((shape, position, rotation, mut bounds)) = parts else { continue };
             let swept = shape.swept_aabb(position.0, *rotation, position.0 + travel, *rotation);
-            if bounds.update(&swept.grow(Vec3::splat(BOUNDS_MARGIN / 2.0)), BOUNDS_MARGIN) {
+            if bounds.update(&swept.grow(Vec3::splat(margin + BOUNDS_MARGIN / 2.0)), BOUNDS_MARGIN) {
                 // Inserting the collider again is what puts the new bounds in the broad phase's tree.
                 let shape = shape.clone();
                 entity.insert(shape);

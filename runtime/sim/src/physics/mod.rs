@@ -11,6 +11,7 @@ mod joints;
 mod layers;
 mod loads;
 mod manifolds;
+mod margins;
 mod readback;
 mod shared;
 

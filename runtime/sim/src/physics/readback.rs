@@ -7,22 +7,16 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use sunder_core::Pose;
 
-use super::{Mirror, Moving, bodies, contacts, guests, joints, wake, with_rows};
+use super::{Mirror, Moving, bodies, contacts, guests, joints, margins, wake, with_rows};
 use crate::body::Stale;
-use crate::damage::HORIZON;
 use crate::motion::capped;
-use crate::{Body, BodyId, Rules, Sim, limits};
+use crate::{BodyId, Rules, Sim, limits};
 
 /// With no gravity nothing settles, so a body that moves at all must not be put to sleep, m/s and rad/s.
 const ADRIFT: f32 = 1e-3;
 
 /// Ticks after which a piece may sleep though it still trembles, as thin ones in a heap do for ever.
 const SETTLED: u64 = 240;
-
-/// The least travel of a tip in a tick that is worth a margin, and the greatest margin, m.
-const SPIN_MARGIN: (f32, f32) = (0.1, 2.0);
-/// A body needs one only if it is this many times as long as it is thin.
-const SLENDER: f32 = 3.0;
 
 /// The motion of an entity.
 #[derive(Clone, Copy)]
@@ -104,23 +98,11 @@ type State = (
     Has<Sleeping>,
 );
 
-/// avian foresees contacts from velocity alone, so the tips of a long, spinning body would tunnel. A margin makes it
-/// look that much further; `contacts` takes the margin off again before the solver sees it.
-fn spin_margin(body: &Body) -> f32 {
-    let half = body.bounds().half_extents();
-    let travel = body.spin.length() * half.length() * HORIZON;
-    if travel > SPIN_MARGIN.0 && half.max_element() > SLENDER * half.min_element() {
-        travel.min(SPIN_MARGIN.1)
-    } else {
-        0.0
-    }
-}
-
 fn read_bodies(mut sim: ResMut<Sim>, mut mirror: ResMut<Mirror>, mut bodies: Query<State>) {
     let sim = &mut *sim;
     let mut lost = Vec::new();
     mirror.awake = 0;
-    for ((entity, mut moving, mut margin), (position, rotation, velocity, spin), rest, asleep) in &mut bodies {
+    for ((entity, mut moving, margin), (position, rotation, velocity, spin), rest, asleep) in &mut bodies {
         let (timer, threshold) = rest.unzip();
         if asleep && moving.asleep {
             continue;
@@ -139,15 +121,7 @@ fn read_bodies(mut sim: ResMut<Sim>, mut mirror: ResMut<Mirror>, mut bodies: Que
         }
         body.pose = pose;
         (body.velocity, body.spin) = if asleep { Default::default() } else { (velocity.0, spin.0) };
-        let wanted = if body.is_debris() { 0.0 } else { spin_margin(body) };
-        if wanted != margin.0 {
-            margin.0 = wanted;
-            if wanted > 0.0 {
-                mirror.margins.insert(entity, wanted)
-            } else {
-                mirror.margins.remove(&entity)
-            };
-        }
+        margins::set(&mut mirror, entity, margin, margins::wanted(body));
         if let Some(debris) = body.debris.as_mut().filter(|_| !asleep) {
             debris.ghost = debris.ghost.filter(|last| last + 2 > sim.tick);
         }

@@ -245,3 +245,19 @@ for _, spin in ipairs { 3, 5, 7, 9, 12 } do
 		near(spared.velocity, { 0, 0, 0 }, 0.01)
 	end)
 end
+
+-- In a tick the bar's end moves 0.9 m, and the crate is 0.3 m ahead of it.
+for _, how in ipairs { "spawned with", "given" } do
+	test("a bar hits a small crate in the very tick in which it is " .. how .. " its spin", function()
+		kit.weightless()
+		local spin = vector.create(0, 0, 12)
+		local bar = kit.crate { shape = { box = { 10, 0.1, 0.1 } }, mass = 1e4, spin = how ~= "given" and spin or nil }
+		local crate = kit.crate { shape = { box = { 0.2, 0.2, 0.2 } }, position = { 4.5, 0.45, 0 }, toughness = 50, pieces = 0 }
+		if how == "given" then
+			step(3)
+			bar.spin = spin
+		end
+		step(2)
+		assert(not crate.alive)
+	end)
+end

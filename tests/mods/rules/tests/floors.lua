@@ -105,3 +105,16 @@ test("no hull falls through a plain, however it is turned", function()
 	step(6)
 	for _, hull in ipairs(hulls) do assert(hull.position.y > -0.5) end
 end)
+
+test("no rod passes a thick floor, however it lands", function()
+	floor({ box = { 400, 2, 400 } }, { position = { 0, -1, 0 } })
+	local rods = {}
+	for i = 0, 199 do
+		local turn = { yaw = 6 * math.random(), pitch = 6 * math.random(), roll = 6 * math.random() }
+		local shape = i % 2 == 0 and { box = { 0.1, 3, 0.1 } } or { cylinder = { 0.05, 3 } }
+		local at = { 8 * (i % 15) - 56, 2 + 3 * math.random(), 8 * (i // 15) - 56 }
+		table.insert(rods, sunder.spawn { shape = shape, position = at, rotation = turn, velocity = { 0, -150, 0 } })
+	end
+	step(30)
+	for _, rod in ipairs(rods) do assert(rod.position.y > -2) end
+end)
