@@ -2332,7 +2332,7 @@ declare sunder: {
 	aim: () -> (vector?, vector?),
 	--- The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
 	keep: (key: string, initial: any) -> (any),
-	--- Names a function, at a file's top level. Timers and handlers that are given the name are kept in a save.
+	--- Names a function, at a file's top level. Timers and handlers that are given the name run its latest version.
 	task: (name: string, task: any) -> (),
 	--- Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
 	hud: (id: string, text: (string | number)?, style: SunderHudStyle?) -> (),

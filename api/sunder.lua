@@ -1819,7 +1819,7 @@ function sunder.aim() end
 ---@return any
 function sunder.keep(key, initial) end
 
----Names a function, at a file's top level. Timers and handlers that are given the name are kept in a save.
+---Names a function, at a file's top level. Timers and handlers that are given the name run its latest version.
 ---@param name string
 ---@param task any
 function sunder.task(name, task) end

@@ -54,7 +54,7 @@ end)
 stage.build()
 if sunder.loading then return end
 reset(true)
-choose(1)
+choose(state.tool)
 sunder.hud("usage", "Click: use the tool   Left, Right: halls   Space: mend all   Enter: replay", {
     anchor = "top", size = 14, color = "#c8c8c8",
 })

@@ -1,27 +1,34 @@
 //! The real binary on real mod folders.
 
 mod bad_input;
+mod closures;
 mod commands;
 mod desktop;
 #[cfg(feature = "view")]
 mod editor;
 mod embedding;
 mod files;
+mod growth;
 mod limits;
 mod merging;
 mod ordering;
+mod outputs;
 mod packing;
 mod recording;
+mod releases;
 mod reload;
 mod replay_window;
 mod running;
 mod sandbox;
 mod saves;
 mod scripts;
+mod second_runs;
 mod seeds;
 mod shipped;
+mod suspension;
 mod tutorial;
 mod unruly;
+mod watching;
 mod weight;
 mod why;
 mod wild;

@@ -17,6 +17,22 @@ fn binary() -> PathBuf {
     deps.with_file_name(format!("sunder{}", std::env::consts::EXE_SUFFIX))
 }
 
+/// api/sunder.json.
+pub fn api() -> Json {
+    serde_json::from_slice(&fs::read(repository().join("api/sunder.json")).unwrap()).unwrap()
+}
+
+/// JSON as a Lua expression.
+pub fn lua(json: &Json) -> String {
+    let table = |items: Vec<String>| format!("{{{}}}", items.join(","));
+    match json {
+        Json::Null => "nil".into(),
+        Json::Array(items) => table(items.iter().map(lua).collect()),
+        Json::Object(fields) => table(fields.iter().map(|(name, it)| format!("[{name:?}]={}", lua(it))).collect()),
+        other => other.to_string(),
+    }
+}
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {
@@ -44,6 +60,14 @@ impl Sandbox {
 
     pub fn read(&self, path: &str) -> Vec<u8> {
         fs::read(self.path(path)).unwrap()
+    }
+
+    /// Replaces the first `from` in a file.
+    #[track_caller]
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        let text = String::from_utf8(self.read(path)).unwrap();
+        assert!(text.contains(from), "no {from:?} in {path}");
+        self.write(path, text.replacen(from, to, 1));
     }
 
     /// Makes `mods/ID`, at version 1.0.0 and with the further fields `manifest`.

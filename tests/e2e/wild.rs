@@ -1,24 +1,8 @@
 //! The mod tests/mods/wild calls all that api/sunder.json lists, with extreme arguments and with random ones.
 
-use std::fs;
-
 use serde_json::Value as Json;
 
-use crate::sandbox::{Sandbox, repository};
-
-fn api() -> Json {
-    serde_json::from_slice(&fs::read(repository().join("api/sunder.json")).unwrap()).unwrap()
-}
-
-fn lua(json: &Json) -> String {
-    let table = |items: Vec<String>| format!("{{{}}}", items.join(","));
-    match json {
-        Json::Null => "nil".into(),
-        Json::Array(items) => table(items.iter().map(lua).collect()),
-        Json::Object(fields) => table(fields.iter().map(|(name, it)| format!("[{name:?}]={}", lua(it))).collect()),
-        other => other.to_string(),
-    }
-}
+use crate::sandbox::{Sandbox, api, lua, repository};
 
 fn wild() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -88,7 +72,7 @@ fn the_long_soak_keeps_its_memory_flat() {
     for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
         println!("{line}");
         if line.starts_with("[wild] tick") {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
             resident.push(kilobytes.unwrap().parse::<u64>().unwrap());
         }

@@ -14,7 +14,7 @@ for column = 1, COLUMNS do
     end
 end
 
--- Timers that a handler makes are kept in a save only if their function has a name.
+-- A timer that names a task runs the latest version of it, also after a reload or an update of the mod.
 sunder.task("explode", function(point) sunder.blast { position = point, radius = 2.2, damage = 90 } end)
 sunder.task("cookOff", function(barrel) sunder.breakNow(barrel) end)
 local state = sunder.keep("barrels", { dented = {}, blasts = 0 })

@@ -52,7 +52,7 @@ local PILOTS = { ai = "pilots/ai", player = "pilots/player" }
 ---@type table<sunder.Body, Ship>
 local byBody = kept.byBody
 
--- A save cannot keep functions, so a ship's pilot is made again from its memory.
+-- Storage cannot hold functions, so a ship's pilot is made again from its memory.
 ---@type table<sunder.Body, Pilot>
 local pilots = {}
 

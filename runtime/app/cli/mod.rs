@@ -11,6 +11,7 @@ mod loading;
 mod mods;
 mod new;
 mod output;
+mod outputs;
 mod pack;
 mod progress;
 mod run;
@@ -54,11 +55,12 @@ impl From<Diagnostic> for Stop {
 pub fn main() -> ExitCode {
     let result = Args::parse().command.map_or_else(launch::alone, obey);
     let (status, problems) = match result {
-        Ok(()) => return ExitCode::SUCCESS,
+        Ok(()) => (0, Vec::new()),
         Err(Stop::Failed(problems)) => (1, problems),
         Err(Stop::Usage(problems)) => (2, problems),
     };
     output::show(&problems);
+    run::interrupt::pass_on();
     ExitCode::from(status)
 }
 

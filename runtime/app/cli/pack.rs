@@ -7,6 +7,7 @@ use serde_json::json;
 use sunder_content::{Diagnostic, Location, Mod, ModSet, Search};
 
 use super::args::Pack;
+use super::outputs::{self, Flag};
 use super::{Stop, check, loading, output};
 
 pub fn pack(args: Pack) -> Result<(), Stop> {
@@ -25,9 +26,13 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
     if loaded.wrong_usage {
         return Err(Stop::Usage(loaded.diagnostics));
     }
+    let found = loaded.mods.clone();
     // A mod that is left out has only the errors of this load to explain why.
-    let loaded =
-        if loaded.mods.get(&id).is_some() { sunder::load(&narrowed(search, &loaded.mods, &id)) } else { loaded };
+    let loaded = if loaded.mods.get(&id).is_some() {
+        sunder::load(&narrowed(search.clone(), &loaded.mods, &id))
+    } else {
+        loaded
+    };
     let mut problems = loaded.diagnostics.clone();
     problems.append(&mut check::lints(&loaded));
     if problems.iter().any(Diagnostic::is_error) {
@@ -39,8 +44,8 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
 
     let version = &source.manifest.version;
     let out = args.out.unwrap_or_else(|| PathBuf::from(format!("{id}-{version}.zip")));
-    write(source, &out)?;
-    let files = source.files().count();
+    outputs::check(&[(Flag::Out, Some(&out))], None, &search, &found)?;
+    let files = write(source, &out)?;
     if args.sources.json {
         let file = out.to_string_lossy();
         return output::result(json!({ "id": id, "version": version.to_string(), "file": file, "files": files }));
@@ -80,12 +85,9 @@ fn path_of(source: &Mod) -> Option<PathBuf> {
     }
 }
 
-/// Replaces `out` in one step, so that a failure leaves the old zip or none.
-fn write(source: &Mod, out: &Path) -> Result<(), Diagnostic> {
+/// Replaces `out` in one step, so that a failure leaves the old zip or none. It gives the number of files.
+fn write(source: &Mod, out: &Path) -> Result<usize, Diagnostic> {
     let failed = |error: io::Error| output::cannot_write(out, &error);
-    if out.metadata().is_ok_and(|found| !found.is_file()) {
-        return Err(failed(io::Error::other("it is not a file")).help("give `--out` a name that ends in .zip"));
-    }
     let fill = |file: &std::fs::File| sunder_content::pack(source, BufWriter::new(file)).map_err(io::Error::other);
     sunder_content::write_atomically_with(out, fill).map_err(|error| error.downcast().unwrap_or_else(failed))
 }

@@ -12,19 +12,23 @@ pub fn test(args: &Test) -> Result<(), Stop> {
     if let Some(id) = &args.id {
         loading::find_mod(&loaded.mods, id)?;
     }
-    let (mut results, mut written) = (Vec::new(), Ok(()));
+    let (mut results, mut warnings, mut written) = (Vec::new(), Vec::new(), Ok(()));
     sunder_script::run_tests(&loaded, args.id.as_deref(), args.filter.as_deref(), &mut |result| {
         if !args.sources.json && written.is_ok() {
-            let TestResult { mod_id, file, name, problems } = &result;
+            let TestResult { mod_id, file, name, problems, .. } = &result;
             let verdict = if problems.is_empty() { "ok  " } else { "FAIL" };
             written = output::result(output::plain(&format!("{verdict}  {mod_id}/{file}: {name}")));
         }
         output::show(&result.problems);
+        for warning in &result.warnings {
+            warnings.extend((!warnings.contains(warning)).then(|| warning.clone()));
+        }
         results.push(result);
     });
     written?;
 
-    output::show(&loaded.mods.take_warnings());
+    warnings.append(&mut loaded.mods.take_warnings());
+    output::show(&warnings);
     if results.is_empty() {
         let help = if args.filter.is_some() { "shorten the filter" } else { "tests are in a mod's `tests/*.lua`" };
         output::show(&[Diagnostic::warning("there are no tests to run").help(help)]);
@@ -33,7 +37,8 @@ pub fn test(args: &Test) -> Result<(), Stop> {
     let failed = results.len() - passed;
     if args.sources.json {
         let tests: Json = results.iter().map(json).collect();
-        output::result(json!({ "passed": passed, "failed": failed, "tests": tests }))?;
+        let warnings: Json = warnings.iter().map(Diagnostic::to_json).collect();
+        output::result(json!({ "passed": passed, "failed": failed, "tests": tests, "warnings": warnings }))?;
     } else {
         output::result(format_args!("{passed} passed, {failed} failed"))?;
     }

@@ -26,12 +26,14 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use load::{DataStage, Loaded, Search, load, load_for, load_reporting};
 pub use merge::{Definition, Definitions, Explanation};
 pub use mods::{
-    FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, is_manifest, pack,
+    FileInMod, FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, is_manifest,
+    pack,
 };
 pub use progress::{Progress, Report};
 pub use settings::{Setting, SettingType, Settings};
 pub use stored::{
-    Format, MAX_STORED_BYTES, MAX_STORED_DEPTH, ModChange, ModStamp, write_atomically, write_atomically_with,
+    Format, MAX_STORED_BYTES, MAX_STORED_DEPTH, ModChange, ModStamp, check_writable, file_head, real_path,
+    write_atomically, write_atomically_with,
 };
 pub use user_settings::save_setting;
 pub use value::{Name, Node, Origin, SourceFile, Value};

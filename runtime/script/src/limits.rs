@@ -26,6 +26,10 @@ limits! {
     SUBSCRIPTIONS: usize = 50_000;
     /// Handlers and timers that one mod may make in a tick.
     SUBSCRIPTIONS_PER_TICK: usize = 20_000;
+    /// Handlers of one mod that outlive the handle in their filter, as an event may still name it; the oldest make room.
+    LINGERING_HANDLERS: usize = 10_000;
+    /// Values that queries have given to one mod's top levels, which a load gives them again.
+    REMEMBERED_VALUES: usize = 10_000_000;
     /// Values in one argument; 64 bytes of a string count as one.
     VALUES: usize = 5_000_000;
     /// Values in an emitted event, or in one argument or result of a call between mods.

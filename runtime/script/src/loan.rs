@@ -48,6 +48,11 @@ pub fn read<R>(look: impl FnOnce(&Sim) -> R) -> R {
     if WRITABLE.is_set() { WRITABLE.with(|sim| look(sim)) } else { READABLE.with(look) }
 }
 
+/// Whether a hook or a damage model is running.
+pub fn is_in_hook() -> bool {
+    !WRITABLE.is_set()
+}
+
 /// The error for a change that is tried inside a hook.
 pub fn read_only() -> Diagnostic {
     Diagnostic::error("a `beforeDamage` hook or a damage model cannot change the world")

@@ -1,13 +1,17 @@
 //! A save: the world, the mods' state, and what they were made with.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sunder_content::{Catalog, Diagnostic, Format, ModChange, ModStamp, Name, Settings, Value};
+use sunder_content::{Catalog, Diagnostic, Format, ModStamp, Name, Settings, Value};
 use sunder_sim::{Sim, Simulation, StoredSim};
 
-use crate::host::{Host, StoredHost};
+use crate::host::{Differences, Host, StoredHost};
+
+/// Bytes of a save's contents, unpacked. A mod whose memory is full takes up to 400 MB of them.
+const MAX_SAVE_BYTES: usize = 3 << 30;
 
 /// All that it takes to go on with a run.
 #[derive(Serialize, Deserialize)]
@@ -26,15 +30,15 @@ pub struct Save {
 
 impl Save {
     /// Reads and writes saves. [`Format::decode`] and then [`Save::restore`] are the whole reader.
-    pub const FORMAT: Format = Format { kind: "save", version: 1 };
+    pub const FORMAT: Format = Format { kind: "save", version: 2, max_bytes: MAX_SAVE_BYTES };
 
     /// The state between two ticks, with a warning for what cannot be kept. It changes nothing.
     pub fn of(sim: &Sim, host: &Host) -> Result<(Save, Vec<Diagnostic>), Diagnostic> {
-        let (scripts, warnings) = host.stow()?;
+        let mods = sim.catalog().mods().stamps();
+        let (scripts, warnings) = host.stow(&mods)?;
         let scenario = host.scenario.borrow().as_ref().map(|scenario| scenario.id.clone());
         let settings = host.settings.borrow();
         let settings = settings.iter().map(|(owner, id, value)| (owner.into(), id.into(), value.clone())).collect();
-        let mods = sim.catalog().mods().stamps();
         Ok((Save { scenario, mods, settings, seed: sim.seed(), world: sim.stow(), scripts }, warnings))
     }
 
@@ -44,31 +48,25 @@ impl Save {
         catalog: &Arc<Catalog>,
         settings: &Arc<Settings>,
     ) -> Result<(Simulation, Rc<Host>), Diagnostic> {
-        let changes = self.changes(catalog, settings);
+        let differences = self.differences(catalog, settings);
         let scenario = self.scenario.and_then(|id| catalog.scenario(&id));
         let damaged = |why| Self::FORMAT.damaged(why);
         let (mut sim, warnings) = Sim::restore(self.world, catalog).map_err(damaged)?;
-        if !changes.is_empty() {
+        if differences.is_any {
             sim.set_catalog(catalog.clone());
         }
         let mut simulation = Simulation::of(sim);
-        let host = Host::restore(simulation.sim_mut(), settings, scenario.map(|it| &**it), self.scripts, &changes);
+        let host = Host::restore(simulation.sim_mut(), settings, scenario.map(|it| &**it), self.scripts, &differences);
         let host = host.map_err(damaged)?;
         warnings.into_iter().for_each(|warning| host.warn(warning));
         simulation.set_rules(host.clone());
         Ok((simulation, host))
     }
 
-    /// A mod whose settings are others counts as changed.
-    fn changes(&self, catalog: &Catalog, settings: &Settings) -> Vec<ModChange> {
-        let now = catalog.mods().stamps();
-        let mut changes = ModStamp::compare(&self.mods, &now);
-        let differs = |own: &ModStamp| {
-            self.settings.iter().any(|(owner, id, value)| *owner == own.id && settings.get(owner, id) != Some(value))
-        };
-        let reset: Vec<_> =
-            now.into_iter().filter(|own| changes.iter().all(|it| *it.id() != own.id) && differs(own)).collect();
-        changes.extend(reset.into_iter().map(|now| ModChange::Changed { then: now.clone(), now }));
-        changes
+    fn differences(&self, catalog: &Catalog, settings: &Settings) -> Differences {
+        let others = self.settings.iter().filter(|(owner, id, value)| settings.get(owner, id) != Some(value));
+        let resettled: BTreeSet<_> = others.map(|(owner, ..)| owner.clone()).collect();
+        let is_any = !resettled.is_empty() || !catalog.mods().changes_since(&self.mods).is_empty();
+        Differences { is_any, resettled, stamps: self.mods.clone() }
     }
 }

@@ -7,6 +7,7 @@ use sunder_content::{Diagnostic, FileRef, Loaded, Name, Origin};
 use sunder_sim::Simulation;
 
 use crate::fault::Fault;
+use crate::host::SubscriptionId;
 use crate::vm::Vm;
 use crate::{Host, bind, loan};
 
@@ -24,6 +25,8 @@ pub struct TestResult {
     pub name: String,
     /// Why it failed; empty if it passed.
     pub problems: Vec<Diagnostic>,
+    /// The timers and handlers that the mods made in it, and that a save would lose.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// What the test functions and the runner tell each other.
@@ -41,13 +44,14 @@ pub(crate) struct Trial {
 pub fn run_tests(loaded: &Loaded, only_mod: Option<&str>, filter: Option<&str>, report: &mut dyn FnMut(TestResult)) {
     let owners = loaded.mods.mods().iter().filter(|owner| only_mod.is_none_or(|id| id == &*owner.id));
     for file in owners.flat_map(|owner| loaded.mods.files_in(&owner.id, "tests", &["lua", "luau"])) {
-        let mut report = |name: &str, problems| {
-            report(TestResult { mod_id: file.mod_id.clone(), file: file.path.clone(), name: name.into(), problems });
+        let mut report = |name: &str, (problems, warnings)| {
+            let (mod_id, file) = (file.mod_id.clone(), file.path.clone());
+            report(TestResult { mod_id, file, name: name.into(), problems, warnings });
         };
         let first = match Bench::new(loaded, &file) {
             Ok(bench) => bench,
             Err(problems) => {
-                report("(loading)", problems);
+                report("(loading)", (problems, Vec::new()));
                 continue;
             }
         };
@@ -56,7 +60,7 @@ pub fn run_tests(loaded: &Loaded, only_mod: Option<&str>, filter: Option<&str>, 
         let is_wanted = |name: &str| filter.is_none_or(|text| name.contains(text) || file.path.contains(text));
         for (index, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(name)) {
             let bench = unused.take().map_or_else(|| Bench::new(loaded, &file), Ok);
-            report(name, bench.map_or_else(|problems| problems, |bench| bench.run(index)));
+            report(name, bench.map_or_else(|problems| (problems, Vec::new()), |bench| bench.run(index)));
         }
     }
 }
@@ -66,6 +70,7 @@ struct Bench {
     world: Simulation,
     host: Rc<Host>,
     vm: Rc<Vm>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Bench {
@@ -81,31 +86,33 @@ impl Bench {
             (vm, result)
         });
         match result {
-            Ok(_) => Ok(Bench { world, host, vm }),
+            Ok(_) => Ok(Bench { world, host, vm, warnings: Vec::new() }),
             Err(problem) => Err(host.take_problems().into_iter().chain([problem]).collect()),
         }
     }
 
-    fn run(mut self, index: usize) -> Vec<Diagnostic> {
+    /// Gives the problems and the warnings.
+    fn run(mut self, index: usize) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         let test = self.host.trial.borrow().tests.get(index).map(|(_, test)| test.clone());
         let Some(test) = test else {
-            return vec![Diagnostic::error("the file declares other tests each time it runs")];
+            return (vec![Diagnostic::error("the file declares other tests each time it runs")], Vec::new());
         };
         let origin: Option<Origin> = self.vm.origin_of(&test);
         let mut problems = Vec::new();
         let failure = self.drive(test, &mut problems).err().map(|fault| self.vm.diagnose(fault));
         problems.extend(self.host.take_problems());
         problems.extend(failure.map(|problem| Diagnostic { origin: problem.origin.or(origin), ..problem }));
-        problems
+        (problems, self.warnings)
     }
 
     /// Stops at the first error of the test or of any handler.
     fn drive(&mut self, test: Function, problems: &mut Vec<Diagnostic>) -> Result<(), Fault> {
-        let Bench { world, host, vm } = self;
+        let Bench { world, host, vm, warnings } = self;
         let thread = vm.lua.create_thread(test)?;
         host.trial.borrow_mut().running = Some(thread.clone());
-        let mut ticks = 0;
+        let (mut ticks, mut seen) = (0, SubscriptionId::default());
         loop {
+            warnings.extend(host.inspect_closures(&mut seen));
             problems.extend(host.take_problems());
             if !problems.is_empty() {
                 return Ok(());
@@ -118,6 +125,7 @@ impl Bench {
             host.begin_load();
             loan::lend(host, world.sim_mut(), || host.enter(vm, || Ok(thread.resume::<()>(())?)))?;
             if !thread.is_resumable() {
+                warnings.extend(host.inspect_closures(&mut seen));
                 return Ok(());
             }
             let asked = host.trial.borrow_mut().asked.take();

@@ -123,13 +123,15 @@ impl Sim {
         self.graves.push_back((self.tick, handle.into()));
     }
 
-    pub(crate) fn release_dead(&mut self) {
-        let behind = self.queue().behind();
+    /// Removes the dead rows whose events have been delivered, and gives their handles.
+    pub(crate) fn release_dead(&mut self) -> Vec<Handle> {
+        let (behind, mut released) = (self.queue().behind(), Vec::new());
         while let Some((_, handle)) = self.graves.pop_front_if(|(died, _)| *died < behind) {
+            released.push(handle);
             match handle {
                 Handle::Body(id) => {
                     for part in self.bodies.remove(id).iter().flat_map(|body| body.structure.members()) {
-                        self.parts.remove(part);
+                        released.extend(self.parts.remove(part).map(|_| Handle::from(part)));
                     }
                 }
                 Handle::Part(id) => drop(self.parts.remove(id)),
@@ -139,6 +141,7 @@ impl Sim {
                 Handle::Round(id) => drop(self.rounds.remove(id)),
             }
         }
+        released
     }
 }
 

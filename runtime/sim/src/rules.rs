@@ -2,7 +2,7 @@
 
 use sunder_content::DamageModel;
 
-use crate::{Event, Sim};
+use crate::{Event, Handle, Sim};
 
 /// What the `beforeDamage` hooks made of a hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,10 @@ pub trait Rules {
 
     /// Delivers an event. `tick` comes once a tick, which is when timers are due.
     fn deliver(&self, _sim: &mut Sim, _event: &Event) {}
+
+    /// These things have died, and their last events have been delivered.
+    #[doc(hidden)]
+    fn release(&self, _handles: &[Handle]) {}
 }
 
 /// No scripts: every hit lands as it is.

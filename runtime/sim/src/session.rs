@@ -54,6 +54,9 @@ impl Simulation {
     /// Advances one tick and delivers its events.
     pub fn tick(&mut self) {
         crate::tick(&mut self.world);
+        // What an app does once a frame. Without it, Bevy keeps a note of every component that was ever removed.
+        self.world.clear_trackers();
+        self.world.check_change_ticks();
     }
 
     /// Where the time of the ticks so far went.

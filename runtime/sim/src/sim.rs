@@ -200,13 +200,24 @@ impl Sim {
 
     /// Whether the thing still exists.
     pub fn alive(&self, handle: impl Into<Handle>) -> bool {
-        match handle.into() {
-            Handle::Body(id) => self.bodies.get(id).is_some_and(|row| row.alive),
-            Handle::Part(id) => self.parts.get(id).is_some_and(|row| row.alive),
-            Handle::Joint(id) => self.joints.get(id).is_some_and(|row| row.alive),
-            Handle::Bond(id) => self.bonds.get(id).is_some_and(|row| row.alive),
-            Handle::Zone(id) => self.zones.get(id).is_some_and(|row| row.alive),
-            Handle::Round(id) => self.rounds.get(id).is_some_and(|row| row.alive),
+        self.liveness(handle.into()) == Some(true)
+    }
+
+    /// Whether it is alive, or its last events are still to be delivered.
+    #[doc(hidden)]
+    pub fn is_readable(&self, handle: Handle) -> bool {
+        self.liveness(handle).is_some()
+    }
+
+    #[inline]
+    fn liveness(&self, handle: Handle) -> Option<bool> {
+        match handle {
+            Handle::Body(id) => self.bodies.get(id).map(|row| row.alive),
+            Handle::Part(id) => self.parts.get(id).map(|row| row.alive),
+            Handle::Joint(id) => self.joints.get(id).map(|row| row.alive),
+            Handle::Bond(id) => self.bonds.get(id).map(|row| row.alive),
+            Handle::Zone(id) => self.zones.get(id).map(|row| row.alive),
+            Handle::Round(id) => self.rounds.get(id).map(|row| row.alive),
         }
     }
 

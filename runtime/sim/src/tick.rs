@@ -136,7 +136,7 @@ pub fn tick(world: &mut World) {
     rules.deliver(&mut sim, &event);
     sim.deliver(rules);
     sim.advance_show();
-    sim.release_dead();
+    rules.release(&sim.release_dead());
     lap(world, "events");
 }
 

@@ -47,9 +47,6 @@ pub fn run(
     options: Options,
     prepare: impl FnOnce(&mut App),
 ) -> Result<Box<dyn Session>, ViewError> {
-    if let Some(path) = &options.screenshot {
-        screenshot::check(path)?;
-    }
     let session = Rc::new(RefCell::new(session));
     let failure = Failure::default();
     let mut app = open(options.screenshot.is_some())?;

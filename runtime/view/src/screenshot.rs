@@ -1,7 +1,6 @@
 //! Runs a session at full speed with nothing drawn, then draws and saves its last tick.
 
 use std::collections::BTreeSet;
-use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -34,18 +33,6 @@ struct Shot {
     calm: u32,
     /// Set by the render world.
     compiling: Arc<AtomicBool>,
-}
-
-/// Refuses a path that cannot take a picture, before the run rather than after it.
-pub fn check(path: &Path) -> Result<(), ViewError> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if !["png", "jpg", "jpeg"].iter().any(|known| extension == *known) {
-        return Err(refusal(path, "its name must end in .png or .jpg"));
-    }
-    let is_new = path.symlink_metadata().is_err();
-    let opened = OpenOptions::new().append(true).create(true).open(path).map(drop);
-    let probed = opened.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
-    probed.map_err(|cause| refusal(path, format!("{cause}; choose a folder that exists and can be written")))
 }
 
 fn refusal(path: &Path, cause: impl ToString) -> ViewError {

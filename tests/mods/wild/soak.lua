@@ -12,7 +12,7 @@ local function act(call)
         if type(args[index]) == "userdata" and math.random() < 0.1 then args[index] = make.pick(state.recent) end
         if type(args[index]) == "userdata" then state.recent[math.random(#state.recent % 64 + 1)] = args[index] end
     end
-    -- Functions that a handler hands over are not saved, and this mod must survive a load.
+    -- So that they act at random too.
     if call.name == "on" then args[3] = "act" elseif call.name == "after" or call.name == "every" then args[2] = "act" end
     local ok, result = make.try(call, args)
     state.made += 1

@@ -1,6 +1,7 @@
 //! `sunder run`.
 
 mod events;
+pub mod interrupt;
 mod play;
 mod profile;
 mod record;
@@ -19,6 +20,7 @@ use sunder_content::{Diagnostic, Loaded};
 use sunder_sim::{Session, Simulation, TICKS_PER_SECOND};
 
 use super::args::Run;
+use super::outputs::{self, Flag, Input};
 use super::{Stop, loading, output};
 use events::EventLog;
 use play::{End, Play, Setup};
@@ -32,7 +34,6 @@ pub use window::obstacle;
 
 pub fn run(args: Run) -> Result<(), Stop> {
     let has_window = has_window(args.headless, args.screenshot.is_some())?;
-    record::check_path(&args).map_err(Stop::usage)?;
     if let Some(threads) = args.threads {
         Simulation::use_threads(threads.into());
     }
@@ -49,6 +50,13 @@ pub fn run(args: Run) -> Result<(), Stop> {
             Setup { catalog, settings, scenario, seed: args.seed, profile: args.profile, save: None }
         }
     };
+    let written = [
+        (Flag::Save, args.save.as_deref()),
+        (Flag::Record, args.record.as_deref()),
+        (Flag::Events, args.events.as_deref()),
+        (Flag::Screenshot, args.screenshot.as_deref()),
+    ];
+    outputs::check(&written, args.load.as_deref().map(Input::Save), &search, setup.catalog.mods())?;
 
     let end = match args.ticks {
         Some(ticks) => End::After(ticks),
@@ -56,6 +64,7 @@ pub fn run(args: Run) -> Result<(), Stop> {
         None => End::WithScenario,
     };
     let log = args.events.as_deref().map(EventLog::create).transpose()?;
+    interrupt::catch().map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))?;
     let mut play = Play::new(setup, end, log, watch).map_err(Stop::Failed)?;
     play.count_from_here();
     play.allow_quick_saves(search);

@@ -350,6 +350,6 @@ impl Session for Play {
             }
             End::Never => false,
         };
-        has_ended || self.log.as_ref().is_some_and(|log| !log.is_open())
+        has_ended || super::interrupt::has_come() || self.log.as_ref().is_some_and(|log| !log.is_open())
     }
 }

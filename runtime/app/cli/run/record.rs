@@ -6,21 +6,7 @@ use std::path::{Path, PathBuf};
 use sunder_content::{Diagnostic, write_atomically};
 use sunder_sim::recording::Recorder;
 
-use crate::cli::args::Run;
 use crate::cli::output;
-
-/// Refuses to record over another file of the same run.
-pub fn check_path(args: &Run) -> Result<(), Diagnostic> {
-    let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let Some(own) = args.record.as_ref().and_then(real) else { return Ok(()) };
-    let others =
-        [("load", &args.load), ("save", &args.save), ("events", &args.events), ("screenshot", &args.screenshot)];
-    match others.iter().find(|(_, path)| path.as_ref().and_then(real).as_ref() == Some(&own)) {
-        Some((flag, _)) => Err(Diagnostic::error(format!("`--record` and `--{flag}` name the same file"))
-            .help("give the recording a name of its own")),
-        None => Ok(()),
-    }
-}
 
 /// A recorder on a file.
 pub struct Tape {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sunder_content::{Diagnostic, Kind, Loaded, ModChange, ModStamp, Search, Setting, Value};
+use sunder_content::{Diagnostic, Kind, Loaded, ModChange, Search, Setting, Value};
 use sunder_script::Save;
 use sunder_sim::Session;
 
@@ -51,7 +51,7 @@ pub fn agree(setup: Setup, args: &Run) -> Result<Setup, Stop> {
 /// A mod that is missing is an error, unless `--disable` says that it is meant to be.
 fn check_mods(save: &Save, loaded: &Loaded, disabled: &[String]) -> Result<(), Vec<Diagnostic>> {
     let mut missing = Vec::new();
-    for change in ModStamp::compare(&save.mods, &loaded.mods.stamps()) {
+    for change in loaded.mods.changes_since(&save.mods) {
         let id = output::plain(change.id());
         if matches!(change, ModChange::Missing(_)) && !disabled.contains(&id) {
             let help = format!("load it, as with `--mods PATH`; or go on without it, with `--disable {id}`");

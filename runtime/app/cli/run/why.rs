@@ -13,7 +13,7 @@ use crate::cli::{Stop, output};
 
 pub fn why(args: &Why) -> Result<(), Stop> {
     args.events.iter().try_for_each(|name| check_event(name)).map_err(Stop::usage)?;
-    let mut player = Player::open(&args.recorded, &args.sources, false, None)?;
+    let mut player = Player::open(&args.recorded, &args.sources, false, (None, None))?;
     let mut report = Report { is_json: args.sources.json, told: 0, shown: HashSet::new() };
     let (mut problems, limit) = (Vec::new(), args.limit.unwrap_or(u64::MAX));
     loop {

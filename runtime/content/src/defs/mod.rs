@@ -44,6 +44,7 @@ pub use game::{Game, GameKind};
 pub use kind::{DURABILITY_FIELDS, Kind};
 pub use material::{DEFAULT_MATERIAL, Material};
 pub use model::RenderMesh;
+pub(crate) use model::side_files;
 pub use part::{Face, LinkDef, Links, Matter, MeshDef, PartDef, PartFields};
 pub use scenario::{CameraDef, Scenario};
 pub use solid::{Solid, SolidDef, SolidPlan, Swatch};

@@ -14,7 +14,7 @@ use super::sheet::Sheet;
 use super::{Draft, Home};
 use crate::{Catalog, Diagnostic, Format};
 
-const FORMAT: Format = Format { kind: "draft", version: 1 };
+const FORMAT: Format = Format { kind: "draft", version: 1, max_bytes: crate::MAX_STORED_BYTES };
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Stored {

@@ -85,10 +85,11 @@ fn root<'a>(names: impl Iterator<Item = &'a str>) -> io::Result<&'a str> {
     }
 }
 
-/// Writes `source` as a zip, inside a folder named by its id and without clutter.
+/// Writes `source` as a zip, inside a folder named by its id, and gives the number of its files. Clutter, saves and
+/// recordings are left out.
 ///
 /// The same files give the same bytes, whatever their dates, permissions and order on disk.
-pub fn pack(source: &Mod, out: impl Write + Seek) -> Result<(), Diagnostic> {
+pub fn pack(source: &Mod, out: impl Write + Seek) -> Result<usize, Diagnostic> {
     let id = &source.id;
     let failed = |error: io::Error| Diagnostic::error(format!("cannot pack `{id}`: {error}"));
     if let Some(problem) = source.store.refused.keys().find_map(|path| source.store.refusal(id, path)) {
@@ -100,12 +101,14 @@ pub fn pack(source: &Mod, out: impl Write + Seek) -> Result<(), Diagnostic> {
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(out);
     let mut unpacked = 0;
-    for path in source.files() {
+    let paths: Vec<_> = source.files().filter(|path| !source.store.is_stored_run(path)).collect();
+    for path in &paths {
         let bytes = source.store.read(id, path, MAX_FILE_BYTES)?;
         unpacked += bytes.len() as u64;
         text::check_size(unpacked, MAX_ZIP_BYTES).map_err(failed)?;
         zip.start_file(format!("{id}/{path}"), options).map_err(|error| failed(error.into()))?;
         zip.write_all(&bytes).map_err(failed)?;
     }
-    zip.finish().map_err(|error| failed(error.into()))?.flush().map_err(failed)
+    zip.finish().map_err(|error| failed(error.into()))?.flush().map_err(failed)?;
+    Ok(paths.len())
 }

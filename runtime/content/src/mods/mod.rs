@@ -5,6 +5,7 @@ mod discover;
 mod manifest;
 mod order;
 mod set;
+mod sources;
 mod store;
 mod user_list;
 
@@ -17,6 +18,7 @@ pub use discover::is_manifest;
 pub use manifest::{Manifest, Requirement, check_mod_id};
 pub(crate) use order::order;
 pub use set::{FileRef, ModSet};
+pub use sources::FileInMod;
 pub use store::is_clutter;
 pub use user_list::UserList;
 
@@ -78,6 +80,10 @@ impl Mod {
 
     pub(crate) fn hash(&self) -> u64 {
         self.store.hash()
+    }
+
+    pub(crate) fn hash_of_all(&self) -> u64 {
+        self.store.hash_of_all()
     }
 
     pub(crate) fn dependencies(&self) -> &[Name] {

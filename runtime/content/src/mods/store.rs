@@ -3,6 +3,7 @@
 //! Only listed files can be read, and the listing never leaves the mod.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -10,11 +11,10 @@ use std::sync::{Arc, OnceLock};
 use include_dir::{Dir, DirEntry};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::archive::Archive;
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_TEXT_BYTES};
-use crate::{Diagnostic, Name, Origin, SourceFile, text};
+use crate::{Diagnostic, Name, Origin, SourceFile, file_head, text};
 
 const LEAVES: &str = "is a link that leads out of the mod";
 
@@ -57,7 +57,7 @@ pub(super) struct Store {
     pub refused: BTreeMap<Name, String>,
     /// From lower case to the real path.
     folded: OnceLock<HashMap<String, Name>>,
-    hash: OnceLock<u64>,
+    pub hash: OnceLock<u64>,
 }
 
 impl Store {
@@ -170,13 +170,12 @@ impl Store {
         })
     }
 
-    /// Of every path and its contents. Tests take no part in play, and a file that cannot be read counts as empty.
-    pub fn hash(&self) -> u64 {
-        let add = |hash, path: &Name| {
-            let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
-            xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
-        };
-        *self.hash.get_or_init(|| self.paths().filter(|path| !path.starts_with("tests/")).fold(0, add))
+    /// The first bytes of a file, however large it is.
+    pub fn head(&self, path: &str) -> io::Result<Vec<u8>> {
+        match self.files.get(path) {
+            Some(Source::Disk { path, .. }) if path.is_file() => file_head(File::open(path)?),
+            _ => file_head(&self.read("", path, MAX_FILE_BYTES).map_err(io::Error::other)?[..]),
+        }
     }
 
     pub fn text(&self, mod_id: &str, path: &str) -> Result<Arc<SourceFile>, Diagnostic> {

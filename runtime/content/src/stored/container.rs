@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::write_atomically;
 use crate::Diagnostic;
 
-/// Bytes of a stored file's contents, unpacked.
+/// Bytes of a stored file's contents, unpacked, unless its format allows more.
 pub const MAX_STORED_BYTES: usize = 512 << 20;
 /// Lists and records inside one another in a stored file.
 pub const MAX_STORED_DEPTH: usize = 256;
@@ -40,14 +40,27 @@ pub struct Format {
     pub kind: &'static str,
     /// The version that is written. Fields with defaults can be added without raising it.
     pub version: u32,
+    /// The most that its contents take, unpacked.
+    pub max_bytes: usize,
+}
+
+/// The first bytes of a file, which are enough to tell its kind.
+pub fn file_head(file: impl Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    file.take(HEADER_BYTES as u64).read_to_end(&mut head).map(|_| head)
 }
 
 impl Format {
+    /// The kind of a file that begins so, if Sunder stored it.
+    pub fn kind_of(head: &[u8]) -> Option<&str> {
+        Some(str::from_utf8(head.strip_prefix(MAGIC)?.get(..KIND_BYTES)?).ok()?.trim_end_matches('\0'))
+    }
+
     /// The bytes of a file that holds `value`.
     pub fn encode<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>, Diagnostic> {
         let plain = rmp_serde::to_vec_named(value)
             .map_err(|error| Diagnostic::error(format!("the {} cannot be made: {error}", self.kind)))?;
-        if plain.len() > MAX_STORED_BYTES {
+        if plain.len() > self.max_bytes {
             return Err(self.too_large());
         }
         Ok(self.wrap(&plain))
@@ -112,8 +125,7 @@ impl Format {
         if checksum(&header[..CHECKED_BYTES], payload) != number(CHECKED_BYTES, 8) {
             return Err(self.damaged("its checksum is wrong"));
         }
-        let kind = String::from_utf8_lossy(&header[MAGIC.len()..][..KIND_BYTES]);
-        let kind = kind.trim_end_matches('\0');
+        let kind = Format::kind_of(header).unwrap_or_default();
         if kind != own {
             let help = "`sunder run --load` opens a save, and `sunder replay` a recording";
             return Err(Diagnostic::error(format!("the file is a {}, not a {own}", kind.escape_debug())).help(help));
@@ -122,7 +134,7 @@ impl Format {
             let message = format!("the {own} has format {version}, and this Sunder reads up to {}", self.version);
             return Err(Diagnostic::error(message).help("open it with a newer Sunder"));
         }
-        if unpacked > MAX_STORED_BYTES as u64 {
+        if unpacked > self.max_bytes as u64 {
             return Err(self.too_large());
         }
         if unpacked as usize > payload.len() * MAX_RATIO + FREE_BYTES {
@@ -152,7 +164,7 @@ impl Format {
                 return Err(io::Error::other("it is not a file"));
             }
             // What does not compress grows a little.
-            let (limit, mut bytes) = ((MAX_STORED_BYTES + MAX_STORED_BYTES / 8) as u64, Vec::new());
+            let (limit, mut bytes) = ((self.max_bytes + self.max_bytes / 8) as u64, Vec::new());
             let wanted = if found.len() > limit { HEADER_BYTES as u64 } else { limit };
             File::open(path)?.take(wanted).read_to_end(&mut bytes).map(|_| bytes)
         };
@@ -168,7 +180,7 @@ impl Format {
     }
 
     fn too_large(&self) -> Diagnostic {
-        Diagnostic::error(format!("the {} is larger than the limit of {} MB", self.kind, MAX_STORED_BYTES >> 20))
+        Diagnostic::error(format!("the {} is larger than the limit of {} MB", self.kind, self.max_bytes >> 20))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Which mods a stored file was made with.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ModSet, Name};
+use crate::{Mod, ModSet, Name};
 
 /// One mod, as it was.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub struct ModStamp {
     pub id: Name,
     /// Its version.
     pub version: Name,
-    /// Of the paths and contents of its files, apart from `tests/`. A folder and its zip have the same.
+    /// Of the paths and contents of the files that it can load, apart from `tests/`. A folder and its zip have the same.
     pub hash: u64,
 }
 
@@ -37,25 +37,30 @@ pub enum ModChange {
 impl ModSet {
     /// Each mod's stamp, in load order. A mod's files are read the first time.
     pub fn stamps(&self) -> Vec<ModStamp> {
-        let stamp = |own: &crate::Mod| ModStamp {
-            id: own.id.clone(),
-            version: own.manifest.version.to_string().into(),
-            hash: own.hash(),
-        };
         self.mods().iter().map(stamp).collect()
+    }
+
+    /// Whether a mod is loaded, and has the version and the files that it had.
+    pub fn is_as_stamped(&self, then: &ModStamp) -> bool {
+        let own = self.get(&then.id).filter(|own| own.manifest.version.to_string() == *then.version);
+        own.is_some_and(|own| own.hash() == then.hash || own.hash_of_all() == then.hash)
+    }
+
+    /// The mods that differ: the missing and the changed in their old order, then the added.
+    pub fn changes_since(&self, then: &[ModStamp]) -> Vec<ModChange> {
+        let altered = then.iter().filter(|then| !self.is_as_stamped(then)).map(|then| match self.get(&then.id) {
+            None => ModChange::Missing(then.clone()),
+            Some(now) => ModChange::Changed { then: then.clone(), now: stamp(now) },
+        });
+        let old: HashSet<_> = then.iter().map(|then| &then.id).collect();
+        altered
+            .chain(self.mods().iter().filter(|now| !old.contains(&now.id)).map(stamp).map(ModChange::Added))
+            .collect()
     }
 }
 
-impl ModStamp {
-    /// The mods that differ: the missing and the changed in their old order, then the added.
-    pub fn compare(then: &[ModStamp], now: &[ModStamp]) -> Vec<ModChange> {
-        let [old, new] = [then, now].map(|list| list.iter().map(|own| (&own.id, own)).collect::<HashMap<_, _>>());
-        let altered = then.iter().filter_map(|then| match new.get(&then.id) {
-            None => Some(ModChange::Missing(then.clone())),
-            Some(&now) => (now != then).then(|| ModChange::Changed { then: then.clone(), now: now.clone() }),
-        });
-        altered.chain(now.iter().filter(|now| !old.contains_key(&now.id)).cloned().map(ModChange::Added)).collect()
-    }
+fn stamp(own: &Mod) -> ModStamp {
+    ModStamp { id: own.id.clone(), version: own.manifest.version.to_string().into(), hash: own.hash() }
 }
 
 impl ModChange {

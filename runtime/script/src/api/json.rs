@@ -66,6 +66,8 @@ fn functions() -> Json {
             },
             "onReload": match binding.rerun {
                 Rerun::Again => "runs",
+                Rerun::Query => "remembered",
+                Rerun::Setter(_) => "ifEdited",
                 Rerun::Same => "same",
                 Rerun::Skipped => "skipped",
             },

@@ -29,8 +29,8 @@ Units are SI, angles are radians, Y is up, and there are 60 ticks a second. A `?
 pub fn render(api: &Api) -> String {
     let mut blocks = vec![HEAD.into(), "## Functions".into(), fields(&api.fields, "Field of `sunder`")];
     blocks.push(
-        "\"On reload\" is what a call at a script's top level does when the script runs again: \
-         see [Reloading](scripting.md#reloading)."
+        "\"On reload\" is what a call at a script's top level does when a load or a reload runs it again: \
+         see [the rules](scripting.md#when-a-top-level-runs-again)."
             .into(),
     );
     for topic in TOPICS {
@@ -145,6 +145,8 @@ fn function(binding: &Binding) -> [String; 4] {
         .collect();
     let rerun = match binding.rerun {
         Rerun::Again => "",
+        Rerun::Query => "same answer",
+        Rerun::Setter(_) => "if edited",
         Rerun::Same => "same handle",
         Rerun::Skipped => "skipped",
     };

@@ -25,7 +25,7 @@ functions! { "Cutting", Play:
     }
 
     /// What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
-    fn "severity"(vm, body: BodyId, def: StrikeDef) -> Vec<Severity> {
+    [Query] fn "severity"(vm, body: BodyId, def: StrikeDef) -> Vec<Severity> {
         vm.charge(PART * read(|sim| members(sim, body.into())))?;
         let tried = read(|sim| sim.severity(body, &def))?;
         Ok(tried.into_iter().map(|(bond, severity)| Severity { bond, severity }).collect())

@@ -32,14 +32,14 @@ impl Decode for Fields {
 
 functions! { "The data stage", Data:
     /// Declares a definition. It replaces an earlier one of its kind and id, and the patches to that.
-    fn "define"(vm, kind: Kind, def: Fields) {
+    [Again] fn "define"(vm, kind: Kind, def: Fields) {
         let def = written_here(vm, def.0)?;
         Ok(edit_definitions(|all| all.define(kind, def))?)
     }
 
     /// Changes a definition. Plain fields are set; `set`, `unset`, `multiply`, `append`, `remove` and `optional` mean
     /// what they do in a `Patch`.
-    fn "patch"(vm, kind: Kind, id: Label, fields: Fields) {
+    [Again] fn "patch"(vm, kind: Kind, id: Label, fields: Fields) {
         let Node { value, origin } = written_here(vm, fields.0)?;
         let fields = if let Value::Record(fields) = value { fields } else { Vec::new() };
         let (mut patch, mut plain): (Vec<_>, Vec<_>) =
@@ -55,7 +55,7 @@ functions! { "The data stage", Data:
     }
 
     /// Removes a definition.
-    fn "remove"(vm, kind: Kind, id: Label) {
+    [Again] fn "remove"(vm, kind: Kind, id: Label) {
         let origin = caller(vm)?;
         Ok(edit_definitions(|all| all.remove(kind, &id.0, &origin))?)
     }

@@ -20,12 +20,12 @@ table! {
 
 functions! { "Mods, settings and definitions", Any:
     /// The ids of the loaded mods, in load order.
-    fn "mods"(vm) -> Vec<Name> {
+    [Again] fn "mods"(vm) -> Vec<Name> {
         Ok(vm.mods.borrow().mods().iter().map(|own| own.id.clone()).collect())
     }
 
     /// The glTF, OBJ and MagicaVoxel files of every loaded mod, for `spawnFrom`.
-    fn "models"(vm) -> Vec<ModelFile> {
+    [Again] fn "models"(vm) -> Vec<ModelFile> {
         let mods = vm.mods.borrow().clone();
         let files = || mods.mods().iter().flat_map(|own| own.files().map(move |path| (&own.id, path)));
         vm.charge(files().count())?;
@@ -37,7 +37,7 @@ functions! { "Mods, settings and definitions", Any:
     }
 
     /// The value of one of the mod's own settings, or with `"other.id"` of another mod's.
-    fn "setting"(vm, id: Label) -> Node {
+    [Again] fn "setting"(vm, id: Label) -> Node {
         let (owner, own_id) = id.0.split_once('.').unwrap_or((&vm.id, &id.0));
         let value = loan::settings(|settings| {
             settings.get(owner, own_id).cloned().ok_or_else(|| {
@@ -51,7 +51,7 @@ functions! { "Mods, settings and definitions", Any:
     }
 
     /// A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent.
-    fn "definition"(vm, kind: Kind, id: Label) -> Option<Node> {
+    [Again] fn "definition"(vm, kind: Kind, id: Label) -> Option<Node> {
         let node = loan::definitions(|all| all.read(kind, &id.0));
         if node.is_some() {
             vm.watch(Watch::Definitions(kind, Some(id.0)));
@@ -60,14 +60,14 @@ functions! { "Mods, settings and definitions", Any:
     }
 
     /// A copy of every definition of a kind, by id.
-    fn "definitions"(vm, kind: Kind) -> Map<Node> {
+    [Again] fn "definitions"(vm, kind: Kind) -> Map<Node> {
         vm.watch(Watch::Definitions(kind, None));
         let copy = |one: &Definition| (one.id.clone(), portable(vm, one.node.clone()));
         Ok(Map(loan::definitions(|all| all.iter(kind).map(copy).collect())))
     }
 
     /// The ids of a kind of definition, sorted.
-    fn "ids"(vm, kind: Kind) -> Vec<Name> {
+    [Again] fn "ids"(vm, kind: Kind) -> Vec<Name> {
         vm.watch(Watch::Definitions(kind, None));
         Ok(loan::definitions(|all| all.ids(kind)))
     }

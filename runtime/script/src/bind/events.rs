@@ -95,7 +95,7 @@ fn check_wanted(cx: &mut Decoder, ty: Option<&Type>, wanted: &Node) -> Option<()
 functions! { "Events, time and input", Play:
     /// Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal.
     /// `handler` may be the name of a task, which is called with the event and `data`.
-    fn "on"(vm, event: Label, filter: Raw, handler: Raw, data: Data) -> SubscriptionId {
+    [Again] fn "on"(vm, event: Label, filter: Raw, handler: Raw, data: Data) -> SubscriptionId {
         let is_short = handler.0.is_nil() && !filter.0.is_table() || filter.0.is_string() && !handler.0.is_function();
         let (filter, handler, data) =
             if is_short { (Lua::Nil, filter.0, Data(handler.0)) } else { (filter.0, handler.0, data) };
@@ -117,22 +117,22 @@ functions! { "Events, time and input", Play:
 
     /// Calls `task` once, in the tick nearest to that time and at the earliest in the next. It is a function, or
     /// the name of a task, which is called with `data`.
-    fn "after"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
+    [Again] fn "after"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
         task.schedule(vm, seconds.0, false, data)
     }
 
     /// Calls `task` again and again, at most once a tick.
-    fn "every"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
+    [Again] fn "every"(vm, seconds: Seconds, task: Work, data: Data) -> SubscriptionId {
         task.schedule(vm, seconds.0, true, data)
     }
 
     /// Seconds simulated so far.
-    fn "time"(_) -> f64 {
+    [Query] fn "time"(_) -> f64 {
         Ok(read(|sim| sim.tick()) as f64 / f64::from(TICKS_PER_SECOND))
     }
 
     /// Ticks begun so far.
-    fn "tick"(_) -> u32 {
+    [Query] fn "tick"(_) -> u32 {
         Ok(read(|sim| sim.tick()) as u32)
     }
 
@@ -143,12 +143,12 @@ functions! { "Events, time and input", Play:
     }
 
     /// Declares an input action, or gives it other keys. Each change raises an `action` event.
-    fn "bind"(_, action: Label, keys: Keys) {
+    [Setter(1)] fn "bind"(_, action: Label, keys: Keys) {
         Ok(write(|sim| sim.bind(action.0, &keys.0))??)
     }
 
     /// Whether an action is down.
-    fn "pressed"(_, action: Label) -> bool {
+    [Query] fn "pressed"(_, action: Label) -> bool {
         Ok(read(|sim| sim.pressed(&action.0))?)
     }
 
@@ -158,7 +158,7 @@ functions! { "Events, time and input", Play:
     }
 
     /// The start and the direction of the pointer's ray; nil with no pointer.
-    fn "aim"(_) -> (Option<Vec3>, Option<Vec3>) {
+    [Query] fn "aim"(_) -> (Option<Vec3>, Option<Vec3>) {
         Ok(read(|sim| sim.aim()).unzip())
     }
 }

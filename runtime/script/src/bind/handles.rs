@@ -8,7 +8,7 @@ use super::{CALL, CLASSES, Slot};
 use crate::fault::Fault;
 use crate::host::SubscriptionId;
 use crate::loan::{host, read};
-use crate::vm::{Vm, bits_of};
+use crate::vm::{Vm, bits_of, light};
 
 /// One kind of handle.
 pub struct Class {
@@ -36,14 +36,14 @@ pub fn install(vm: &Vm) -> mlua::Result<()> {
     let cancel = vm.function("cancel", |_, subscription: Lua| {
         let id = bits_of(&subscription).and_then(SubscriptionId::from_bits);
         let id = id.ok_or_else(|| Fault::new("it was called with a dot", "write `subscription:cancel()`"))?;
-        host(|host| host.cancel(id));
+        host(|host| host.cancel_for_script(id));
         Ok(())
     })?;
     let index = move |vm: &Vm, (handle, name): (Lua, LuaString)| {
         let (bits, name) = (bits_of(&handle).unwrap_or(0), name.to_str()?);
         match (Handle::from_bits(bits), SubscriptionId::from_bits(bits), &*name) {
             (Some(handle), _, name) => get(vm, handle, name),
-            (_, Some(id), "alive") => Ok(Lua::Boolean(host(|host| host.is_subscribed(id)))),
+            (_, Some(id), "alive") => Ok(Lua::Boolean(host(|host| host.is_alive(id)))),
             (_, _, "cancel") => Ok(Lua::Function(cancel.clone())),
             (_, _, name) => Err(Fault::new(format!("a subscription has no `{name}`"), "it has `alive` and `cancel`")),
         }
@@ -89,13 +89,9 @@ fn get(vm: &Vm, handle: Handle, name: &str) -> Result<Lua, Fault> {
         return Ok(Lua::Boolean(read(|sim| sim.alive(handle))));
     }
     let property = property(vm, handle, name)?;
-    let now = read(|sim| (property.get)(vm, sim, handle))?;
-    if !host(|host| host.is_at_top_level()) {
-        return Ok(now);
-    }
-    // A script that runs again picks parts by their place in the list that it first saw.
-    let lost = now.is_nil() || name == "parts";
-    let value = host(|host| host.reading(vm, (property.name, handle.to_bits(), None), now, lost))?;
+    let now = || read(|sim| (property.get)(vm, sim, handle));
+    let Some(question) = host(|host| host.question(vm, name, &[light(handle.to_bits())])) else { return now() };
+    let [value, _] = host(|host| host.answer(vm, question, || Ok([now()?, Lua::Nil])))?;
     if let Some(table) = value.as_table().filter(|_| (property.slot)("").ty == Type::Rotation) {
         table.set_metatable(Some(vm.rotation.clone()))?;
     }
@@ -118,10 +114,12 @@ fn set(vm: &Vm, handle: Handle, name: &str, value: Lua) -> Result<(), Fault> {
     if is_done && host(|host| host.has_history(Some(handle.to_bits()))) {
         return Ok(());
     }
-    if host(|host| host.is_repeating(vm)) {
+    let arguments = [light(handle.to_bits()), value];
+    if !host(|host| host.should_set(vm, name, 1, &arguments)) {
         return Ok(());
     }
-    host(|host| host.note(vm, || format!("an assignment to `{name}`"), [&crate::vm::light(handle.to_bits()), &value]));
+    host(|host| host.note(vm, || format!("an assignment to `{name}`"), &arguments));
+    let [_, value] = arguments;
     vm.charge(10)?;
     super::why::traced(vm, property(vm, handle, name)?.name, true, || setter(vm, handle, value))
 }

@@ -53,7 +53,7 @@ functions! { "Damage", Play:
     }
 
     /// What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
-    fn "health"(_, target: Target) -> f32 {
+    [Query] fn "health"(_, target: Target) -> f32 {
         Ok(read(|sim| sim.health(target)))
     }
 
@@ -76,12 +76,12 @@ functions! { "Damage", Play:
     }
 
     /// The rounds in flight.
-    fn "rounds"(_) -> Vec<RoundId> {
+    [Query] fn "rounds"(_) -> Vec<RoundId> {
         Ok(read(|sim| sim.rounds().map(|(id, _)| id).collect()))
     }
 
     /// The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
-    fn "airblast"(_, tnt: Size, distance: Size) -> Airblast {
+    [Again] fn "airblast"(_, tnt: Size, distance: Size) -> Airblast {
         let wave = sunder_core::airblast::wave(tnt.get(), distance.get());
         Ok(Airblast {
             incidentPressure: wave.incident_pressure,

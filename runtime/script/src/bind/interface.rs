@@ -2,6 +2,7 @@
 
 use mlua::{Function, MultiValue, Value as Lua};
 use sunder_content::{Name, Node, suggest};
+use sunder_core::rng::{hash, mix};
 
 use super::Take;
 use super::give::{Made, Map};
@@ -12,7 +13,7 @@ use crate::vm::Vm;
 
 functions! { "Calls between mods", Play:
     /// Offers a table of functions to the mods that depend on this one.
-    fn "provide"(vm, functions: Raw) {
+    [Again] fn "provide"(vm, functions: Raw) {
         let Lua::Table(functions) = functions.0 else {
             return Err(Fault::new("`functions` must be a table", "write `sunder.provide { name = function() end }`"));
         };
@@ -30,7 +31,7 @@ functions! { "Calls between mods", Play:
 
     /// The functions that a dependency provides; nil if it is optional and not loaded. Arguments and results are
     /// copied, and the call spends the provider's budget.
-    fn "use"(vm, id: Label) -> Made<Option<Map<Node>>> {
+    [Again] fn "use"(vm, id: Label) -> Made<Option<Map<Node>>> {
         Ok(if is_present(vm, &id.0)? { interface(vm, id.0)? } else { Lua::Nil }.into())
     }
 }
@@ -48,13 +49,26 @@ fn is_present(vm: &Vm, id: &str) -> Result<bool, Fault> {
     }
 }
 
+/// Notes what `use` would give for each mod, so that a saved closure finds the table that it had.
+pub fn note_interfaces(vm: &Vm) {
+    let mods = vm.mods.borrow().clone();
+    let is_used = |id| mods.get(&vm.id).is_some_and(|own| own.sees(id)) && host(|host| host.has_vm(id));
+    for other in mods.mods().iter().filter(|other| is_used(&other.id)) {
+        // A closure whose table cannot be made is reported as lost.
+        drop(vm.unmetered(|| interface(vm, other.id.clone())));
+    }
+}
+
 /// Its functions are looked up by name at each call, so that they outlive a reload of the provider.
 fn interface(vm: &Vm, id: Name) -> Result<Lua, Fault> {
     let names: Vec<_> = host(|host| host.vm(&id)).version.borrow().provided.keys().cloned().collect();
     vm.charge(20 * names.len())?;
-    let table = vm.lua.create_table()?;
+    let (table, path) = (vm.lua.create_table()?, mix(hash("use"), hash(&id)));
+    vm.permanents.insert(path, &Lua::Table(table.clone()))?;
     for name in names {
-        table.raw_set(&*name, proxy(vm, id.clone(), name.clone())?)?;
+        let function = Lua::Function(proxy(vm, id.clone(), name.clone())?);
+        vm.permanents.insert(mix(path, hash(&name)), &function)?;
+        table.raw_set(&*name, function)?;
     }
     let late = vm.function("", move |vm, (_, name): (Lua, Lua)| {
         let Label(name) = Label::take(vm, name, "name")?;

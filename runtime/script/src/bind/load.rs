@@ -46,7 +46,7 @@ table! {
 functions! { "Loads", Play:
     /// What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does
     /// not change. It solves at once, and costs steps by the size of the body.
-    fn "whatIf"(vm, parts: Vec<PartId>) -> Forecast {
+    [Query] fn "whatIf"(vm, parts: Vec<PartId>) -> Forecast {
         let &first = parts.first().ok_or_else(|| Fault::new("the list of parts is empty", "give at least one part"))?;
         let mut paid = Ok(());
         let forecast = read(|sim| {

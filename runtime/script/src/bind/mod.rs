@@ -4,7 +4,7 @@
 macro_rules! functions {
     ($title:literal, $stage:ident: $(
         $(#[doc = $doc:literal])+
-        $([$rerun:ident])? fn $name:literal($vm:tt $(, $arg:ident: $ty:ty)*) $(-> $returns:ty)? $body:block
+        [$($rerun:tt)+] fn $name:literal($vm:tt $(, $arg:ident: $ty:ty)*) $(-> $returns:ty)? $body:block
     )+) => {
         pub static TOPIC: $crate::bind::Topic = $crate::bind::Topic {
             title: $title,
@@ -12,7 +12,7 @@ macro_rules! functions {
             functions: &[$($crate::bind::Binding {
                 name: $name,
                 doc: concat!($($doc),+),
-                rerun: functions!(@rerun $($rerun)?),
+                rerun: $crate::bind::Rerun::$($rerun)+,
                 params: || vec![$(<$ty as $crate::bind::Take>::slot(stringify!($arg))),*],
                 returns: <functions!(@returns $($returns)?) as $crate::bind::Results>::slots,
                 gives: <functions!(@returns $($returns)?) as $crate::bind::Results>::COUNT,
@@ -26,8 +26,6 @@ macro_rules! functions {
             }),+],
         };
     };
-    (@rerun) => { $crate::bind::Rerun::Again };
-    (@rerun $rerun:ident) => { $crate::bind::Rerun::$rerun };
     (@returns) => { () };
     (@returns $returns:ty) => { $returns };
 }
@@ -85,12 +83,13 @@ use sunder_content::{Type, suggest};
 
 pub use give::{Give, Results};
 pub use handles::{Class, Property};
+pub use interface::note_interfaces;
 pub use properties::CLASSES;
 pub use take::Take;
 
 use crate::fault::Fault;
-use crate::loan;
 use crate::vm::Vm;
+use crate::{Host, loan};
 
 /// Steps that any call into the host costs.
 const CALL: usize = 4;
@@ -108,11 +107,15 @@ pub enum Stage {
     Test,
 }
 
-/// What a call does when a top level runs again after a reload.
+/// What a call does when a top level runs again, after a load or a reload.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rerun {
-    /// It is made again.
+    /// It is made again. It neither reads the world nor changes it.
     Again,
+    /// It gives the answer that it gave before.
+    Query,
+    /// It is made only if it has been edited. So many of its arguments say what it sets.
+    Setter(usize),
     /// It gives the handle that it gave before.
     Same,
     /// It is left out.
@@ -177,17 +180,9 @@ pub fn is_function(name: &str) -> bool {
         .any(|own| own.name == name)
 }
 
-/// The function or the property that a save names.
+/// The function that a save names.
 pub fn known_name(name: &str) -> Option<&'static str> {
-    let functions = TOPICS.iter().flat_map(|topic| topic.functions).map(|own| own.name);
-    functions.chain(CLASSES.iter().flat_map(|class| class.properties).map(|own| own.name)).find(|own| *own == name)
-}
-
-impl Binding {
-    /// Whether it changes the world or what is shown. `provide` and `task` only declare the mod's own functions.
-    fn has_effect(&self) -> bool {
-        self.rerun != Rerun::Again || self.gives == 0 && !["provide", "task"].contains(&self.name)
-    }
+    TOPICS.iter().flat_map(|topic| topic.functions).map(|own| own.name).find(|own| *own == name)
 }
 
 /// The fields of `sunder` that are not functions, each with its meaning.
@@ -254,15 +249,19 @@ fn call(vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fa
     if args[0].as_table() == Some(&vm.api) {
         return Err(Fault::new("it was called with a colon", format!("write `sunder.{}`", binding.name)));
     }
-    let is_repeated = loan::any_host(|host| {
-        if host.is_tracing() && binding.has_effect() {
-            host.note(vm, || format!("a call of `sunder.{}`", binding.name), &*args);
-        }
-        host.is_repeating(vm) && binding.has_effect()
-    });
+    if !matches!(binding.rerun, Rerun::Again | Rerun::Query) && loan::host(Host::is_tracing) {
+        loan::host(|host| host.note(vm, || format!("a call of `sunder.{}`", binding.name), &*args));
+    }
     match binding.rerun {
-        Rerun::Again if is_repeated == Some(true) => Ok(Returned::default()),
         Rerun::Again => (binding.run)(vm, args),
+        Rerun::Query => loan::host(|host| match host.question(vm, binding.name, args) {
+            Some(question) => host.answer(vm, question, || (binding.run)(vm, args)),
+            None => (binding.run)(vm, args),
+        }),
+        Rerun::Setter(naming) if loan::host(|host| host.should_set(vm, binding.name, naming, args)) => {
+            (binding.run)(vm, args)
+        }
+        Rerun::Setter(_) => Ok(Returned::default()),
         Rerun::Same | Rerun::Skipped => {
             why::traced(vm, binding.name, false, || {
                 loan::host(|host| {
@@ -273,16 +272,20 @@ fn call(vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fa
     }
 }
 
+fn is_rerun(of_this_kind: impl FnOnce(&Host) -> bool) -> bool {
+    loan::any_host(|host| of_this_kind(host).then(|| host.note_aware_of_rerun())).flatten().is_some()
+}
+
 /// The fields that change, and the error for a name that `sunder` lacks.
 fn missing(vm: &Vm, stage: Stage, name: &str) -> Result<Value, Fault> {
     match name {
         "scenario" => {
             return loan::any_host(|host| Some(host.scenario.borrow().as_ref()?.id.clone())).flatten().give(vm);
         }
-        "reloading" => return (loan::any_host(|host| host.reloading.get()) == Some(true)).give(vm),
+        "reloading" => return is_rerun(|host| host.reloading.get()).give(vm),
         // So that a mod can ask whether it runs in a game that adds functions.
         "game" if stage == Stage::Play => return Ok(Value::Nil),
-        "loading" => return (loan::any_host(|host| host.is_loading()) == Some(true)).give(vm),
+        "loading" => return is_rerun(Host::is_loading).give(vm),
         "storage" if stage == Stage::Play => return Ok(Value::Nil),
         _ => vm.charge(1000)?,
     }

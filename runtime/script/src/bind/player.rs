@@ -21,28 +21,28 @@ impl Decode for Pace {
 
 functions! { "Menus and the pointer", Play:
     /// Shows or changes a menu, or with nil removes it. `choose` calls it `mod:id`.
-    fn "menu"(vm, id: Label, def: Option<MenuDef>) {
+    [Setter(1)] fn "menu"(vm, id: Label, def: Option<MenuDef>) {
         vm.charge(def.as_ref().map_or(0, |def| def.items.len()))?;
         Ok(write(|sim| sim.set_menu(format!("{}:{}", vm.id, id.0).into(), def))??)
     }
 
     /// Keeps the left button for actions bound to `mouseLeft`: it then neither orbits nor raises `click`.
-    fn "takePointer"(_, taken: bool) {
+    [Setter(0)] fn "takePointer"(_, taken: bool) {
         write(|sim| sim.take_pointer(taken))
     }
 
     /// Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
-    fn "setPace"(_, speed: Pace) {
+    [Setter(0)] fn "setPace"(_, speed: Pace) {
         write(|sim| sim.set_pace(speed.0))
     }
 
     /// What was last given to `setPace`; at first 1.
-    fn "pace"(_) -> f32 {
+    [Query] fn "pace"(_) -> f32 {
         Ok(read(|sim| sim.show().interface.pace.unwrap_or(1.0)))
     }
 
     /// Opens or closes the inspector of the part under the pointer. The player can switch it too.
-    fn "inspector"(_, open: bool) {
+    [Setter(0)] fn "inspector"(_, open: bool) {
         write(|sim| sim.set_inspector(open))
     }
 }

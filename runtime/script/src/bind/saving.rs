@@ -60,7 +60,7 @@ impl Work {
 
 functions! { "Saves", Play:
     /// The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
-    fn "keep"(vm, key: Label, initial: Data) -> Made<sunder_content::Node> {
+    [Again] fn "keep"(vm, key: Label, initial: Data) -> Made<sunder_content::Node> {
         let Lua::Table(storage) = vm.api.raw_get("storage")? else {
             return Err(Fault::new("`sunder.storage` is not a table", "leave it one"));
         };
@@ -88,8 +88,8 @@ functions! { "Saves", Play:
         Ok(Lua::Table(kept).into())
     }
 
-    /// Names a function, at a file's top level. Timers and handlers that are given the name are kept in a save.
-    fn "task"(vm, name: Label, task: Raw) {
+    /// Names a function, at a file's top level. Timers and handlers that are given the name run its latest version.
+    [Again] fn "task"(vm, name: Label, task: Raw) {
         let super::take::Task(function) = Take::take(vm, task.0, "task")?;
         if !host(|host| host.is_in_file()) {
             let message = "a task must be named at the top level of a file, so that a load names it again";

@@ -24,35 +24,35 @@ table! {
 
 functions! { "What is shown", Play:
     /// Shows or changes a line of text, or with nil removes it. Each mod has ids of its own.
-    fn "hud"(vm, id: Label, text: Option<Text>, style: Option<HudStyle>) {
+    [Setter(1)] fn "hud"(vm, id: Label, text: Option<Text>, style: Option<HudStyle>) {
         let plain = || decode(&Node::record(Vec::new(), None), &vm.mods.borrow(), &vm.id);
         let line = text.map(|text| text.0).zip(Some(style.map_or_else(plain, Ok)?));
         Ok(write(|sim| sim.set_hud(format!("{}:{}", vm.id, id.0).into(), line))??)
     }
 
     /// Places the camera. The player can still orbit it.
-    fn "camera"(_, def: CameraRig) {
+    [Setter(0)] fn "camera"(_, def: CameraRig) {
         write(|sim| sim.set_camera(def))
     }
 
     /// Chooses what surrounds the scene.
-    fn "sky"(_, name: Sky) {
+    [Setter(0)] fn "sky"(_, name: Sky) {
         write(|sim| sim.set_sky(name))
     }
 
     /// Colours the parts of `loadBearing` bodies by their share of their limit, or stops. The player can switch it too.
-    fn "heatMap"(_, on: bool) {
+    [Setter(0)] fn "heatMap"(_, on: bool) {
         write(|sim| sim.set_heat_map(on))
     }
 
     /// Changes how a part, or every part of a body, looks. A dead target is left as it is.
-    fn "look"(vm, target: Target, def: LookDef) {
+    [Setter(1)] fn "look"(vm, target: Target, def: LookDef) {
         vm.charge(read(|sim| members(sim, target)))?;
         write(|sim| sim.set_look(target, &def))
     }
 
     /// Adds or changes a shape that is drawn on a part, or with nil removes it.
-    fn "prop"(_, part: PartId, key: Label, def: Option<PropDef>) {
+    [Setter(2)] fn "prop"(_, part: PartId, key: Label, def: Option<PropDef>) {
         Ok(write(|sim| sim.set_prop(part, key.0, def.as_ref()))??)
     }
 
@@ -63,7 +63,7 @@ functions! { "What is shown", Play:
     }
 
     /// Starts or changes bursts from a part, or with nil stops them. They end with the part.
-    fn "emitter"(_, part: PartId, key: Label, def: Option<ParticlesDef>) {
+    [Setter(2)] fn "emitter"(_, part: PartId, key: Label, def: Option<ParticlesDef>) {
         Ok(write(|sim| sim.set_emitter(part, key.0, def))??)
     }
 
@@ -80,7 +80,7 @@ functions! { "What is shown", Play:
     }
 
     /// The sounds that have begun in this tick, for tests. Those of impacts and breaks are added at its end.
-    fn "sounds"(_) -> Vec<Heard> {
+    [Query] fn "sounds"(_) -> Vec<Heard> {
         Ok(read(|sim| {
             let heard = sim.cues().filter(|cue| cue.tick == sim.tick()).map(|cue| Heard {
                 file: format!("{}:{}", cue.file.mod_id, cue.file.path).into(),
@@ -103,7 +103,7 @@ functions! { "What is shown", Play:
     }
 
     /// How many particles there are in the bursts that are still showing.
-    fn "particleCount"(vm) -> u32 {
+    [Query] fn "particleCount"(vm) -> u32 {
         let (bursts, count) = read(|sim| (sim.bursts().count(), sim.bursts().map(|burst| burst.def.count).sum()));
         vm.charge(bursts / 8)?;
         Ok(count)

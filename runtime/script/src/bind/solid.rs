@@ -57,7 +57,7 @@ functions! { "Solids", Play:
     }
 
     /// The cell of a solid at a point, or nil if there is no matter in it.
-    fn "voxel"(_, body: BodyId, point: Vec3) -> Option<Voxel> {
+    [Query] fn "voxel"(_, body: BodyId, point: Vec3) -> Option<Voxel> {
         let found = read(|sim| sim.voxel(body, point))?;
         Ok(found.map(|it| Voxel { material: it.material.id.clone(), fill: it.fill, heat: it.heat, center: it.center }))
     }

@@ -8,7 +8,7 @@ use crate::fault::Fault;
 
 functions! { "Rotations", Any:
     /// A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
-    fn "rotation"(vm, form: Raw, angle: Option<f32>) -> Quat {
+    [Again] fn "rotation"(vm, form: Raw, angle: Option<f32>) -> Quat {
         let Some(angle) = angle else { return Quat::take(vm, form.0, "form") };
         let axis = Vector::take(vm, form.0, "axis")?.0.try_normalize();
         let axis = axis.ok_or_else(|| Fault::new("the axis is zero", "give a vector with a length"))?;
@@ -16,22 +16,22 @@ functions! { "Rotations", Any:
     }
 
     /// A vector turned by a rotation.
-    fn "rotate"(_, rotation: Quat, v: Vector) -> Vec3 {
+    [Again] fn "rotate"(_, rotation: Quat, v: Vector) -> Vec3 {
         Ok(rotation * v.0)
     }
 
     /// A vector turned back by a rotation.
-    fn "unrotate"(_, rotation: Quat, v: Vector) -> Vec3 {
+    [Again] fn "unrotate"(_, rotation: Quat, v: Vector) -> Vec3 {
         Ok(rotation.inverse() * v.0)
     }
 
     /// The product `outer × inner`: it turns by `inner`, then by `outer`.
-    fn "compose"(_, outer: Quat, inner: Quat) -> Quat {
+    [Again] fn "compose"(_, outer: Quat, inner: Quat) -> Quat {
         Ok((outer * inner).normalize())
     }
 
     /// The rotation that turns -Z to `direction`, with Y as near as it can be to `up` (by default Y).
-    fn "lookAt"(_, direction: Vector, up: Option<Vector>) -> Quat {
+    [Again] fn "lookAt"(_, direction: Vector, up: Option<Vector>) -> Quat {
         let Some(back) = (-direction.0).try_normalize() else {
             return Err(Fault::new("`direction` is zero", "give a vector with a length"));
         };

@@ -89,7 +89,7 @@ impl InputDef {
 
 functions! { "Tests", Test:
     /// Declares a test. It runs in a fresh world with Earth's gravity and no ground, after every `main.lua`.
-    fn "test"(_, name: Name, body: Task) {
+    [Again] fn "test"(_, name: Name, body: Task) {
         host(|host| {
             let mut trial = host.trial.borrow_mut();
             if trial.running.is_some() {
@@ -104,7 +104,7 @@ functions! { "Tests", Test:
     }
 
     /// Advances the world by `ticks`, by default 1, and delivers their events.
-    fn "step"(vm, ticks: Option<u32>) {
+    [Again] fn "step"(vm, ticks: Option<u32>) {
         host(|host| {
             let (mut trial, ticks) = (host.trial.borrow_mut(), ticks.unwrap_or(1));
             if trial.running != Some(vm.lua.current_thread()) {
@@ -121,7 +121,7 @@ functions! { "Tests", Test:
     }
 
     /// Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
-    fn "near"(_, actual: Quantity, expected: Quantity, tolerance: Option<Size>) {
+    [Again] fn "near"(_, actual: Quantity, expected: Quantity, tolerance: Option<Size>) {
         let tolerance = tolerance.map_or(1e-6, |tolerance| tolerance.0);
         let gap = match (actual, expected) {
             (Quantity::Number(a), Quantity::Number(b)) => if a == b { 0.0 } else { (a - b).abs() },
@@ -135,13 +135,13 @@ functions! { "Tests", Test:
     }
 
     /// Does what a player would with the pointer, a key or a menu. Handlers hear of it in the next `step`.
-    fn "input"(_, def: InputDef) {
+    [Again] fn "input"(_, def: InputDef) {
         let inputs = def.inputs()?;
         write(|sim| inputs.into_iter().for_each(|input| sim.input(input)))
     }
 
     /// Stages a scenario in the test's world and runs its script. Call it before the first `step`.
-    fn "scenario"(_, id: Label) {
+    [Again] fn "scenario"(_, id: Label) {
         let catalog = read(|sim| sim.catalog().clone());
         let Some(scenario) = catalog.scenario(&id.0) else {
             let help = suggest(&id.0, catalog.scenarios().map(|known| &known.id));

@@ -90,7 +90,7 @@ fn cause(link: &Link) -> Cause {
 functions! { "Causes", Play:
     /// The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first,
     /// and the first cause last. Also whether it is complete, as old causes are forgotten.
-    fn "why"(vm, subject: Asked) -> (Vec<Cause>, bool) {
+    [Query] fn "why"(vm, subject: Asked) -> (Vec<Cause>, bool) {
         let chain = read(|sim| sim.why(subject.0));
         vm.charge(chain.searched / SEARCHED + LINK * chain.links.len())?;
         Ok((chain.links.iter().map(cause).collect(), chain.is_complete))

@@ -4,8 +4,6 @@ use glam::Vec3;
 use sunder_content::{BodyDef, Decoder, Name, Node, Overrides, PartDef, Tuned, Value, decode, suggest};
 use sunder_sim::{BodyId, Handle, JointDef, JointId, PartId, Scope, Sim, Target, ZoneDef, ZoneId};
 
-use super::Give;
-use super::give::Made;
 use super::take::{Label, Size, TuningKey, TuningScope, Vector};
 use crate::fault::Fault;
 use crate::loan::{host, read, write};
@@ -118,31 +116,30 @@ functions! { "The world", Play:
     }
 
     /// The oldest live body with this name.
-    fn "find"(vm, name: Name) -> Made<Option<BodyId>> {
-        let found = read(|sim| sim.find(&name));
-        Ok(host(|host| host.reading(vm, ("find", 0, Some(name)), found.give(vm)?, found.is_none()))?.into())
+    [Query] fn "find"(_, name: Name) -> Option<BodyId> {
+        Ok(read(|sim| sim.find(&name)))
     }
 
     /// Every live body, oldest first.
-    fn "bodies"(_) -> Vec<BodyId> {
+    [Query] fn "bodies"(_) -> Vec<BodyId> {
         Ok(read(|sim| sim.bodies().map(|(id, _)| id).collect()))
     }
 
     /// The live bodies that come within `radius` of a point, oldest first.
-    fn "near"(vm, point: Vector, radius: Size) -> Vec<BodyId> {
+    [Query] fn "near"(vm, point: Vector, radius: Size) -> Vec<BodyId> {
         let found = read(|sim| sim.bodies_near(point.0, radius.get()));
         vm.charge(PART * (1 + found.len()))?;
         Ok(found)
     }
 
     /// The point of a target that is nearest to `point`, and the part that it is on; nil if the target is dead.
-    fn "closest"(vm, target: Target, point: Vector) -> (Option<Vec3>, Option<PartId>) {
+    [Query] fn "closest"(vm, target: Target, point: Vector) -> (Option<Vec3>, Option<PartId>) {
         vm.charge(PART)?;
         Ok(read(|sim| sim.closest(target, point.0)).map(|(part, at)| (at, part)).unzip())
     }
 
     /// The first part along a ray, which passes through the body `ignore`.
-    fn "raycast"(vm, from: Vector, direction: Vector, distance: Size, ignore: Option<BodyId>) -> Option<RayHit> {
+    [Query] fn "raycast"(vm, from: Vector, direction: Vector, distance: Size, ignore: Option<BodyId>) -> Option<RayHit> {
         vm.charge(2 * PART)?;
         let hit = read(|sim| sim.raycast(from.0, direction.0, distance.get(), ignore));
         Ok(hit.map(|hit| RayHit {
@@ -155,12 +152,12 @@ functions! { "The world", Play:
     }
 
     /// A point of a body's or a part's own frame, in the world.
-    fn "toWorld"(_, target: Target, point: Vector) -> Vec3 {
+    [Query] fn "toWorld"(_, target: Target, point: Vector) -> Vec3 {
         Ok(pose(target)?.point(point.0))
     }
 
     /// A point of the world, in a body's or a part's own frame.
-    fn "toLocal"(_, target: Target, point: Vector) -> Vec3 {
+    [Query] fn "toLocal"(_, target: Target, point: Vector) -> Vec3 {
         Ok(pose(target)?.inverse_point(point.0))
     }
 
@@ -181,7 +178,7 @@ functions! { "The world", Play:
     }
 
     /// Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
-    fn "set"(vm, scope: TuningScope, key: TuningKey, value: Option<Node>) {
+    [Setter(2)] fn "set"(vm, scope: TuningScope, key: TuningKey, value: Option<Node>) {
         vm.charge(PART)?;
         let (TuningScope(scope), TuningKey(key)) = (scope, key);
         let is_gone = match scope {
@@ -201,14 +198,14 @@ functions! { "The world", Play:
     }
 
     /// The work that the physics did in the last tick, as the governor counts it.
-    fn "workload"(_) -> Workload {
+    [Query] fn "workload"(_) -> Workload {
         let (work, bodies) = read(|sim| (sim.workload(), sim.bodies().len() as u32));
         let [awake, contacts, births, rubble] = [work.awake, work.contacts, work.births, work.rubble].map(|n| n as u32);
         Ok(Workload { bodies, awake, contacts, births, rubble, pressure: work.pressure })
     }
 
     /// The value of a tuning key in a scope, be it the scope's own or a wider one's.
-    fn "get"(_, scope: TuningScope, key: TuningKey) -> Node {
+    [Query] fn "get"(_, scope: TuningScope, key: TuningKey) -> Node {
         Ok(Node::from(match read(|sim| sim.get(scope.0, key.0)) {
             Tuned::Number(number) if key.0.is_switch() => Value::Bool(number > 0.0),
             Tuned::Number(number) => Value::Number(number.into()),

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use mlua::{Table, Value};
 use serde::{Deserialize, Serialize};
 use sunder_content::{Kind, Node, suggest};
-use sunder_sim::{BodyId, DT, PartId, Role, Sim, What};
+use sunder_core::rng::mix;
+use sunder_sim::{BodyId, DT, Handle, PartId, Role, Sim, What};
 
-use super::Host;
+use super::answers::fingerprint;
 use super::ledger::{Ledger, StoredLedger};
-use super::save::Heirs;
 use super::site::Callable;
+use super::{Host, SubscriptionId, format1};
 use crate::bind::Give;
 use crate::fault::Fault;
 use crate::loan;
@@ -71,20 +72,6 @@ pub struct StoredInstance {
     state: Stored,
     heard: Vec<News>,
     ledger: StoredLedger,
-}
-
-/// A stored instance, with what it takes to start it again.
-pub struct Dormant {
-    vm: Rc<Vm>,
-    reader: Rc<Reader>,
-    stored: StoredInstance,
-    last: u64,
-}
-
-impl StoredInstance {
-    pub fn restore(self, vm: &Rc<Vm>, reader: &Rc<Reader>, last: u64) -> Dormant {
-        Dormant { vm: vm.clone(), reader: reader.clone(), stored: self, last }
-    }
 }
 
 #[derive(Default)]
@@ -198,15 +185,23 @@ impl Host {
         let Some((script, params, body)) = self.behavior_of(part) else { return };
         let heard = old.as_ref().map(|old| old.heard.clone()).unwrap_or_default();
         let mut state = old.as_ref().filter(|old| old.vm.id == script.vm.id).and_then(|old| old.state.clone());
-        let (callbacks, ledger) = self.pass(&script.vm, None, old.as_ref().map(|old| old.ledger), || {
+        let input = fingerprint("", &[Some(Node::clone(&params))]);
+        let (callbacks, mut ledger) = self.pass(&script.vm, (None, input), old.as_ref().map(|old| old.ledger), || {
             let start = |vm: &Vm, function: &mlua::Function| {
                 let own = state.take().map_or_else(|| vm.lua.create_table(), Ok)?;
                 self.callbacks(vm, function.call((part.give(vm)?, vm.value(&params.value)?, &*state.insert(own)))?)
             };
-            let callbacks = self.attempt(&script, start).unwrap_or_default();
+            let callbacks = self.attempt(&script, start)?;
             heard.iter().for_each(|&news| self.call(&callbacks, news));
-            callbacks
+            Some(callbacks)
         });
+        ledger.has_failed = callbacks.is_none();
+        let callbacks = callbacks.unwrap_or_default();
+        for (callback, number) in callbacks.iter().zip(0..).filter_map(|(own, number)| Some((own.as_ref()?, number))) {
+            let name = mix(Handle::from(part).to_bits(), number);
+            script.vm.permanents.add_root("callback", name, Value::Function(callback.function.clone()));
+        }
+        self.note_permanents();
         self.cancel_all(&ledger.replaced);
         let body = Cell::new(old.map_or(body, |old| old.body));
         let instance = Instance { part, body, script, params, state, callbacks, heard: heard.into(), ledger };
@@ -221,29 +216,32 @@ impl Host {
         self.instances_of(vm).iter().filter_map(|instance| instance.state.clone()).collect()
     }
 
-    pub(super) fn stow_behaviors(
-        &self,
-        vm: &Vm,
-        writer: &mut Writer,
-        heirs: &mut Heirs,
-    ) -> Result<Vec<StoredInstance>, Fault> {
+    pub(super) fn subscriptions_of_behaviors(&self) -> Vec<SubscriptionId> {
+        self.behaviors.borrow().instances.values().flat_map(|one| &one.ledger.subscriptions).copied().collect()
+    }
+
+    pub(super) fn stow_behaviors(&self, vm: &Vm, writer: &mut Writer) -> Result<Vec<StoredInstance>, Fault> {
         let stow = |instance: &Rc<Instance>| {
             let Instance { part, body, state, heard, ledger, script: _, params: _, callbacks: _ } = &**instance;
             let state = writer.write(&state.clone().map_or(Value::Nil, Value::Table), "(a behavior's state)")?;
             let (body, heard) = (body.get(), heard.borrow().clone());
-            Ok(StoredInstance { part: *part, body, state, heard, ledger: ledger.stow(heirs) })
+            Ok(StoredInstance { part: *part, body, state, heard, ledger: ledger.stow() })
         };
         self.instances_of(vm).iter().map(stow).collect()
     }
 
-    pub(super) fn resume_behavior(&self, Dormant { vm, reader, stored, last }: Dormant) {
-        let StoredInstance { part, body, state, mut heard, ledger } = stored;
-        let state = reader.read(state).ok().and_then(|state| state.as_table().cloned());
-        heard.truncate(CALLBACKS.len());
-        if self.instance(part).is_none() {
+    /// Tells whether its set-up did not fail.
+    pub(super) fn resume_behavior(&self, vm: &Vm, reader: &Reader, stored: &StoredInstance, is_format_1: bool) -> bool {
+        let StoredInstance { part, body, state, heard, ledger } = stored;
+        let state = reader.read(*state).ok().and_then(|state| state.as_table().cloned());
+        let heard = heard.iter().copied().take(CALLBACKS.len()).collect();
+        let upgraded = is_format_1.then(|| format1::upgrade(ledger, None));
+        let ledger = upgraded.as_ref().unwrap_or(ledger).restore(vm, self.subscriptions.borrow().last.0);
+        if self.instance(*part).is_none() {
             self.begin_load();
-            self.set_up(part, Some(Past { vm: &vm, body, state, heard, ledger: &ledger.restore(last) }));
+            self.set_up(*part, Some(Past { vm, body: *body, state, heard, ledger: &ledger }));
         }
+        self.instance(*part).is_none_or(|instance| !instance.ledger.has_failed)
     }
 
     fn callbacks(&self, vm: &Vm, returned: Value) -> Result<Callbacks, Fault> {

@@ -1,29 +1,38 @@
 //! Telling which call of a top level's second run is which of its first, though the file has been edited.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sunder_content::{Name, SourceFile};
-use sunder_core::rng;
+use sunder_content::Name;
 
-use crate::syntax::code_of;
+use crate::syntax::Script;
 use crate::vm::Vm;
-
-/// Lines of one statement that count towards its identity.
-const MAX_STATEMENT_LINES: usize = 64;
 
 /// What tells a call from others of the same function.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Mark {
+pub enum Mark {
     /// The `name` in its argument.
     Name(Name),
     /// A hash of the text of the top-level statement that led to it.
     Statement(u64),
+    /// For `on`, that hash and what it listens to.
+    Listener(u64, Name),
     /// Only its place in the order.
     None,
+}
+
+impl Mark {
+    /// Its statement, and what an edit of that must leave the same.
+    fn editable(&self) -> Option<(u64, Option<Name>)> {
+        match self {
+            Mark::Statement(statement) => Some((*statement, None)),
+            Mark::Listener(statement, subject) => Some((*statement, Some(subject.clone()))),
+            Mark::Name(_) | Mark::None => None,
+        }
+    }
 }
 
 /// One call of a top level.
@@ -36,8 +45,8 @@ pub struct Call {
 }
 
 /// A call's verb, mark and number.
-#[derive(Serialize, Deserialize)]
-pub struct StoredCall(Name, Mark, u32);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StoredCall(pub Name, pub Mark, pub u32);
 
 impl Call {
     pub fn stow(&self) -> StoredCall {
@@ -46,8 +55,8 @@ impl Call {
 }
 
 impl StoredCall {
-    pub fn restore(self) -> Option<Call> {
-        Some(Call { verb: crate::bind::known_name(&self.0)?, mark: self.1, number: self.2 })
+    pub fn restore(&self) -> Option<Call> {
+        Some(Call { verb: crate::bind::known_name(&self.0)?, mark: self.1.clone(), number: self.2 })
     }
 }
 
@@ -55,70 +64,55 @@ impl StoredCall {
 pub struct Calls {
     /// In order.
     pub made: Vec<Call>,
-    file: Option<Arc<SourceFile>>,
-    /// The hash of the statement that each line would begin.
-    statements: OnceCell<Vec<u64>>,
+    script: Option<Rc<Script>>,
     counts: BTreeMap<(&'static str, Mark), u32>,
     earlier: BTreeSet<Mark>,
-    /// By verb, the earlier calls whose statements are no longer in the file.
-    edited: BTreeMap<&'static str, VecDeque<Call>>,
+    /// By verb and subject, the earlier calls whose statements are no longer in the file.
+    edited: BTreeMap<(&'static str, Option<Name>), VecDeque<Call>>,
 }
 
 impl Calls {
-    /// With no `file`, calls are told apart by their names and their order alone.
-    pub fn new(file: Option<Arc<SourceFile>>, before: &[Call]) -> Calls {
+    /// With no `script`, calls are told apart by their names and their order alone.
+    pub fn new(script: Option<Rc<Script>>, before: &[Call]) -> Calls {
         let earlier = before.iter().map(|call| call.mark.clone()).collect();
-        let (made, statements, counts, edited) = Default::default();
-        let mut calls = Calls { made, file, statements, counts, earlier, edited };
-        if !before.is_empty() {
-            let present: BTreeSet<_> = calls.statements().iter().copied().collect();
-            for call in before.iter().filter(|call| matches!(call.mark, Mark::Statement(at) if !present.contains(&at)))
-            {
-                calls.edited.entry(call.verb).or_default().push_back(call.clone());
+        let (made, counts, edited) = Default::default();
+        let mut calls = Calls { made, script, counts, earlier, edited };
+        for call in before {
+            if let Some((_, subject)) = call.mark.editable().filter(|(statement, _)| calls.is_gone(*statement)) {
+                calls.edited.entry((call.verb, subject)).or_default().push_back(call.clone());
             }
         }
         calls
     }
 
     /// The call that is being made; and if its statement is new, the earlier call that it may be an edit of.
-    pub fn next(&mut self, vm: &Vm, verb: &'static str, name: Option<Name>) -> (Call, Option<Call>) {
-        let mark = name.map(Mark::Name).or_else(|| self.statement(vm).map(Mark::Statement)).unwrap_or(Mark::None);
-        let is_new = matches!(mark, Mark::Statement(_)) && !self.earlier.contains(&mark);
+    pub fn next(&mut self, verb: &'static str, mark: Mark) -> (Call, Option<Call>) {
+        let new = mark.editable().filter(|_| !self.earlier.contains(&mark));
         let count = self.counts.entry((verb, mark.clone())).or_default();
         let call = Call { verb, mark, number: *count };
         *count += 1;
         self.made.push(call.clone());
-        (call, self.edited.get_mut(verb).filter(|_| is_new).and_then(VecDeque::pop_front))
+        (call, new.and_then(|(_, subject)| self.edited.get_mut(&(verb, subject))?.pop_front()))
     }
 
     pub fn is_of_file(&self) -> bool {
-        self.file.is_some()
+        self.script.is_some()
     }
 
+    /// Whether the statement that made an earlier call has been edited or deleted.
+    pub fn is_edited_away(&self, call: &Call) -> bool {
+        call.mark.editable().is_some_and(|(statement, _)| self.is_gone(statement))
+    }
+
+    /// Whether the file has no such statement any more.
+    pub fn is_gone(&self, statement: u64) -> bool {
+        self.script.as_ref().is_some_and(|script| !script.statements().contains(statement))
+    }
+
+    /// The top-level statement that is running.
     pub fn statement(&self, vm: &Vm) -> Option<u64> {
-        let file = self.file.as_ref()?;
-        let outermost = vm.callers().filter(|caller| Arc::ptr_eq(&caller.file, file)).last()?;
-        self.statements().get(outermost.line.checked_sub(1)? as usize).copied()
-    }
-
-    /// Indentation counts, so that code that is moved into a function is edited and not added.
-    fn statements(&self) -> &[u64] {
-        self.statements.get_or_init(|| {
-            let opened =
-                |code: String| code.matches(['(', '{']).count() as isize - code.matches([')', '}']).count() as isize;
-            let lines = self.file.iter().flat_map(|file| file.text.lines());
-            let lines: Vec<_> = lines.map(|line| (rng::hash(line.trim_end()), opened(code_of(line)))).collect();
-            let statement = |first: usize| {
-                let (mut hash, mut depth) = (0, 0);
-                for (line, opened) in lines[first..].iter().take(MAX_STATEMENT_LINES) {
-                    (hash, depth) = (rng::mix(hash, *line), depth + opened);
-                    if depth <= 0 {
-                        break;
-                    }
-                }
-                hash
-            };
-            (0..lines.len()).map(statement).collect()
-        })
+        let script = self.script.as_ref()?;
+        let outermost = vm.callers().filter(|caller| Arc::ptr_eq(&caller.file, &script.source)).last()?;
+        script.statements().at(outermost.line)
     }
 }

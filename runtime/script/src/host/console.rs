@@ -11,6 +11,7 @@ use super::Host;
 use crate::fault::{Fault, clip, one_line};
 use crate::limits::{LINE_BYTES, PRINT_BURST};
 use crate::loan;
+use crate::syntax::Script;
 use crate::vm::Vm;
 
 /// How far into tables a result is shown, and how many entries of each.
@@ -50,6 +51,11 @@ impl Host {
         })
     }
 
+    /// Keeps all that scripts print out of the log.
+    pub(super) fn mute(&self) {
+        self.console.borrow_mut().output = Some(Vec::new());
+    }
+
     /// Takes a printed line if the console is waiting for it.
     pub(crate) fn capture(&self, line: &str) -> bool {
         let mut console = self.console.borrow_mut();
@@ -80,7 +86,7 @@ impl Host {
 
         let compile = |text: String| {
             let source = SourceFile { mod_id: "".into(), path: "console".into(), text: text.into() };
-            vm.compile(&Arc::new(source), globals.clone())
+            Ok::<_, Fault>(vm.compile(&Script::of(&Arc::new(source)).map_err(Fault::placed)?, globals.clone())?)
         };
         let values: MultiValue = compile(format!("return {line}")).or_else(|_| compile(line.into()))?.call(())?;
         let shown: Vec<_> = values.iter().map(|value| show(vm, value, &mut Vec::new())).collect::<Result<_, _>>()?;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use mlua::{MultiValue, Table, Value};
 use smallvec::SmallVec;
 use sunder_content::{DamageModel, Kind};
-use sunder_sim::{Answer, Event, Field, Price, Rules, Sim, What};
+use sunder_sim::{Answer, Event, Field, Handle, Price, Rules, Sim, What};
 
 use super::Host;
 use super::site::Callable;
@@ -71,18 +71,25 @@ impl Rules for Host {
             }
             self.tell_behaviors(&event.what);
             let handlers = self.handlers_of(&event.what);
-            handlers.iter().filter(|handler| handler.live.get()).for_each(|handler| self.hear(handler, event));
+            for handler in handlers.iter().filter(|handler| handler.live.get()) {
+                self.hear(handler, event);
+            }
             for effect in &effects {
                 self.attempt(effect, |vm, function| Ok(function.call::<()>(event_table(vm, event)?)?));
             }
             self.bury_despawned();
         });
     }
+
+    fn release(&self, handles: &[Handle]) {
+        self.end_handlers_of(handles);
+    }
 }
 
 impl Host {
-    pub(super) fn hear(&self, handler: &Subscription, event: &Event) {
-        self.attempt(&handler.callable, |vm, _| Ok(handler.call(Some(&event_table(vm, event)?))?));
+    /// Tells whether the handler ran to its end.
+    pub(super) fn hear(&self, handler: &Subscription, event: &Event) -> bool {
+        self.attempt(&handler.callable, |vm, _| Ok(handler.call(Some(&event_table(vm, event)?))?)).is_some()
     }
 
     /// The effects that observe an event, in the order that its part lists them.

@@ -1,6 +1,6 @@
 //! The scripts that the host runs by itself: `main.lua`, and those that definitions name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mlua::Value;
 use sunder_content::{Catalog, Diagnostic, FileRef, Kind, Name, Origin, Scenario};
@@ -46,6 +46,12 @@ pub fn list(catalog: &Catalog, scenario: Option<&Scenario>) -> Vec<Entry> {
         .collect()
 }
 
+/// The files of the entries that one mod runs.
+pub fn names(entries: &[Entry], runner: &Name) -> Vec<String> {
+    let own: BTreeSet<_> = entries.iter().filter(|entry| entry.runner == *runner).map(|entry| &entry.file).collect();
+    own.into_iter().map(FileRef::to_string).collect()
+}
+
 fn of_scenario(catalog: &Catalog, scenario: &Scenario) -> Option<Entry> {
     Some(named(catalog, Kind::Scenario, &scenario.id, scenario.script.as_ref()?))
 }
@@ -60,18 +66,35 @@ fn named(catalog: &Catalog, kind: Kind, id: &Name, file: &FileRef) -> Entry {
 impl Host {
     /// Runs each entry, whether or not those before it failed.
     pub(super) fn run_entries(&self, entries: Vec<Entry>) -> Vec<Diagnostic> {
+        let runners: BTreeSet<_> = entries.iter().map(|entry| entry.runner.clone()).collect();
         let mut problems = Vec::new();
+        self.is_running_entries.set(true);
         for entry in entries {
             // Several definitions may name one broken script.
             problems.extend(self.run_entry(entry).err().filter(|problem| !problems.contains(problem)));
         }
+        self.is_running_entries.set(false);
+        runners.iter().for_each(|id| self.vm(id).add_named_roots());
+        self.note_permanents();
         problems
+    }
+
+    /// Runs each of these modules of a mod that has not run yet and is still there.
+    pub(super) fn run_modules<'a>(&self, vm: &Vm, files: impl Iterator<Item = &'a FileRef>) -> Vec<Diagnostic> {
+        let is_due = |file: &&FileRef| {
+            let is_there = vm.mods.borrow().get(&file.mod_id).is_some_and(|owner| owner.has(&file.path));
+            is_there && !vm.version.borrow().sources.contains_key(file)
+        };
+        let failure = |file| self.load(vm, file).err().inspect(|problem| note_failure(vm, file, problem));
+        files.filter(is_due).filter_map(failure).collect()
     }
 
     /// Runs the script of a scenario that a test has staged.
     pub(crate) fn run_scenario(&self, scenario: &Scenario) -> Result<(), Diagnostic> {
         self.scenario.replace(Some(scenario.clone()));
-        loan::read(|sim| of_scenario(sim.catalog(), scenario)).map_or(Ok(()), |entry| self.run_entry(entry))
+        loan::read(|sim| of_scenario(sim.catalog(), scenario))
+            .and_then(|entry| self.run_entries(vec![entry]).pop())
+            .map_or(Ok(()), Err)
     }
 
     fn run_entry(&self, entry: Entry) -> Result<(), Diagnostic> {
@@ -91,8 +114,7 @@ impl Host {
                 Err(problem.help(format!("end it with `return function({parameters}) ... end`")))
             }
         });
-        vm.version.borrow_mut().failed |= result.is_err();
-        result
+        result.inspect_err(|problem| note_failure(&vm, &entry.file, problem))
     }
 
     /// Runs a file's top level on a budget of its own.
@@ -109,6 +131,10 @@ impl Host {
     pub(super) fn function_of(&self, kind: Kind, id: &Name) -> Option<Callable> {
         self.scripts.borrow().functions.get(&(kind, id.clone())).cloned()
     }
+}
+
+fn note_failure(vm: &Vm, file: &FileRef, problem: &Diagnostic) {
+    vm.version.borrow_mut().failures.push(format!("{file}: {}", problem.message));
 }
 
 fn whole(vm: &Vm, file: &FileRef) -> Option<Origin> {

@@ -1,143 +1,215 @@
 //! What a top level did, so that it can run again after a reload without building its scene twice.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
-use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use sunder_content::{FileRef, Name, Node, SourceFile, Type, Value};
+use sunder_content::{FileRef, Name, Node, Type, Value};
+use sunder_core::rng;
 
 use super::Host;
-use super::calls::{Call, Calls, StoredCall};
-use super::save::Heirs;
+use super::answers::{Answers, StoredAnswer};
+use super::calls::{Call, Calls, Mark, StoredCall};
 use super::subscriptions::{Subscription, SubscriptionId};
-use crate::bind::{Arguments, Binding, Rerun, Returned, known_name};
+use crate::bind::{Arguments, Binding, Rerun, Returned};
 use crate::fault::Fault;
 use crate::limits::VALUES;
+use crate::syntax::Script;
 use crate::vm::{Vm, bits_of};
 
-/// Readings that one top level remembers. Later ones only ever show the world as it is.
-const MAX_READINGS: usize = 10_000;
+/// For each thing that `set`, `hud` or the like has been called for, a hash of each call in turn.
+type Settings = BTreeMap<u64, Vec<u64>>;
 
-/// A property of a handle, or `find` with a name.
-type Reading = (&'static str, u64, Option<Name>);
-
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Ledger {
+    /// A hash of what ran: a file without its comments, or a behavior's parameters.
+    pub input: Option<u64>,
+    pub has_failed: bool,
+    /// Whether it is of a module that a handler required, which no top level runs again.
+    pub is_late: bool,
     calls: Vec<Call>,
     results: BTreeMap<Call, Node>,
-    readings: BTreeMap<Reading, Node>,
+    pub answers: Rc<Answers>,
+    pub settings: Settings,
+    /// Whether it comes from a save of format 1, which did not keep them.
+    pub lacks_settings: bool,
     timers: BTreeMap<Call, Rc<Subscription>>,
     /// The handler or the timer that each call made. After a load the same call makes it under the same id.
-    ids: BTreeMap<Call, SubscriptionId>,
+    pub ids: BTreeMap<Call, SubscriptionId>,
     /// The state of `math.random` as it began.
     random: u64,
     pub subscriptions: Vec<SubscriptionId>,
     /// Timers of the run before that this one's have taken over from.
     pub replaced: Vec<SubscriptionId>,
-    /// Handles that were really made during a reload.
+    /// Handles that were really made in a second run.
     pub fresh: BTreeSet<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct StoredLedger {
-    random: u64,
-    calls: Vec<StoredCall>,
-    results: Vec<(StoredCall, Node)>,
-    readings: Vec<(Name, u64, Option<Name>, Node)>,
-    subscriptions: Vec<(StoredCall, u64)>,
+    pub input: Option<u64>,
+    pub has_failed: bool,
+    pub is_late: bool,
+    /// Whether only an earlier version of the mod ran its file.
+    pub is_idle: bool,
+    pub random: u64,
+    pub calls: Vec<StoredCall>,
+    pub results: Vec<(StoredCall, Node)>,
+    pub answers: Vec<StoredAnswer>,
+    pub settings: Option<Settings>,
+    pub subscriptions: Vec<(StoredCall, u64)>,
+    /// What format 1 had for `answers`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub readings: Vec<(Name, u64, Option<Name>, Node)>,
 }
 
 impl Ledger {
-    pub fn stow(&self, heirs: &mut Heirs) -> StoredLedger {
-        let Ledger { calls, results, readings, timers, ids, random, subscriptions: _, replaced: _, fresh: _ } = self;
-        let reading =
-            |((property, bits, name), node): (&Reading, &Node)| ((*property).into(), *bits, name.clone(), node.clone());
-        let subscription = |(call, id): (&Call, &SubscriptionId)| {
-            (call.stow(), timers.get(call).and_then(|timer| heirs.of(timer)).unwrap_or(*id).0)
-        };
+    pub fn stow(&self) -> StoredLedger {
+        let Ledger {
+            input, has_failed, is_late, calls, results, answers, settings, lacks_settings, ids, random, ..
+        } = self;
         StoredLedger {
+            input: *input,
+            has_failed: *has_failed,
+            is_late: *is_late,
+            is_idle: false,
             random: *random,
             calls: calls.iter().map(Call::stow).collect(),
             results: results.iter().map(|(call, node)| (call.stow(), node.clone())).collect(),
-            readings: readings.iter().map(reading).collect(),
-            subscriptions: ids.iter().map(subscription).collect(),
+            answers: answers.stow(),
+            settings: (!lacks_settings).then(|| settings.clone()),
+            subscriptions: ids.iter().map(|(call, id)| (call.stow(), id.0)).collect(),
+            readings: Vec::new(),
         }
     }
 }
 
 impl StoredLedger {
     /// `last` is the newest subscription that there can be.
-    pub fn restore(self, last: u64) -> Ledger {
-        let StoredLedger { random, calls, results, readings, subscriptions } = self;
-        let reading =
-            |(property, bits, name, node): (Name, _, _, _)| Some(((known_name(&property)?, bits, name), node));
-        let ids = subscriptions.into_iter().filter(|(_, id)| *id <= last);
+    pub fn restore(&self, vm: &Vm, last: u64) -> Ledger {
+        let StoredLedger {
+            input, has_failed, is_late, random, calls, results, answers, settings, subscriptions, ..
+        } = self;
+        let ids = subscriptions.iter().filter(|(_, id)| *id <= last);
         Ledger {
-            random,
-            calls: calls.into_iter().filter_map(StoredCall::restore).collect(),
-            results: results.into_iter().filter_map(|(call, node)| Some((call.restore()?, node))).collect(),
-            readings: readings.into_iter().filter_map(reading).collect(),
-            ids: ids.filter_map(|(call, id)| Some((call.restore()?, SubscriptionId(id)))).collect(),
-            ..Ledger::default()
+            input: *input,
+            has_failed: *has_failed,
+            is_late: *is_late,
+            random: *random,
+            calls: calls.iter().filter_map(StoredCall::restore).collect(),
+            results: results.iter().filter_map(|(call, node)| Some((call.restore()?, node.clone()))).collect(),
+            answers: Rc::new(Answers::restore(vm, answers)),
+            settings: settings.clone().unwrap_or_default(),
+            lacks_settings: settings.is_none(),
+            ids: ids.filter_map(|(call, id)| Some((call.restore()?, SubscriptionId(*id)))).collect(),
+            timers: BTreeMap::new(),
+            subscriptions: Vec::new(),
+            replaced: Vec::new(),
+            fresh: BTreeSet::new(),
         }
     }
+}
+
+/// A load or a reload that is under way.
+#[derive(Default)]
+pub struct SecondRun {
+    /// The mods whose code, or a setting or a definition that it read, is not what it was. Comments do not count.
+    pub edited: BTreeSet<Name>,
+    /// The mods that have another version, or other settings, than in the save.
+    pub upgraded: BTreeSet<Name>,
+    /// What `set`, `hud` and the like have really been called for.
+    pub overwritten: BTreeSet<u64>,
 }
 
 /// A top level that is running.
 pub struct Pass {
     /// It starts from what the run before remembered.
     pub ledger: Ledger,
-    is_rerun: bool,
-    calls: Calls,
+    pub is_rerun: bool,
+    pub is_edited: bool,
+    /// Whether it has asked if it is running again.
+    pub is_aware: bool,
+    pub calls: Calls,
+    /// How often each statement has asked each question. Only ever looked up.
+    pub asked: HashMap<(u64, u64), u32, FxBuildHasher>,
+    pub settings: Settings,
+}
+
+impl Pass {
+    /// Whether answers that it has not had before are remembered. Code that only a second run reaches asks about the
+    /// present, and must be told of the present each time.
+    pub fn is_recording(&self) -> bool {
+        !self.is_rerun || self.is_edited && !self.is_aware
+    }
 }
 
 impl Host {
-    /// Runs a top level, as a second run if there was one `before`.
+    /// Runs a top level, as a second run if there was one `before`. `input` is as in [`Ledger`].
     pub(super) fn pass<R>(
         &self,
         vm: &Vm,
-        file: Option<Arc<SourceFile>>,
+        (script, input): (Option<Rc<Script>>, u64),
         before: Option<&Ledger>,
         run: impl FnOnce() -> R,
     ) -> (R, Ledger) {
-        // A load repeats the first run's random numbers, and the saved sequence then goes on as if it had not.
-        let repeated = before.filter(|_| self.is_loading()).map(|old| vm.random.0.replace(old.random));
+        // A second run repeats the first one's random numbers, and the sequence then goes on as if it had not.
+        let repeated = before.map(|old| vm.random.0.replace(old.random));
         let resumed = repeated.filter(|_| !self.is_at_top_level());
-        let mut ledger = before.map_or_else(Ledger::default, |old| Ledger {
-            results: old.results.clone(),
-            readings: old.readings.clone(),
-            timers: old.timers.clone(),
-            ids: old.ids.clone(),
-            ..Ledger::default()
-        });
-        ledger.random = vm.random.0.get();
-        let calls = Calls::new(file, before.map_or(&[], |old| &old.calls));
-        self.passes.borrow_mut().push(Pass { ledger, is_rerun: before.is_some(), calls });
+        let old = before.cloned().unwrap_or_else(|| StoredLedger::default().restore(vm, 0));
+        let is_edited = old.has_failed
+            || old.input.is_some_and(|old| old != input)
+            || self.rerun.borrow().as_ref().is_none_or(|it| it.edited.contains(&vm.id));
+        let (calls, (subscriptions, replaced, fresh)) = (Calls::new(script, &old.calls), Default::default());
+        let ledger = Ledger { input: Some(input), random: vm.random.0.get(), subscriptions, replaced, fresh, ..old };
+        let (is_rerun, (asked, settings)) = (before.is_some(), Default::default());
+        self.passes.borrow_mut().push(Pass { ledger, is_rerun, is_edited, is_aware: false, calls, asked, settings });
         let result = run();
         resumed.into_iter().for_each(|state| vm.random.0.set(state));
-        (
-            result,
-            self.passes
-                .borrow_mut()
-                .pop()
-                .map(|pass| Ledger { calls: pass.calls.made, ..pass.ledger })
-                .unwrap_or_default(),
-        )
+        let Pass { mut ledger, calls, settings, is_aware, .. } =
+            self.passes.borrow_mut().pop().expect("it was pushed above");
+        let passed_over = ledger.ids.iter().filter(|(call, _)| !calls.is_edited_away(call));
+        self.note_passed_over(passed_over.map(|(_, id)| id), is_aware);
+        (ledger.calls, ledger.lacks_settings) = (calls.made, false);
+        ledger.settings.extend(settings);
+        (result, ledger)
     }
 
     /// Runs a file's top level.
-    pub(crate) fn top_level<R>(&self, vm: &Vm, file: &FileRef, source: Arc<SourceFile>, run: impl FnOnce() -> R) -> R {
-        let key = (vm.id.clone(), file.clone());
+    pub(crate) fn top_level(
+        &self,
+        vm: &Vm,
+        file: &FileRef,
+        script: Rc<Script>,
+        run: impl FnOnce() -> mlua::Result<mlua::Value>,
+    ) -> mlua::Result<mlua::Value> {
+        let (key, input) = ((vm.id.clone(), file.clone()), script.statements().hash);
         let before = self.ledgers.borrow().get(&key).cloned();
-        let (result, ledger) = self.pass(vm, Some(source), before.as_deref(), run);
+        let (result, mut ledger) = self.pass(vm, (Some(script), input), before.as_deref(), run);
+        (ledger.has_failed, ledger.is_late) = (result.is_err(), !self.is_running_entries.get());
         // A reload waits until every file has run.
         if let Some(before) = before.filter(|_| !self.reloading.get()) {
             self.cancel_all(&before.subscriptions);
             self.cancel_all(&ledger.replaced);
         }
         self.ledgers.borrow_mut().insert(key, Rc::new(ledger));
+        vm.permanents.add_root("module", rng::hash(&file.to_string()), result.as_ref().cloned().unwrap_or_default());
+        if !self.is_running_entries.get() && !self.is_at_top_level() {
+            vm.add_named_roots();
+            self.note_permanents();
+        }
         result
+    }
+
+    /// A top level can subscribe for another mod too, through what that provides.
+    pub(super) fn note_permanents(&self) {
+        self.vms.borrow().values().for_each(|vm| vm.note_permanents());
+    }
+
+    /// Notes that a top level has asked whether it is running again.
+    pub(crate) fn note_aware_of_rerun(&self) {
+        self.in_pass(|pass| pass.is_aware = true);
     }
 
     pub(super) fn cancel_all(&self, subscriptions: &[SubscriptionId]) {
@@ -153,7 +225,7 @@ impl Host {
         self.in_pass(|pass| pass.calls.is_of_file()) == Some(true)
     }
 
-    fn in_pass<R>(&self, act: impl FnOnce(&mut Pass) -> R) -> Option<R> {
+    pub(super) fn in_pass<R>(&self, act: impl FnOnce(&mut Pass) -> R) -> Option<R> {
         self.passes.borrow_mut().last_mut().map(act)
     }
 
@@ -164,8 +236,13 @@ impl Host {
 
     /// The call that a top level is making, if one is running. An edited call takes over what the old one made.
     pub(super) fn next_call(&self, vm: &Vm, verb: &'static str, name: Option<Name>) -> Option<Call> {
+        let statement = || self.in_pass(|pass| pass.calls.statement(vm))?.map(Mark::Statement);
+        self.next_marked(verb, name.map(Mark::Name).or_else(statement).unwrap_or(Mark::None))
+    }
+
+    fn next_marked(&self, verb: &'static str, mark: Mark) -> Option<Call> {
         self.in_pass(|Pass { ledger, calls, .. }| {
-            let (call, old) = calls.next(vm, verb, name);
+            let (call, old) = calls.next(verb, mark);
             // A line that was taken out and is back has its own.
             if let Some(old) = old.filter(|_| !ledger.results.contains_key(&call) && !ledger.ids.contains_key(&call)) {
                 let id = ledger.ids.remove(&old);
@@ -199,29 +276,11 @@ impl Host {
         if let Some(result) = results.first().filter(|_| binding.gives > 0) {
             let node = vm.node(result, "result", VALUES)?;
             self.in_pass(|pass| {
-                pass.ledger.fresh.extend(bits_of(result).filter(|_| self.reloading.get() || pass.is_rerun));
+                pass.ledger.fresh.extend(bits_of(result).filter(|_| self.rerun.borrow().is_some() || pass.is_rerun));
                 pass.ledger.results.insert(call, node);
             });
         }
         Ok(results)
-    }
-
-    /// Gives what a top level reads `now`; or in a second run, if that is `lost`, what it read the first time.
-    pub(crate) fn reading(&self, vm: &Vm, what: Reading, now: mlua::Value, lost: bool) -> Result<mlua::Value, Fault> {
-        let loading = self.is_loading();
-        let known = |pass: &mut Pass| match pass.ledger.readings.get(&what) {
-            Some(earlier) => Err(((lost || loading) && pass.is_rerun).then(|| earlier.clone())),
-            None => Ok(pass.ledger.readings.len() < MAX_READINGS && !(loading && pass.is_rerun)),
-        };
-        match self.in_pass(known) {
-            Some(Err(Some(earlier))) => return vm.value(&earlier.value),
-            Some(Ok(true)) if !now.is_nil() => {
-                let node = vm.node(&now, what.0, VALUES)?;
-                self.in_pass(|pass| pass.ledger.readings.insert(what, node));
-            }
-            _ => {}
-        }
-        Ok(now)
     }
 
     /// When the timer that is being made is due, given that a new one would be due at `fresh`. `None` if it has fired.
@@ -249,7 +308,7 @@ impl Host {
     /// The call of `on` that a top level is making. `about` tells it from the others of its statement.
     pub(super) fn next_listener(&self, vm: &Vm, about: impl FnOnce() -> String) -> Option<Call> {
         let statement = self.in_pass(|pass| pass.calls.statement(vm))?.unwrap_or(0);
-        self.next_call(vm, "on", Some(format!("{statement:x} {}", about()).into()))
+        self.next_marked("on", Mark::Listener(statement, about().into()))
     }
 
     /// During a load, the subscription that this call made the first time.
@@ -259,6 +318,8 @@ impl Host {
     }
 
     pub(super) fn note_made(&self, call: Call, made: &Rc<Subscription>) {
+        let function = mlua::Value::Function(made.callable.function.clone());
+        made.callable.vm.permanents.add_root("subscription", made.id.0, function);
         self.in_pass(|Pass { ledger, .. }| {
             ledger.timers.extend(made.due().map(|_| (call.clone(), made.clone())));
             ledger.ids.insert(call, made.id);

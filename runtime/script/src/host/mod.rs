@@ -1,13 +1,18 @@
 //! The mods of one running world.
 
+mod answers;
 mod behaviors;
 mod calls;
 mod console;
 mod dispatch;
 mod entries;
+mod filter;
+mod format1;
 mod ledger;
+mod load;
 mod reload;
 mod save;
+mod setters;
 mod site;
 mod subscriptions;
 mod trace;
@@ -21,9 +26,11 @@ use sunder_content::{Diagnostic, FileRef, Name, Scenario, Settings};
 use sunder_core::rng;
 use sunder_sim::Sim;
 
+pub(crate) use filter::Filter;
+pub(crate) use load::Differences;
 pub use save::StoredHost;
 pub use site::ProfileRow;
-pub(crate) use subscriptions::{Filter, Named, SubscriptionId};
+pub(crate) use subscriptions::{Named, SubscriptionId};
 pub use trace::Trace;
 
 use crate::bind::Stage;
@@ -52,7 +59,12 @@ pub struct Host {
     ledgers: RefCell<BTreeMap<(Name, FileRef), Rc<ledger::Ledger>>>,
     /// The top levels that are running, outermost first.
     passes: RefCell<Vec<ledger::Pass>>,
-    loading: RefCell<Option<save::Loading>>,
+    is_running_entries: Cell<bool>,
+    rerun: RefCell<Option<ledger::SecondRun>>,
+    /// During a load, the handlers and timers that were alive and have not been made again yet.
+    waiting: RefCell<Option<BTreeMap<SubscriptionId, load::Waiting>>>,
+    /// What was saved for each mod that failed to load, which the next save holds as it is.
+    suspended: RefCell<BTreeMap<Name, Rc<save::StoredMod>>>,
     /// The calls so far, once someone has asked for them.
     trace: RefCell<Option<Vec<Trace>>>,
     console: RefCell<console::Console>,
@@ -72,12 +84,16 @@ impl Host {
     /// script of the scenario, which has been staged already. What fails is reported by [`Host::take_problems`].
     pub fn start(sim: &mut Sim, settings: &Arc<Settings>, scenario: Option<&Scenario>) -> Rc<Host> {
         let host = Host::default();
-        host.settings.replace(settings.clone());
-        host.scenario.replace(scenario.cloned());
-        let entries = entries::list(sim.catalog(), scenario);
-        let problems = loan::lend(&host, sim, || host.run_entries(entries));
-        host.problems.borrow_mut().extend(problems);
+        host.run_first(sim, settings, scenario);
         Rc::new(host)
+    }
+
+    fn run_first(&self, sim: &mut Sim, settings: &Arc<Settings>, scenario: Option<&Scenario>) {
+        self.settings.replace(settings.clone());
+        self.scenario.replace(scenario.cloned());
+        let entries = entries::list(sim.catalog(), scenario);
+        let problems = loan::lend(self, sim, || self.run_entries(entries));
+        self.problems.borrow_mut().extend(problems);
     }
 
     /// The errors and warnings that have come up since the last call.
@@ -118,6 +134,10 @@ impl Host {
         let mut vms: Vec<_> = self.vms.borrow().values().cloned().collect();
         vms.sort_by_key(|vm| vm.order.get());
         vms
+    }
+
+    pub(crate) fn has_vm(&self, id: &str) -> bool {
+        self.vms.borrow().contains_key(id)
     }
 
     /// A mod's VM, which is made on first use. The world must be on loan.

@@ -10,8 +10,9 @@ use sunder_sim::{Handle, Sim};
 
 use super::Host;
 use super::entries::{self, Entry};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, SecondRun};
 use crate::fault::Fault;
+use crate::syntax::Script;
 use crate::vm::{Version, Vm, Watch};
 use crate::{loan, syntax};
 
@@ -38,7 +39,8 @@ impl Host {
         let old_scenario = self.scenario.borrow().clone();
         let scenario = old_scenario.as_ref().and_then(|old| catalog.scenario(&old.id)).map(|new| (**new).clone());
         let entries = entries::list(&catalog, scenario.as_ref());
-        let changed = self.changed(&entries, &catalog, settings);
+        let (asleep, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| self.is_suspended(&it.runner));
+        let (changed, edited) = self.changed(&entries, &catalog, settings);
         let entries: Vec<_> = entries.into_iter().filter(|entry| changed.contains(&entry.runner)).collect();
         self.check_syntax(&changed, &entries, &catalog)?;
 
@@ -49,6 +51,7 @@ impl Host {
         self.scripts.borrow_mut().entries.retain(|entry| !changed.contains(&entry.runner));
         self.scripts.borrow_mut().functions.retain(|_, callable| !changed.contains(&callable.vm.id));
         self.reloading.set(true);
+        self.rerun.replace(Some(SecondRun { edited, ..SecondRun::default() }));
         let (shelved, problems) = loan::lend(self, sim, || self.run_again(&changed, entries));
         if problems.is_empty() {
             self.pardon_the_mended(&changed, (&old_catalog, &old_settings), (sim.catalog(), settings));
@@ -60,22 +63,36 @@ impl Host {
             self.scripts.replace(old_scripts);
         }
         self.reloading.set(false);
-        if problems.is_empty() { Ok(()) } else { Err(problems) }
+        self.rerun.take();
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        loan::lend(self, sim, || self.wake(asleep));
+        Ok(())
     }
 
-    /// The mods that must run again.
-    fn changed(&self, entries: &[Entry], catalog: &Catalog, settings: &Settings) -> BTreeSet<Name> {
+    /// The mods that must run again, and those of them in which more than comments has changed.
+    fn changed(&self, entries: &[Entry], catalog: &Catalog, settings: &Settings) -> (BTreeSet<Name>, BTreeSet<Name>) {
         let old = &self.scripts.borrow().entries;
         let moved =
             entries.iter().filter(|new| !old.contains(new)).chain(old.iter().filter(|old| !entries.contains(old)));
-        let is_stale = |vm: &Rc<Vm>| {
+        let mut edited: BTreeSet<_> = moved.map(|entry| entry.runner.clone()).collect();
+        let mut changed = BTreeSet::new();
+        let code = |source| Some(Script::of(&source).ok()?.statements().hash);
+        for vm in self.all_vms() {
             let version = vm.version.borrow();
-            version.failed
-                || version.sources.iter().any(|(file, old)| !catalog.mods().text(file).is_ok_and(|new| new == *old))
+            let sources = version.sources.iter().map(|(file, old)| (old, catalog.mods().text(file).ok()));
+            let saved: Vec<_> = sources.filter(|(old, new)| new.as_ref() != Some(old)).collect();
+            changed.extend((!saved.is_empty() || !version.failures.is_empty()).then(|| vm.id.clone()));
+            if saved.into_iter().any(|(old, new)| code(old.clone()) != new.and_then(code))
                 || version.watches.iter().any(|(watch, old)| watch.state(settings, catalog.definitions()) != *old)
-        };
-        let stale = self.all_vms().into_iter().filter(is_stale).map(|vm| vm.id.clone());
-        moved.map(|entry| entry.runner.clone()).chain(stale).collect()
+            {
+                edited.insert(vm.id.clone());
+            }
+        }
+        changed.extend(edited.iter().cloned());
+        changed.retain(|id| !self.is_suspended(id));
+        (changed, edited)
     }
 
     /// Finds syntax errors before anything runs, also in modules that only a handler requires.
@@ -111,7 +128,17 @@ impl Host {
                 Err(fault) => return (shelved, vec![vm.diagnose(fault)]),
             }
         }
-        (shelved, self.run_entries(entries))
+        let mut problems = self.run_entries(entries);
+        for Shelved { vm, version, .. } in &shelved {
+            let is_late = |file: &&FileRef| {
+                let ledgers = self.ledgers.borrow();
+                ledgers.get(&(vm.id.clone(), (*file).clone())).is_some_and(|it| it.is_late && !it.has_failed)
+            };
+            if problems.is_empty() && vm.mods.borrow().get(&vm.id).is_some() {
+                problems = self.run_modules(vm, version.sources.keys().filter(is_late));
+            }
+        }
+        (shelved, problems)
     }
 
     fn shelve(&self, vm: &Rc<Vm>) -> Result<Shelved, Fault> {
@@ -148,7 +175,9 @@ impl Host {
     }
 
     fn commit(&self, changed: &BTreeSet<Name>, old: &Ledgers) {
-        old.iter().filter(|((id, _), _)| changed.contains(id)).for_each(|(_, old)| self.cancel_all(&old.subscriptions));
+        // All that their calls have ever made, since a load goes on with those that a top level passes over.
+        let made = old.iter().filter(|((id, _), _)| changed.contains(id)).flat_map(|(_, old)| old.ids.values());
+        made.for_each(|&id| self.cancel(id));
         self.ledgers_since(old).iter().for_each(|new| self.cancel_all(&new.replaced));
         let has_left = |vm: &Vm| vm.mods.borrow().get(&vm.id).is_none();
         let orphans: Vec<_> = self

@@ -41,6 +41,8 @@ pub struct Site {
     /// Those of its functions that are switched off.
     off: RefCell<Vec<Rc<Conduct>>>,
     warned: Cell<bool>,
+    /// How many of its closures a test has tried to save.
+    pub inspected: Cell<u32>,
     /// The places whose errors have been reported.
     reported: RefCell<BTreeSet<String>>,
     calls: Cell<u64>,
@@ -82,7 +84,7 @@ impl Site {
 pub struct Callable {
     pub vm: Rc<Vm>,
     pub function: Function,
-    site: Rc<Site>,
+    pub site: Rc<Site>,
     conduct: Rc<Conduct>,
 }
 
@@ -143,7 +145,7 @@ impl Host {
         call: impl FnOnce(&Vm, &Function) -> Result<R, Fault>,
     ) -> Option<R> {
         let period = self.period.get();
-        vm.meter.open(period);
+        vm.open(period);
         if conduct.is_off() || conduct.resting.get() == period || vm.meter.is_spent() {
             return None;
         }

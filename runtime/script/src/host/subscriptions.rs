@@ -1,19 +1,20 @@
 //! Handlers and timers.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use mlua::Function;
 use smallvec::SmallVec;
 use sunder_content::{Name, Value};
-use sunder_sim::{EVENT_NAMES, Field, TICKS_PER_SECOND, What};
+use sunder_sim::{EVENT_NAMES, Handle, TICKS_PER_SECOND, What};
 
 use super::Host;
 use super::calls::Call;
+use super::filter::{Filter, Handlers};
 use super::site::Callable;
 use crate::fault::Fault;
-use crate::limits::{SUBSCRIPTIONS, SUBSCRIPTIONS_PER_TICK};
+use crate::limits::{LINGERING_HANDLERS, SUBSCRIPTIONS, SUBSCRIPTIONS_PER_TICK};
 use crate::loan;
 use crate::vm::Vm;
 
@@ -35,40 +36,6 @@ impl SubscriptionId {
     }
 }
 
-/// Fields that an event must have, with these values.
-#[derive(Default)]
-pub struct Filter(pub Vec<(Name, Value)>);
-
-impl Filter {
-    /// A handle that the event must name, or 0. Handlers are filed under it, so an event meets only those it may pass.
-    fn anchor(&self) -> u64 {
-        self.0
-            .iter()
-            .find_map(|(_, value)| if let Value::Handle(bits) = value { Some(*bits) } else { None })
-            .unwrap_or(0)
-    }
-
-    fn passes(&self, what: &What) -> bool {
-        self.0.iter().all(|(wanted, value)| {
-            let mut found = false;
-            what.fields(|name, field| found |= name == &**wanted && equals(field, value));
-            found
-        })
-    }
-}
-
-fn equals(field: Field, value: &Value) -> bool {
-    match (field, value) {
-        (Field::Bool(own), Value::Bool(other)) => own == *other,
-        (Field::Number(own), Value::Number(other)) => own == *other || own == f64::from(*other as f32),
-        (Field::Text(own), Value::Text(other)) => own == &**other,
-        (Field::Vector(own), Value::Vector(other)) => own.to_array() == *other,
-        (Field::Handle(own), Value::Handle(other)) => own.to_bits() == *other,
-        (Field::Data(own), other) => own.value == *other,
-        _ => false,
-    }
-}
-
 pub enum Trigger {
     Event(Name, Filter),
     /// Both in ticks, with their fractions, so that a period does not drift.
@@ -76,6 +43,17 @@ pub enum Trigger {
         due: Cell<f64>,
         period: Option<f64>,
     },
+}
+
+impl Trigger {
+    /// What calls its function, for messages and the profile.
+    pub fn role(&self) -> &str {
+        match self {
+            Trigger::Event(event, _) => event,
+            Trigger::Timer { period: None, .. } => "after",
+            Trigger::Timer { .. } => "every",
+        }
+    }
 }
 
 /// A task's name, and what it is called with.
@@ -107,33 +85,46 @@ impl Subscription {
         event.map_or_else(|| task.call(data), |event| task.call((event, data)))
     }
 
-    pub fn is_once(&self) -> bool {
-        matches!(self.trigger, Trigger::Timer { period: None, .. })
+    /// Its event and its filter, unless it is a timer.
+    pub fn listens(&self) -> Option<(&Name, &Filter)> {
+        if let Trigger::Event(event, filter) = &self.trigger { Some((event, filter)) } else { None }
     }
 
     pub fn due(&self) -> Option<f64> {
         if let Trigger::Timer { due, .. } = &self.trigger { Some(due.get()) } else { None }
     }
 
-    /// Its key among the handlers of its event, or among the timers.
-    fn key(&self) -> (u64, SubscriptionId) {
-        match &self.trigger {
-            Trigger::Event(_, filter) => (filter.anchor(), self.id),
-            Trigger::Timer { due, .. } => (due.get().round() as u64, self.id),
-        }
+    /// Its key among the timers.
+    fn timer_key(&self) -> (u64, SubscriptionId) {
+        (self.due().unwrap_or_default().round() as u64, self.id)
     }
 }
 
-type Shelf = BTreeMap<(u64, SubscriptionId), Rc<Subscription>>;
+impl Named {
+    /// The task of this name, which a top level must have defined.
+    pub fn find(vm: &Vm, name: Name, data: mlua::Value) -> Result<(Function, Named), Fault> {
+        let tasks = &vm.version.borrow().tasks;
+        let Some(function) = tasks.get(&name).cloned() else {
+            let define = || format!("define it at a top level, with `sunder.task(\"{name}\", function(data) ... end)`");
+            let help = sunder_content::suggest(&name, tasks.keys()).unwrap_or_else(define);
+            return Err(Fault::new(format!("there is no task `{name}`"), help));
+        };
+        Ok((function, Named { name, data }))
+    }
+}
 
 #[derive(Default)]
 pub struct Subscriptions {
     pub last: SubscriptionId,
     pub all: BTreeMap<SubscriptionId, Rc<Subscription>>,
     /// Of the runtime's events, by their places in `EVENT_NAMES`; and of those that mods emit.
-    handlers: [Shelf; EVENT_NAMES.len()],
-    listeners: BTreeMap<Name, Shelf>,
-    pub timers: Shelf,
+    handlers: [Handlers; EVENT_NAMES.len()],
+    listeners: BTreeMap<Name, Handlers>,
+    pub timers: BTreeMap<(u64, SubscriptionId), Rc<Subscription>>,
+    /// Each handle that a filter names, with its handler.
+    awaited: BTreeSet<(Handle, SubscriptionId)>,
+    /// By mod, the handlers that have outlived such a handle.
+    lingering: BTreeMap<Name, BTreeSet<SubscriptionId>>,
 }
 
 #[inline]
@@ -147,16 +138,51 @@ impl Subscriptions {
         place_of("beforeDamage").is_some_and(|place| !self.handlers[place].is_empty())
     }
 
-    /// Changes the shelf on which a trigger is filed.
-    fn change(&mut self, trigger: &Trigger, change: impl FnOnce(&mut Shelf)) {
-        let Trigger::Event(name, _) = trigger else { return change(&mut self.timers) };
-        if let Some(place) = place_of(name) {
-            return change(&mut self.handlers[place]);
+    fn insert(&mut self, new: &Rc<Subscription>) {
+        self.all.insert(new.id, new.clone());
+        let Some((event, filter)) = new.listens() else {
+            return drop(self.timers.insert(new.timer_key(), new.clone()));
+        };
+        self.handlers_mut(event).insert(filter, new);
+        self.awaited.extend(filter.handles().map(|(_, handle)| (handle, new.id)));
+    }
+
+    fn remove(&mut self, id: SubscriptionId) {
+        let Some(old) = self.all.remove(&id) else { return };
+        old.live.set(false);
+        old.callable.vm.subscriptions.update(|count| count - 1);
+        let Some((event, filter)) = old.listens() else { return drop(self.timers.remove(&old.timer_key())) };
+        self.handlers_mut(event).remove(filter, id);
+        if self.listeners.get(event).is_some_and(Handlers::is_empty) {
+            self.listeners.remove(event);
         }
-        let shelf = self.listeners.entry(name.clone()).or_default();
-        change(shelf);
-        if shelf.is_empty() {
-            self.listeners.remove(name);
+        for (_, handle) in filter.handles() {
+            self.awaited.remove(&(handle, id));
+        }
+        self.lingering.get_mut(&old.callable.vm.id).map(|own| own.remove(&id));
+    }
+
+    fn handlers_mut(&mut self, event: &Name) -> &mut Handlers {
+        match place_of(event) {
+            Some(place) => &mut self.handlers[place],
+            None => self.listeners.entry(event.clone()).or_default(),
+        }
+    }
+
+    /// Ends the handlers that wait for a handle whose last events have been delivered.
+    fn release(&mut self, dead: Handle) {
+        while let Some(&(_, id)) =
+            self.awaited.range((dead, SubscriptionId(0))..).next().filter(|(own, _)| *own == dead)
+        {
+            self.awaited.remove(&(dead, id));
+            let outlives =
+                |one: &&Rc<Subscription>| one.listens().is_some_and(|(event, own)| own.outlives(event, dead));
+            let ended = self.all.get(&id).filter(outlives).map_or(Some(id), |handler| {
+                let lingering = self.lingering.entry(handler.callable.vm.id.clone()).or_default();
+                lingering.insert(id);
+                lingering.first().copied().filter(|_| lingering.len() > LINGERING_HANDLERS)
+            });
+            ended.into_iter().for_each(|id| self.remove(id));
         }
     }
 }
@@ -165,7 +191,6 @@ type Few = SmallVec<[Rc<Subscription>; 4]>;
 
 fn in_load_order(mut list: Few) -> Few {
     list.sort_by_key(|one| (one.callable.vm.order.get(), one.id));
-    list.dedup_by_key(|one| one.id);
     list
 }
 
@@ -178,7 +203,9 @@ impl Host {
         handler: Function,
         named: Option<Named>,
     ) -> Result<SubscriptionId, Fault> {
-        let call = self.next_listener(vm, || format!("{event} {:x}", filter.anchor()));
+        let handle =
+            filter.0.iter().find_map(|(_, value)| if let Value::Handle(bits) = value { Some(*bits) } else { None });
+        let call = self.next_listener(vm, || format!("{event} {:x}", handle.unwrap_or(0)));
         self.declare(call, self.callable(vm, &event, handler), Trigger::Event(event, filter), named)
     }
 
@@ -257,8 +284,12 @@ impl Host {
         let (id, declared) = (id.unwrap_or(subscriptions.last), !passes.is_empty());
         let cause = loan::read(|sim| sim.cause());
         let new = Rc::new(Subscription { id, callable, trigger, named, live: Cell::new(true), declared, cause });
-        subscriptions.change(&new.trigger, |shelf| drop(shelf.insert(new.key(), new.clone())));
-        subscriptions.all.insert(id, new.clone());
+        subscriptions.insert(&new);
+        for (_, handle) in new.listens().into_iter().flat_map(|(_, filter)| filter.handles()) {
+            if !loan::read(|sim| sim.is_readable(handle)) {
+                subscriptions.release(handle);
+            }
+        }
         if let Some(pass) = passes.last_mut() {
             pass.ledger.subscriptions.push(id);
         }
@@ -269,38 +300,43 @@ impl Host {
         self.subscriptions.borrow().all.contains_key(&id)
     }
 
+    pub(super) fn subscriptions_of(&self, vm: &Vm) -> Vec<Rc<Subscription>> {
+        self.subscriptions.borrow().all.values().filter(|one| one.callable.vm.id == vm.id).cloned().collect()
+    }
+
+    /// Whether a subscription is alive, or will be when the load that is under way ends.
+    pub(crate) fn is_alive(&self, id: SubscriptionId) -> bool {
+        self.is_subscribed(id) || self.waiting.borrow().as_ref().is_some_and(|waiting| waiting.contains_key(&id))
+    }
+
     pub(crate) fn cancel(&self, id: SubscriptionId) {
+        self.subscriptions.borrow_mut().remove(id);
+    }
+
+    /// `cancel` as a script calls it. A top level that runs again leaves alone what the save has.
+    pub(crate) fn cancel_for_script(&self, id: SubscriptionId) {
+        self.cancel(id);
+        if let Some(waiting) = self.waiting.borrow_mut().as_mut().filter(|_| !self.is_at_top_level()) {
+            waiting.remove(&id);
+        }
+    }
+
+    pub(super) fn end_handlers_of(&self, released: &[Handle]) {
         let subscriptions = &mut *self.subscriptions.borrow_mut();
-        let Some(old) = subscriptions.all.remove(&id) else { return };
-        old.live.set(false);
-        old.callable.vm.subscriptions.update(|count| count - 1);
-        subscriptions.change(&old.trigger, |shelf| drop(shelf.remove(&old.key())));
+        if !subscriptions.awaited.is_empty() {
+            released.iter().for_each(|&handle| subscriptions.release(handle));
+        }
     }
 
     /// The handlers whose filters an event passes, in the order in which they hear it.
     pub(super) fn handlers_of(&self, what: &What) -> Few {
-        let (subscriptions, mut found) = (self.subscriptions.borrow(), Few::new());
-        let shelf = match what.place() {
+        let subscriptions = self.subscriptions.borrow();
+        let handlers = match what.place() {
             Some(place) => Some(&subscriptions.handlers[place]),
             None => subscriptions.listeners.get(what.name()),
         };
-        let Some(shelf) = shelf.filter(|shelf| !shelf.is_empty()) else { return found };
-        let mut gather = |anchor: u64| {
-            let filed =
-                shelf.range((anchor, SubscriptionId(0))..=(anchor, SubscriptionId(u64::MAX))).map(|(_, one)| one);
-            found.extend(
-                filed.filter(|one| matches!(&one.trigger, Trigger::Event(_, own) if own.passes(what))).cloned(),
-            );
-        };
-        gather(0);
-        if shelf.last_key_value().is_some_and(|((anchor, _), _)| *anchor != 0) {
-            what.fields(|_, field| match field {
-                Field::Handle(handle) => gather(handle.to_bits()),
-                Field::Data(sunder_content::Node { value: Value::Handle(bits), .. }) => gather(*bits),
-                _ => {}
-            });
-        }
-        in_load_order(found)
+        let Some(handlers) = handlers.filter(|handlers| !handlers.is_empty()) else { return Few::new() };
+        in_load_order(handlers.passed_by(what).cloned().collect())
     }
 
     pub(super) fn run_timers(&self, tick: u64) {
@@ -314,9 +350,11 @@ impl Host {
         for timer in in_load_order(due).into_iter().filter(|timer| timer.live.get()) {
             if let Trigger::Timer { due, period: Some(period) } = &timer.trigger {
                 let timers = &mut self.subscriptions.borrow_mut().timers;
-                timers.remove(&timer.key());
-                due.set(due.get() + period);
-                timers.insert(timer.key(), timer.clone());
+                timers.remove(&timer.timer_key());
+                // One whose mod was suspended does not make up for the turns that it missed.
+                let missed = ((tick as f64 - due.get()) / period).floor().max(0.0);
+                due.set(due.get() + (missed + 1.0) * period);
+                timers.insert(timer.timer_key(), timer.clone());
             } else {
                 self.cancel(timer.id);
             }

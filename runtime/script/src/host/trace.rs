@@ -27,10 +27,12 @@ impl Host {
     pub fn take_trace(&self) -> Vec<Trace> {
         let mut trace = self.trace.replace(Some(Vec::new())).unwrap_or_default();
         for vm in self.all_vms() {
-            let states = self.states_of(&vm).into_iter().map(|state| vm.digest_of(Value::Table(state)).unwrap_or(0));
+            // In one walk, since storage and every state may lead to the same tables.
+            let states = vm.unmetered(|| vm.lua.create_sequence_from(self.states_of(&vm))).map(Value::Table);
+            let [storage, states] = vm.digests_of([vm.api.raw_get("storage"), states].map(Result::unwrap_or_default));
             let held = [
-                ("its `sunder.storage`", vm.digest()),
-                ("the `state` of its behaviors", states.reduce(mix)),
+                ("its `sunder.storage`", storage),
+                ("the `state` of its behaviors", states),
                 ("the state of its `math.random`", Some(vm.random.0.get())),
             ];
             let entry = |(what, hash): (&str, Option<u64>)| {

@@ -1,11 +1,16 @@
-//! A hash of `sunder.storage` that depends on no address and on no order of insertion.
+//! A hash of `sunder.storage` that depends on no address and on no order of insertion. Recordings hold it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
+use std::ffi::c_void;
 
 use mlua::{Table, Value};
+use rustc_hash::FxBuildHasher;
 use sunder_core::rng::{hash, mix};
 
 use super::{Vm, bits_of};
+
+/// Keys whose hashes one walk keeps. Most tables share a few field names.
+const KNOWN_KEYS: usize = 4096;
 
 impl Vm {
     /// `None` while the storage is empty, so that it does not matter whether a mod has a VM yet.
@@ -15,36 +20,92 @@ impl Vm {
 
     /// The same of any value.
     pub fn digest_of(&self, value: Value) -> Option<u64> {
-        let Value::Table(root) = value else { return Some(plain(&value)) };
-        if root.is_empty() {
-            return None;
-        }
-        // Tables are numbered as they are met, breadth first in the order of their keys, which also ends cycles.
-        let mut numbers = HashMap::from([(root.to_pointer(), 0)]);
-        let (mut pending, mut digest) = (VecDeque::from([root]), 0);
-        while let Some(table) = pending.pop_front() {
-            let (mut sum, mut inner) = (0u64, Vec::new());
-            for (key, value) in table.pairs::<Value, Value>().map_while(Result::ok) {
-                match value {
-                    Value::Table(table) if !is_reference(&key) => inner.push((plain(&key), table)),
-                    // Keys that are references have no order, so they are only looked into one level deep.
-                    _ => sum = sum.wrapping_add(mix(shallow(&key), shallow(&value))),
+        if value.is_table() { self.digests_of([value])[0] } else { Some(plain(&value)) }
+    }
+
+    /// The same of several, in one walk: what an earlier one leads to counts only by its number in a later one.
+    pub fn digests_of<const N: usize>(&self, values: [Value; N]) -> [Option<u64>; N] {
+        let digests = || {
+            let mut walk = None;
+            values.map(|value| match value {
+                Value::Table(root) if root.is_empty() => None,
+                Value::Table(root) => {
+                    walk = walk.take().or_else(|| Some(Walk::new(self.lua.create_table().ok()?)));
+                    walk.as_mut()?.digest(root).ok()
                 }
-            }
-            inner.sort_by_key(|(key, _)| *key);
-            digest = mix(digest, sum);
-            for (key, table) in inner {
-                let next = numbers.len() as u64;
-                let number = *numbers.entry(table.to_pointer()).or_insert(next);
-                digest = mix(mix(digest, key), number);
-                pending.extend((number == next).then_some(table));
-            }
-        }
-        Some(digest)
+                other => Some(plain(&other)),
+            })
+        };
+        self.unmetered(digests)
     }
 }
 
-fn is_reference(value: &Value) -> bool {
+/// Numbers tables as it meets them, breadth first in the order of their keys, which also ends cycles.
+struct Walk {
+    /// A Lua list of the tables, because Rust can hold only so many references at once.
+    held: Table,
+    /// By address, each table's place in `held` and its number once it has one. The maps are only ever looked up.
+    tables: HashMap<*const c_void, (usize, Option<usize>), FxBuildHasher>,
+    /// The place of each table that has a number.
+    order: Vec<usize>,
+    keys: HashMap<*const c_void, u64, FxBuildHasher>,
+}
+
+impl Walk {
+    fn new(held: Table) -> Walk {
+        Walk { held, tables: HashMap::default(), order: Vec::new(), keys: HashMap::default() }
+    }
+
+    fn digest(&mut self, root: Table) -> mlua::Result<u64> {
+        let (mut next, mut inner, mut digest) = (self.order.len(), Vec::new(), 0);
+        self.hold(&root).map(|root| self.number(root))?;
+        while let Some(&place) = self.order.get(next) {
+            let mut sum = 0u64;
+            self.held.raw_get::<Table>(place)?.for_each(|key: Value, value: Value| {
+                match value {
+                    // Keys that are references have no order, so they are only looked into one level deep.
+                    _ if is_reference(&key) => sum = sum.wrapping_add(mix(shallow(&key), shallow(&value))),
+                    Value::Table(table) => inner.push((self.key(&key), self.hold(&table)?)),
+                    _ => sum = sum.wrapping_add(mix(mix(self.key(&key), 0), shallow(&value))),
+                }
+                Ok(())
+            })?;
+            inner.sort_by_key(|(key, _)| *key);
+            (digest, next) = (mix(digest, sum), next + 1);
+            for (key, table) in inner.drain(..) {
+                digest = mix(mix(digest, key), self.number(table) as u64);
+            }
+        }
+        Ok(digest)
+    }
+
+    fn hold(&mut self, table: &Table) -> mlua::Result<*const c_void> {
+        let (address, free) = (table.to_pointer(), self.tables.len() + 1);
+        if self.tables.entry(address).or_insert((free, None)).0 == free {
+            self.held.raw_seti(free, table)?;
+        }
+        Ok(address)
+    }
+
+    fn number(&mut self, table: *const c_void) -> usize {
+        let (place, number) = self.tables.get_mut(&table).expect("a table is held before it is numbered");
+        *number.get_or_insert_with(|| {
+            self.order.push(*place);
+            self.order.len() - 1
+        })
+    }
+
+    fn key(&mut self, key: &Value) -> u64 {
+        match key {
+            Value::String(_) if self.keys.len() < KNOWN_KEYS => {
+                *self.keys.entry(key.to_pointer()).or_insert_with(|| plain(key))
+            }
+            _ => plain(key),
+        }
+    }
+}
+
+pub(super) fn is_reference(value: &Value) -> bool {
     matches!(value, Value::Table(_) | Value::Function(_) | Value::Thread(_) | Value::Buffer(_))
 }
 
@@ -56,7 +117,7 @@ fn shallow(value: &Value) -> u64 {
     mix(plain(value), value.as_table().map_or(0, entries))
 }
 
-fn plain(value: &Value) -> u64 {
+pub(super) fn plain(value: &Value) -> u64 {
     let number = |number: f64| mix(1, if number.is_nan() { u64::MAX } else { number.to_bits() });
     let bytes = |bytes: &[u8]| bytes.iter().fold(2, |digest, &byte| mix(digest, byte.into()));
     match value {

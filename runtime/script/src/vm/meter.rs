@@ -49,15 +49,17 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Refills the budget if `period` is a new one.
-    pub fn open(&self, period: Period) {
-        if self.period.replace(period) != period {
+    /// Refills the budget if `period` is a new one, and tells whether it is.
+    pub fn open(&self, period: Period) -> bool {
+        let is_new = self.period.replace(period) != period;
+        if is_new {
             self.left.set(period.steps);
             self.reserve.set(period.steps / 4);
             self.made.set(0);
             self.sampled.set(None);
             self.busy.set(Duration::ZERO);
         }
+        is_new
     }
 
     /// Counts an interrupt, and tells whether the script may go on. Once it may not, it never may again in this call.
@@ -102,6 +104,20 @@ impl Meter {
             return format!("{STALL_SECONDS} seconds");
         }
         format!("{} million steps", self.period.get().steps / 1_000_000)
+    }
+
+    /// Runs the host's own Lua, which costs the mod nothing.
+    pub fn free<R>(&self, run: impl FnOnce() -> R) -> R {
+        let (left, reserve, spent) = (self.left.replace(i64::MAX / 2), self.reserve.get(), self.spent.get());
+        let busy = self.busy.take();
+        self.sampled.set(None);
+        let result = run();
+        self.left.set(left);
+        self.reserve.set(reserve);
+        self.spent.set(spent);
+        self.busy.set(busy);
+        self.sampled.set(None);
+        result
     }
 
     /// Runs a call into the VM. The reserve is only drawn once the outermost call is over.

@@ -1,10 +1,13 @@
 //! One mod's sandbox.
 
+mod closure;
 mod convert;
 mod digest;
 pub mod heap;
+mod memory;
 mod meter;
 mod modules;
+mod permanents;
 mod print;
 mod random;
 mod records;
@@ -21,11 +24,12 @@ use sunder_core::rng;
 
 pub use convert::{bits_of, light};
 pub use meter::Period;
-pub use modules::{Version, Watch};
+pub use modules::{StoredWatch, Version, Watch};
 
 use crate::bind::{self, Stage};
 use crate::fault::{Fault, one_line};
-use crate::{limits, syntax};
+use crate::limits;
+use crate::syntax::Script;
 use meter::Meter;
 
 /// The name of the prelude's chunk.
@@ -48,12 +52,18 @@ pub struct Vm {
     pub rotation: Table,
     /// Its handlers and timers that are alive.
     pub subscriptions: Cell<usize>,
+    /// The values that its top levels have been told by queries.
+    pub remembered: Rc<Cell<usize>>,
+    pub permanents: permanents::Permanents,
     /// The globals of the files under tests/, while one of its tests runs.
     pub test_globals: RefCell<Option<Table>>,
     /// The prelude's functions for the host.
     tools: Table,
     /// Every file that was compiled, by the name of its chunk.
     files: RefCell<BTreeMap<String, Arc<SourceFile>>>,
+    scripts: closure::Scripts,
+    /// Bytes in use at which the host collects its garbage.
+    collect_at: Cell<usize>,
     printer: print::Printer,
     records: records::Records,
     me: Weak<Vm>,
@@ -71,6 +81,7 @@ impl Vm {
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         let (api, rotation, tools) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
         let version = RefCell::new(Version::new(lua.create_table()?));
+        let permanents = permanents::Permanents::new(&lua)?;
         let vm = Rc::new_cyclic(|me| Vm {
             id: id.clone(),
             lua,
@@ -82,9 +93,13 @@ impl Vm {
             api,
             rotation,
             subscriptions: Cell::new(0),
+            remembered: Rc::default(),
+            permanents,
             test_globals: RefCell::default(),
             tools,
             files: RefCell::default(),
+            scripts: closure::Scripts::default(),
+            collect_at: Cell::new(limits::MEMORY / 2),
             printer: print::Printer::default(),
             records: records::Records::default(),
             me: me.clone(),
@@ -95,6 +110,9 @@ impl Vm {
         bind::install(&vm, stage)?;
         vm.lua.globals().raw_set("sunder", &vm.api)?;
         vm.lua.globals().set_readonly(true);
+        if stage == Stage::Play {
+            vm.note_libraries()?;
+        }
         vm.renew()?;
         vm.lua.set_memory_limit(limits::MEMORY)?;
         let me = vm.me.clone();
@@ -169,13 +187,23 @@ impl Vm {
         Ok(globals)
     }
 
-    /// A file as a function.
-    pub fn compile(&self, source: &Arc<SourceFile>, globals: Table) -> Result<Function, Fault> {
-        let bytecode = syntax::compile(source).map_err(Fault::placed)?;
-        let name = source.to_string();
-        let chunk = self.lua.load(bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
-        self.files.borrow_mut().insert(name, source.clone());
-        Ok(chunk.set_environment(globals).into_function()?)
+    /// A file of the data stage as a function. Nothing of that stage is saved, so it runs as it was written.
+    fn compile_plain(&self, source: &Arc<SourceFile>, globals: Table) -> Result<Function, Fault> {
+        let bytecode = crate::syntax::compile(source).map_err(Fault::placed)?;
+        self.files.borrow_mut().insert(source.to_string(), source.clone());
+        Ok(self.chunk(source, &bytecode, globals)?)
+    }
+
+    /// A script as a function.
+    pub fn compile(&self, script: &Rc<Script>, globals: Table) -> mlua::Result<Function> {
+        self.scripts.add(script);
+        self.files.borrow_mut().insert(script.source.to_string(), script.source.clone());
+        self.chunk(&script.source, &script.bytecode, globals)
+    }
+
+    fn chunk(&self, source: &SourceFile, bytecode: &[u8], globals: Table) -> mlua::Result<Function> {
+        let chunk = self.lua.load(bytecode).set_name(format!("={source}")).set_mode(ChunkMode::Binary);
+        chunk.set_environment(globals).into_function()
     }
 
     /// The file whose chunk is called `name`.
@@ -221,9 +249,17 @@ impl Vm {
         problem.help("look for a loop that never ends, or spread the work over several ticks").into()
     }
 
+    /// Gives the mod the budget of `period`, unless it has had it.
+    #[inline]
+    pub fn open(&self, period: Period) {
+        if self.meter.open(period) {
+            self.collect_if_crowded();
+        }
+    }
+
     /// Runs Lua on the budget of `period`. A script that catches the budget's error has failed all the same.
     pub fn enter<R>(&self, period: Period, run: impl FnOnce() -> Result<R, Fault>) -> Result<R, Fault> {
-        self.meter.open(period);
+        self.open(period);
         let result = self.meter.inside(|| {
             self.charge(1)?;
             let value = run()?;
@@ -231,7 +267,7 @@ impl Vm {
         });
         if result.is_err() && self.lua.used_memory() > limits::MEMORY / 2 && self.meter.spend(limits::MEMORY >> 8) {
             // Luau does not collect when an allocation is refused, so what the failed call left would starve the next.
-            self.lua.gc_collect()?;
+            self.collect();
         }
         result
     }

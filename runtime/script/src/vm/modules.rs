@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
+use serde::{Deserialize, Serialize};
 use sunder_content::{Definitions, FileRef, Kind, ModSet, Name, Settings, SourceFile};
 use sunder_core::rng;
 
 use super::Vm;
 use crate::fault::Fault;
-use crate::limits::REQUIRE_DEPTH;
+use crate::limits::{REQUIRE_DEPTH, SUBSCRIPTIONS};
 use crate::loan;
+use crate::syntax::{Script, is_test};
 
 /// Something besides its files that a mod has read, and whose change makes it run again.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +23,33 @@ pub enum Watch {
     Definitions(Kind, Option<Name>),
 }
 
+/// A [`Watch`] with its kind by name.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum StoredWatch {
+    Setting(Name, Name),
+    Definitions(Name, Option<Name>),
+}
+
+impl StoredWatch {
+    pub fn restore(&self, mods: &ModSet) -> Option<Watch> {
+        Some(match self {
+            StoredWatch::Setting(owner, id) => Watch::Setting(owner.clone(), id.clone()),
+            StoredWatch::Definitions(kind, id) => {
+                Watch::Definitions(mods.game().kinds().find(|own| own.name() == &**kind)?, id.clone())
+            }
+        })
+    }
+}
+
 impl Watch {
+    pub fn stow(&self) -> StoredWatch {
+        match self {
+            Watch::Setting(owner, id) => StoredWatch::Setting(owner.clone(), id.clone()),
+            Watch::Definitions(kind, id) => StoredWatch::Definitions(kind.name().into(), id.clone()),
+        }
+    }
+
     /// A hash of what is watched.
     pub fn state(&self, settings: &Settings, definitions: &Definitions) -> u64 {
         let hash = |value: &sunder_content::Value| rng::hash(&value.to_string());
@@ -44,8 +72,8 @@ pub struct Version {
     pub provided: BTreeMap<Name, Function>,
     /// The functions that timers and handlers may name.
     pub tasks: BTreeMap<Name, Function>,
-    /// Whether a script's top level has failed.
-    pub failed: bool,
+    /// Each file whose top level has failed, with the cause.
+    pub failures: Vec<String>,
     modules: BTreeMap<FileRef, Value>,
     loading: Vec<FileRef>,
 }
@@ -53,7 +81,7 @@ pub struct Version {
 impl Version {
     pub(super) fn new(globals: Table) -> Version {
         let (sources, watches, provided, tasks, modules, loading) = Default::default();
-        Version { globals, sources, watches, provided, tasks, failed: false, modules, loading }
+        Version { globals, sources, watches, provided, tasks, failures: Vec::new(), modules, loading }
     }
 }
 
@@ -61,6 +89,21 @@ impl Vm {
     /// Starts a version with no globals and no modules, and gives the old one.
     pub fn renew(&self) -> mlua::Result<Version> {
         Ok(self.version.replace(Version::new(self.scope(&self.lua.globals())?)))
+    }
+
+    /// Has the next search for permanents start from the globals, the tasks and what is provided.
+    pub fn add_named_roots(&self) {
+        let Version { globals, tasks, provided, .. } = &*self.version.borrow();
+        self.permanents.add_root("globals", 0, Value::Table(globals.clone()));
+        // The table itself is searched only once, and a later file may have added to it.
+        for (name, value) in globals.pairs::<Value, Value>().take(SUBSCRIPTIONS).flatten() {
+            self.permanents.add_root("global", super::digest::plain(&name), value);
+        }
+        for (kind, functions) in [("task", tasks), ("provided", provided)] {
+            for (name, function) in functions {
+                self.permanents.add_root(kind, rng::hash(name), Value::Function(function.clone()));
+            }
+        }
     }
 
     /// Notes that the mod has read something, during play.
@@ -80,13 +123,17 @@ impl Vm {
         let source = self.mods.borrow().text(file)?;
         self.charge(source.text.len())?;
         self.version.borrow_mut().sources.insert(file.clone(), source.clone());
-        let is_test = file.path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"));
-        let test_globals = self.test_globals.borrow().clone().filter(|_| is_test);
-        let chunk = self.compile(&source, test_globals.unwrap_or_else(|| self.version.borrow().globals.clone()))?;
+        let test_globals = self.test_globals.borrow().clone().filter(|_| is_test(&file.path));
+        let globals = test_globals.unwrap_or_else(|| self.version.borrow().globals.clone());
+        let script = loan::any_host(|_| Script::of(&source)).transpose().map_err(Fault::placed)?;
+        let chunk = match &script {
+            Some(script) => self.compile(script, globals)?,
+            None => self.compile_plain(&source, globals)?,
+        };
 
         self.version.borrow_mut().loading.push(file.clone());
         let run = || chunk.call::<Value>(());
-        let result = loan::any_host(|host| host.top_level(self, file, source, run)).unwrap_or_else(run);
+        let result = script.map_or_else(run, |script| loan::host(|host| host.top_level(self, file, script, run)));
         let mut version = self.version.borrow_mut();
         version.loading.pop();
         Ok(version.modules.entry(file.clone()).or_insert(result?).clone())

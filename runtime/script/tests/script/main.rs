@@ -2,6 +2,7 @@
 
 mod api;
 mod bindings;
+mod closures;
 mod console;
 mod data;
 mod events;

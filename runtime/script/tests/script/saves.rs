@@ -22,7 +22,7 @@ impl Game {
     }
 
     #[track_caller]
-    fn save_and_load(&mut self) {
+    pub fn save_and_load(&mut self) {
         let before = (self.world.sim().digests(), self.host.digest());
         self.open(&self.bytes());
         assert_eq!(self.problems(), "");
@@ -214,11 +214,16 @@ fn a_new_version_migrates_before_it_loads_and_takes_its_new_definitions() {
 
 #[test]
 fn a_closure_that_a_load_would_lose_is_reported_with_its_line() {
-    let mut game = play("sunder.on('tick', function()\n sunder.after(9, function() end)\n end)");
+    let main = "sunder.on('tick', function() local co = coroutine.create(print)
+        sunder.after(9, function() print(co) end)
+    end)";
+    let mut game = play(main);
     game.step(3);
-    let warnings = Save::of(game.world.sim(), &game.host).unwrap().1;
+    let (save, warnings) = Save::of(game.world.sim(), &game.host).unwrap();
     assert_eq!(warnings.len(), 1);
-    assert_has(&shown(&warnings), &["m/main.lua:2", "is not saved", "sunder.task"]);
+    assert_has(&shown(&warnings), &["m/main.lua:2", "cannot keep this timer", "`co`", "a coroutine"]);
+    game.open(&Save::FORMAT.encode(&save).unwrap());
+    assert_has(&game.problems(), &["is lost"]);
 }
 
 #[test]
@@ -252,7 +257,8 @@ fn a_corrupt_save_is_refused_or_runs() {
          sunder.after(2 / 60, function()
              for _, body in sunder.bodies() do sunder.damage(body, 5); sunder.breakNow(body) end
          end)
-         sunder.task('t', function() end); sunder.every(0.01, 't', sunder.keep('k', {{ ball, 'text' }}))"
+         sunder.task('t', function() end); sunder.every(0.01, 't', sunder.keep('k', {{ ball, 'text' }}))
+         if not sunder.loading then local n = {{ 1 }}; sunder.every(0.01, function() n = {{ n[1], #sunder.bodies() }} end) end"
     );
     let game = play(&main);
     let (loaded, plain) = (game.mods.load(), Save::FORMAT.unwrap(&game.bytes()).unwrap());

@@ -19,7 +19,7 @@ pub use recorder::Recorder;
 use crate::{Input, Sim};
 
 /// The container of a recording.
-pub const FORMAT: Format = Format { kind: "recording", version: 1 };
+pub const FORMAT: Format = Format { kind: "recording", version: 1, max_bytes: MAX_STORED_BYTES };
 /// Entries in one recording. A day of moving the pointer makes about ten million.
 const MAX_ENTRIES: usize = 16_000_000;
 /// Takes in one recording.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sunder_content::{Diagnostic, Loaded, ModChange, ModStamp, Search};
+use sunder_content::{Diagnostic, Loaded, ModChange, Search};
 use sunder_sim::recording::Start;
 
 use super::super::play::Setup;
@@ -80,9 +80,8 @@ impl Cast {
 }
 
 fn changes(loaded: &Loaded, start: &Start) -> Vec<String> {
-    let now = loaded.mods.stamps();
-    let mut changes: Vec<_> = ModStamp::compare(&start.mods, &now).iter().map(ModChange::to_string).collect();
-    if changes.is_empty() && now != start.mods {
+    let mut changes: Vec<_> = loaded.mods.changes_since(&start.mods).iter().map(ModChange::to_string).collect();
+    if changes.is_empty() && !loaded.mods.mods().iter().map(|now| &now.id).eq(start.mods.iter().map(|then| &then.id)) {
         let ids: Vec<_> = start.mods.iter().map(|then| output::plain(&then.id)).collect();
         changes.push(format!("the mods load in another order than {}", ids.join(", ")));
     }

@@ -17,7 +17,8 @@ use crate::cli::{Stop, output};
 
 pub fn replay(args: &Replay) -> Result<(), Stop> {
     let has_window = has_window(args.headless, args.screenshot.is_some())?;
-    let mut player = Player::open(&args.recorded, &args.sources, args.compare, args.events.as_deref())?;
+    let written = (args.events.as_deref(), args.screenshot.as_deref());
+    let mut player = Player::open(&args.recorded, &args.sources, args.compare, written)?;
     let (mut results, mut problems) = (Vec::new(), Vec::new());
     loop {
         if has_window {

@@ -13,6 +13,7 @@ use super::super::events::EventLog;
 use super::super::play::{End, Play};
 use super::cast::Cast;
 use crate::cli::args::{Recorded, Sources};
+use crate::cli::outputs::{self, Flag};
 use crate::cli::{Stop, output};
 
 pub struct Player {
@@ -43,7 +44,12 @@ fn read(path: &Path) -> Result<Recording, Diagnostic> {
 
 impl Player {
     /// At the start of the first take that was asked for.
-    pub fn open(args: &Recorded, sources: &Sources, with_new: bool, events: Option<&Path>) -> Result<Player, Stop> {
+    pub fn open(
+        args: &Recorded,
+        sources: &Sources,
+        with_new: bool,
+        (events, screenshot): (Option<&Path>, Option<&Path>),
+    ) -> Result<Player, Stop> {
         if let Some(threads) = args.threads {
             Simulation::use_threads(threads.into());
         }
@@ -55,6 +61,8 @@ impl Player {
         };
         let search = sources.search();
         let cast = Cast::load(&search, start, with_new).map_err(Stop::Failed)?;
+        let written = [(Flag::Events, events), (Flag::Screenshot, screenshot)];
+        outputs::check(&written, Some(outputs::Input::Recording(&args.file)), &search, cast.setup.catalog.mods())?;
         let log = events.map(EventLog::create).transpose()?;
         let play = Play::new(cast.setup(start), End::Never, log, None).map_err(Stop::Failed)?;
         let (follower, ticks) = (Follower::default(), args.ticks);

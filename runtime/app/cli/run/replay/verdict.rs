@@ -22,12 +22,14 @@ pub fn divergence(player: &Player) -> Option<Diagnostic> {
         _ => format!("take {}", player.index() + 1),
     };
     let problem = Diagnostic::error(format!("{which} diverges {}", player.follower.divergence()?));
-    let then = &player.take().start.program;
-    Some(if !player.cast.changes.is_empty() {
-        let problem = player.cast.changes.iter().cloned().fold(problem, Diagnostic::note);
+    let (then, changes) = (&player.take().start.program, &player.cast.changes);
+    let problem = changes.iter().cloned().fold(problem, Diagnostic::note);
+    Some(if *then != recording::program() {
+        let problem =
+            problem.note(format!("it was recorded by {}, and this is {}", output::plain(then), recording::program()));
+        problem.help("replay it with that version, or play its inputs in this one with `replay --compare`")
+    } else if !changes.is_empty() {
         problem.help("use the mods that it was recorded with, or see what becomes of it with `replay --compare`")
-    } else if *then != recording::program() {
-        problem.help(format!("replay it with {}, which recorded it", output::plain(then)))
     } else {
         problem.help("the mods are the same, so it is another build of Sunder, or `sunder verify` may name the mod")
     })
@@ -42,6 +44,7 @@ pub fn json(player: &Player) -> Json {
         let later = first.later.as_ref().map(|(tick, sections)| json!({ "tick": tick, "sections": sections }));
         json!({ "tick": first.tick, "sections": first.sections, "agreed": first.agreed, "later": later })
     }));
+    result["recordedBy"] = player.take().start.program.clone().into();
     result["changes"] = json!(player.cast.changes);
     result["recorded"] = json!(recorded_summary(player));
     result
@@ -57,6 +60,8 @@ pub fn text(player: &Player, compare: bool) -> String {
         None if take.summary.is_none() => format!("replay   exact for {compared} ticks; the run was cut off"),
         None => format!("replay   exact for {compared} of {} ticks", take.ticks()),
     });
+    let program = &take.start.program;
+    lines.extend((*program != recording::program()).then(|| format!("made by  {}", output::plain(program))));
     if compare {
         lines.push(String::new());
         lines.push(match recorded_summary(player) {

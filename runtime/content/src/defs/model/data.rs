@@ -34,14 +34,24 @@ pub(super) fn item<'a, T>(items: &'a [T], index: Index<T>, what: &str) -> Result
     items.get(index.value()).ok_or_else(|| format!("it has no {what} {}", index.value()))
 }
 
+fn parse(bytes: &[u8]) -> Result<gltf::Gltf, String> {
+    if matches!(bytes, [b'g', b'l', b'T', b'F', _, _, _, _, length, 0, 0, 0, ..] if usize::from(*length) < GLB_HEADER) {
+        return Err("its header is damaged".into());
+    }
+    gltf::Gltf::from_slice_without_validation(bytes)
+        .map_err(|error| format!("it is cut short or is not glTF ({error})"))
+}
+
+/// The names of the buffers and images that are not inside the file.
+pub(super) fn named_files(bytes: &[u8]) -> Vec<String> {
+    let Root { buffers, images, .. } = parse(bytes).map(|gltf| gltf.document.into_json()).unwrap_or_default();
+    let uris = buffers.into_iter().map(|buffer| buffer.uri).chain(images.into_iter().map(|image| image.uri));
+    uris.flatten().filter(|uri| !uri.starts_with("data:")).map(|uri| unescape(&uri)).collect()
+}
+
 impl<'a> Document<'a> {
     pub(super) fn open(bytes: &[u8], file: &'a FileRef, mods: &'a ModSet) -> Result<Self, String> {
-        if matches!(bytes, [b'g', b'l', b'T', b'F', _, _, _, _, length, 0, 0, 0, ..] if usize::from(*length) < GLB_HEADER)
-        {
-            return Err("its header is damaged".into());
-        }
-        let gltf = gltf::Gltf::from_slice_without_validation(bytes)
-            .map_err(|error| format!("it is cut short or is not glTF ({error})"))?;
+        let gltf = parse(bytes)?;
         let (root, mut blob) = (Arc::new(gltf.document.into_json()), gltf.blob);
         if let Some(name) = root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str())) {
             return Err(format!("it requires the extension {name}, which is not supported"));

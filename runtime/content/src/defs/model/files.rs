@@ -9,20 +9,25 @@ const MAX_TEXTURE_SIDE: u32 = 8192;
 
 /// The bytes at the path `name` from the folder of `model`, in the model's own mod.
 pub(super) fn beside(model: &FileRef, name: &str, mods: &ModSet) -> Result<Vec<u8>, String> {
+    let side_file = mods.locate(&model.mod_id, &path_beside(&model.path, name)?);
+    side_file.and_then(|file| mods.bytes(&file)).map_err(|problem| problem.message)
+}
+
+/// That path from the mod's root.
+pub(super) fn path_beside(model: &str, name: &str) -> Result<String, String> {
     if name.contains(':') || name.starts_with(['/', '\\']) {
         return Err(format!("`{name}` is not a path beside the model"));
     }
-    let mut path: Vec<&str> = model.path.split('/').collect();
+    let mut path: Vec<&str> = model.split('/').collect();
     path.pop();
     for step in name.split(['/', '\\']) {
         match step {
-            "." => {}
+            "" | "." => {}
             ".." => drop(path.pop().ok_or_else(|| format!("`{name}` leaves the mod"))?),
             _ => path.push(step),
         }
     }
-    let side_file = mods.locate(&model.mod_id, &path.join("/"));
-    side_file.and_then(|file| mods.bytes(&file)).map_err(|problem| problem.message)
+    Ok(path.join("/"))
 }
 
 /// Refuses an image that cannot be drawn.

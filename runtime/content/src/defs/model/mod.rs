@@ -42,13 +42,32 @@ pub(super) fn load(file: &FileRef, mods: &ModSet) -> Result<Model, Diagnostic> {
     })
 }
 
+/// The paths of the files that `path` names, if it is a model. `read` gives a file of its mod.
+pub(crate) fn side_files(path: &str, read: &impl Fn(&str) -> Option<Vec<u8>>) -> Vec<String> {
+    let Some((extension, bytes)) = extension_of(path).and_then(|end| Some((end, read(path)?))) else {
+        return Vec::new();
+    };
+    let beside = |name: &str| files::path_beside(path, name).ok();
+    let names = match extension {
+        "obj" => obj::named_files(&bytes, |name| read(&beside(name)?)),
+        _ => data::named_files(without_mark(&bytes)),
+    };
+    names.iter().filter_map(|name| beside(name)).collect()
+}
+
+fn extension_of(path: &str) -> Option<&'static str> {
+    let (_, end) = path.rsplit_once('.')?;
+    ["gltf", "glb", "obj"].into_iter().find(|known| known.eq_ignore_ascii_case(end))
+}
+
+fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
 fn read(file: &FileRef, mods: &ModSet) -> Result<Model, String> {
-    let extension = file.path.rsplit_once('.').map(|(_, end)| end.to_ascii_lowercase()).unwrap_or_default();
-    if !["gltf", "glb", "obj"].contains(&extension.as_str()) {
-        return Err("its name does not end in .gltf, .glb or .obj".into());
-    }
+    let extension = extension_of(&file.path).ok_or("its name does not end in .gltf, .glb or .obj")?;
     let bytes = mods.bytes(file).map_err(|problem| problem.message)?;
-    let model = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes) {
+    let model = match without_mark(&bytes) {
         [] => return Err("the file is empty".into()),
         [..] if bytes.starts_with(b"version https://git-lfs") => {
             return Err("the file is a Git LFS pointer, not the model".into());

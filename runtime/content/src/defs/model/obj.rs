@@ -75,11 +75,32 @@ fn tidy(bytes: &[u8]) -> String {
     tidy
 }
 
-/// A file that the model names. Exporters write paths of the artist's own disk, so its bare name is tried too.
-fn nearby(name: &str, file: &FileRef, mods: &ModSet) -> Option<Vec<u8>> {
+/// Exporters write paths of the artist's own disk, so a file's bare name is tried too.
+fn spellings(name: &str) -> [&str; 2] {
     let name = name.trim_matches('"');
-    let bare = name.rsplit(['/', '\\']).next()?;
-    files::beside(file, name, mods).or_else(|_| files::beside(file, bare, mods)).ok()
+    [name, name.rsplit(['/', '\\']).next().unwrap_or(name)]
+}
+
+/// A file that the model names.
+fn nearby(name: &str, file: &FileRef, mods: &ModSet) -> Option<Vec<u8>> {
+    spellings(name).into_iter().find_map(|name| files::beside(file, name, mods).ok())
+}
+
+/// The file of a `map_Kd` statement, which may have options in front.
+fn texture_name(statement: &str) -> &str {
+    if statement.starts_with('-') { statement.rsplit(' ').next().unwrap_or(statement) } else { statement }
+}
+
+/// Each name under which the model may find a material file or a texture. `read` gives a file by such a name.
+pub(super) fn named_files(bytes: &[u8], read: impl Fn(&str) -> Option<Vec<u8>>) -> Vec<String> {
+    let named = |bytes: &[u8], keyword: &str| -> Vec<String> {
+        let text = tidy(bytes);
+        let statements = text.lines().filter_map(|line| line.strip_prefix(keyword));
+        statements.flat_map(|statement| spellings(texture_name(statement.trim()))).map(String::from).collect()
+    };
+    let libraries: Vec<_> = named(bytes, "mtllib ").into_iter().take(2 * MAX_LIBRARIES).collect();
+    let textures = libraries.iter().filter_map(|name| read(name)).flat_map(|library| named(&library, "map_Kd "));
+    textures.chain(libraries.iter().cloned()).collect()
 }
 
 struct Textures<'a> {
@@ -92,7 +113,7 @@ struct Textures<'a> {
 impl Textures<'_> {
     /// The image of a `map_Kd` statement, unless it is missing or cannot be drawn.
     fn get(&mut self, statement: &str) -> Option<Arc<[u8]>> {
-        let name = if statement.starts_with('-') { statement.rsplit(' ').next()? } else { statement };
+        let name = texture_name(statement);
         let read = || {
             let image = (self.bytes < MAX_BYTES).then(|| nearby(name, self.file, self.mods))??;
             self.bytes += image.len();

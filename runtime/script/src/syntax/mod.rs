@@ -1,9 +1,20 @@
 //! Compiling scripts, with hints for the habits of other languages.
 
+mod instrument;
+mod lexer;
+mod lints;
+mod scopes;
+mod script;
+mod statements;
+
 use std::sync::Arc;
 
 use mlua::chunk::Compiler;
 use sunder_content::{Diagnostic, FileRef, ModSet, Origin, SourceFile};
+
+pub use instrument::{Capture, Prototype, probe};
+pub use script::Script;
+pub use statements::{Statements, statement_hashes};
 
 /// What Luau lacks, by what a line with a syntax error may hold. The first match wins.
 const HABITS: [(&[&str], &str); 8] = [
@@ -17,7 +28,7 @@ const HABITS: [(&[&str], &str); 8] = [
     (&["“", "”", "‘", "’"], "use straight quotes"),
 ];
 
-/// The syntax errors of every script of every mod. Nothing is run.
+/// The syntax errors of every script of every mod, and the timers that a save would lose. Nothing is run.
 pub fn check(mods: &Arc<ModSet>) -> Vec<Diagnostic> {
     let is_script = |path: &&str| {
         path.rsplit_once('.').is_some_and(|(_, end)| ["lua", "luau"].iter().any(|own| end.eq_ignore_ascii_case(own)))
@@ -27,14 +38,21 @@ pub fn check(mods: &Arc<ModSet>) -> Vec<Diagnostic> {
         let scripts = owner.files().filter(is_script).filter(|path| !path.ends_with(".d.luau"));
         scripts.map(|path| FileRef { mod_id: owner.id.clone(), path: path.into() })
     });
-    files.filter_map(|file| mods.text(&file).and_then(|source| compile(&source)).err()).collect()
+    let problems = |file: FileRef| {
+        let compiled = mods.text(&file).and_then(|source| compile(&source).map(|_| source));
+        compiled.map_or_else(|error| vec![error], |source| lints::unsaved_timers(&source))
+    };
+    files.flat_map(problems).collect()
+}
+
+fn compiler() -> Compiler {
+    // Luau reads `global.a.b` once, at load, and calls builtins without looking them up, unless they are mutable.
+    Compiler::new().set_mutable_globals(["sunder", "_G", "pcall", "xpcall"])
 }
 
 /// Bytecode only ever comes from here, so a file is never taken for it.
 pub(crate) fn compile(source: &Arc<SourceFile>) -> Result<Vec<u8>, Diagnostic> {
-    // Luau reads `global.a.b` once, at load, and calls builtins without looking them up, unless they are mutable.
-    let compiler = Compiler::new().set_mutable_globals(["sunder", "_G", "pcall", "xpcall"]);
-    compiler.compile(&*source.text).map_err(|error| {
+    compiler().compile(&*source.text).map_err(|error| {
         let text = match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),
@@ -67,4 +85,14 @@ pub(crate) fn code_of(line: &str) -> String {
         }
     }
     code
+}
+
+/// Whether a path from a mod's root is among its tests.
+pub(crate) fn is_test(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"))
+}
+
+/// The line of a byte, from 1.
+pub(crate) fn line_at(text: &str, byte: usize) -> u32 {
+    text[..byte].matches('\n').count() as u32 + 1
 }

@@ -1,0 +1,141 @@
+//! The one check of every file that a command is to write, before it begins.
+
+use std::fs::{File, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sunder_content::{Diagnostic, FileInMod, Format, Location, ModSet, Search, check_writable, file_head, real_path};
+
+use super::{Stop, output};
+
+/// A flag that writes a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flag {
+    Events,
+    Screenshot,
+    Record,
+    Save,
+    Out,
+}
+
+/// A file that the command reads.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    /// That of `--load`, which `--save` may replace: it does so in one step, and only with a whole save.
+    Save(&'a Path),
+    Recording(&'a Path),
+}
+
+impl Flag {
+    fn name(self) -> &'static str {
+        match self {
+            Flag::Events => "`--events`",
+            Flag::Screenshot => "`--screenshot`",
+            Flag::Record => "`--record`",
+            Flag::Save => "`--save`",
+            Flag::Out => "`--out`",
+        }
+    }
+
+    /// Whether a file that begins so is one that this flag writes.
+    fn wrote(self, head: &[u8]) -> bool {
+        match self {
+            _ if head.is_empty() => true,
+            Flag::Events => head.starts_with(b"{\"tick\":"),
+            Flag::Screenshot => head.starts_with(b"\x89PNG") || head.starts_with(b"\xff\xd8"),
+            Flag::Record => Format::kind_of(head) == Some(sunder_sim::recording::FORMAT.kind),
+            Flag::Save => Format::kind_of(head) == Some(sunder_script::Save::FORMAT.kind),
+            Flag::Out => head.starts_with(b"PK"),
+        }
+    }
+
+    /// Leaves the disk as it is.
+    fn probe(self, path: &Path) -> io::Result<()> {
+        let is_picture = |end: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(end));
+        match self {
+            Flag::Screenshot if !["png", "jpg", "jpeg"].into_iter().any(is_picture) => {
+                Err(io::Error::other("its name must end in .png or .jpg"))
+            }
+            // These two are written in place, and make no folder.
+            Flag::Events | Flag::Screenshot if path.exists() => OpenOptions::new().append(true).open(path).map(drop),
+            Flag::Events | Flag::Screenshot => {
+                check_writable(path).and_then(|()| real_path(path)?.with_file_name("").metadata().map(drop))
+            }
+            Flag::Record | Flag::Save | Flag::Out => check_writable(path),
+        }
+    }
+}
+
+/// Refuses an output that is also an input, another output or a file of a mod, or that cannot be written.
+pub fn check(
+    outputs: &[(Flag, Option<&Path>)],
+    input: Option<Input>,
+    search: &Search,
+    mods: &ModSet,
+) -> Result<(), Stop> {
+    let outputs = outputs.iter().filter_map(|&(flag, path)| Some((flag, path?)));
+    let outputs: Vec<_> = outputs.filter(|&(flag, path)| flag != Flag::Events || !is_stream(path)).collect();
+    for (index, &(flag, path)) in outputs.iter().enumerate() {
+        let failed = |error| output::cannot_write(path, &error).help(format!("give {} another path", flag.name()));
+        let real = real_path(path).map_err(failed)?;
+        let earlier = outputs[..index].iter().map(|(other, path)| (other.name().to_owned(), path.to_path_buf()));
+        let read = input.and_then(|input| match input {
+            Input::Save(_) if flag == Flag::Save => None,
+            Input::Save(path) => Some(("`--load`".into(), path.into())),
+            Input::Recording(path) => Some(("the recording".into(), path.into())),
+        });
+        let mut others = earlier.chain(read).chain(configuration(search, mods));
+        let clash = others.find(|(_, other)| is_in_the_way(&real, other));
+        let clash =
+            clash.map(|(other, _)| format!("{} and {other} are the same file, `{}`", flag.name(), path.display()));
+        if let Some(message) = clash.or_else(|| harm_to_mod(flag, path, &real, mods)) {
+            let problem = Diagnostic::error(message).note("nothing has been written");
+            return Err(Stop::usage(problem.help(format!("give {} a name of its own", flag.name()))));
+        }
+        flag.probe(path).map_err(failed)?;
+    }
+    Ok(())
+}
+
+/// Standard output, a pipe or a device, which holds nothing to lose.
+fn is_stream(path: &Path) -> bool {
+    path == "-" || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// The user's own files, and the mods that are zips.
+fn configuration(search: &Search, mods: &ModSet) -> Vec<(String, PathBuf)> {
+    let own = [("the saved list of mods", &search.user_list), ("the saved settings", &search.user_settings)];
+    let own = own.into_iter().filter_map(|(what, path)| Some((what.to_owned(), path.clone()?)));
+    let zips = mods.mods().iter().chain(mods.disabled()).filter_map(|own| match own.location() {
+        Location::Zip(path) => Some((format!("the mod `{}`", own.id), path.clone())),
+        Location::Folder(_) | Location::BuiltIn => None,
+    });
+    own.chain(zips).collect()
+}
+
+/// Whether two paths are one file under any spelling or link, or one would be a folder above the other.
+fn is_in_the_way(real: &Path, other: &Path) -> bool {
+    let is_nested = |other: PathBuf| !real.is_dir() && other.starts_with(real) || real.starts_with(other);
+    real_path(other).is_ok_and(is_nested) || is_same_file(real, other)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// In a mod's folder an output may replace an earlier one of its kind, and nothing else.
+fn harm_to_mod(flag: Flag, path: &Path, real: &Path, mods: &ModSet) -> Option<String> {
+    // A hard link leads into a mod from outside it.
+    let linked = || {
+        let folders = mods.mods().iter().chain(mods.disabled()).filter_map(|own| match own.location() {
+            Location::Folder(folder) => Some(own.files().map(move |file| folder.join(file))),
+            Location::Zip(_) | Location::BuiltIn => None,
+        });
+        folders.flatten().find(|file| is_same_file(real, file))?.canonicalize().ok()
+    };
+    let real = real.is_file().then(linked).flatten().unwrap_or_else(|| real.into());
+    let FileInMod { folder, is_source } = FileInMod::of(&real)?;
+    let is_other = real.is_file() && !File::open(&real).and_then(file_head).is_ok_and(|head| flag.wrote(&head));
+    let (flag, path, folder) = (flag.name(), path.display(), folder.display());
+    (is_source || is_other).then(|| format!("{flag} names `{path}`, which is a file of the mod in `{folder}`"))
+}

@@ -1,0 +1,352 @@
+//! Putting the mods of a save back.
+//!
+//! A load runs every top level again. The ledgers let those runs find their old handles, answers, random numbers,
+//! handlers and timers, and change nothing. A mod that fails on the way is suspended: none of it runs, and what was
+//! saved for it is kept as it is until it can.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use sunder_content::{Catalog, Diagnostic, FileRef, ModStamp, Name, Scenario, Settings};
+use sunder_sim::{Event, Handle, Sim};
+
+use super::entries::{self, Entry};
+use super::ledger::{SecondRun, StoredLedger};
+use super::save::{StoredHost, StoredMod, StoredSubscription, StoredTrigger};
+use super::subscriptions::{Named, Trigger};
+use super::{Filter, Host, SubscriptionId, format1};
+use crate::loan;
+use crate::syntax::Script;
+use crate::vm::Vm;
+use crate::vm::heap::{Reader, Stored};
+
+/// A handler or a timer of the save's that has not been made again yet.
+pub struct Waiting {
+    vm: Rc<Vm>,
+    declared: bool,
+    /// Whether its top level has ended without making it, though the statement that did is still there.
+    is_passed_over: bool,
+    pub trigger: Trigger,
+    pub named: Option<Named>,
+    closure: Stored,
+}
+
+/// How the mods differ from those of a save.
+#[derive(Default)]
+pub struct Differences {
+    /// Whether any mod's files or settings do.
+    pub is_any: bool,
+    /// The mods whose own settings are others.
+    pub resettled: BTreeSet<Name>,
+    /// The mods as they were.
+    pub stamps: Vec<ModStamp>,
+}
+
+/// A mod whose data is in its VM again.
+struct Unpacked {
+    vm: Rc<Vm>,
+    stored: Rc<StoredMod>,
+    reader: Reader,
+    is_edited: bool,
+}
+
+impl Host {
+    /// [`Host::start`] for a world that was restored. The error says what makes no sense in `stored`.
+    pub(crate) fn restore(
+        sim: &mut Sim,
+        settings: &Arc<Settings>,
+        scenario: Option<&Scenario>,
+        StoredHost { last_subscription, mut mods }: StoredHost,
+        differences: &Differences,
+    ) -> Result<Rc<Host>, String> {
+        if last_subscription >= 1 << 53 {
+            return Err("there are too many subscriptions".into());
+        }
+        let host = Host::default();
+        host.settings.replace(settings.clone());
+        host.scenario.replace(scenario.cloned());
+        host.subscriptions.borrow_mut().last = SubscriptionId(last_subscription);
+        let catalog = sim.catalog().clone();
+        let mut seen = BTreeSet::new();
+        mods.retain(|own| catalog.mods().get(&own.id).is_some() && seen.insert(own.id.clone()));
+        for own in mods.iter_mut().filter_map(Rc::get_mut).filter(|own| own.stamp.is_none()) {
+            own.stamp = differences.stamps.iter().find(|stamp| stamp.id == own.id).cloned();
+        }
+        format1::recover_answers(&mut mods, sim, settings, scenario);
+        loan::lend(&host, sim, || {
+            host.resume(mods, entries::list(&catalog, scenario), differences)?;
+            host.announce(None, None);
+            Ok::<_, String>(())
+        })?;
+        Ok(Rc::new(host))
+    }
+
+    /// After a reload, tries again to start the mods that are suspended. `entries` are theirs.
+    pub(super) fn wake(&self, entries: Vec<Entry>) {
+        let mut mods = self.suspended.take();
+        mods.retain(|id, _| loan::read(|sim| sim.catalog().mods().get(id).is_some()));
+        if mods.is_empty() {
+            return;
+        }
+        self.scripts.borrow_mut().entries.retain(|entry| !mods.contains_key(&entry.runner));
+        let differences = Differences { is_any: true, ..Differences::default() };
+        if let Err(why) = self.resume(mods.values().cloned().collect(), entries, &differences) {
+            self.problems.borrow_mut().push(crate::Save::FORMAT.damaged(why));
+            mods.values().for_each(|stored| self.suspend(stored));
+        }
+        for id in mods.keys().filter(|id| !self.is_suspended(id)) {
+            self.announce(None, Some(id));
+        }
+    }
+
+    fn resume(&self, mods: Vec<Rc<StoredMod>>, entries: Vec<Entry>, differences: &Differences) -> Result<(), String> {
+        self.waiting.replace(Some(BTreeMap::new()));
+        self.rerun.replace(Some(SecondRun::default()));
+        let unpacked: Result<_, _> = mods.iter().map(|own| self.unpack(own, &entries, differences)).collect();
+        let result = unpacked.map(|unpacked| self.start_unpacked(unpacked, entries, differences));
+        self.waiting.take();
+        if differences.is_any {
+            self.begin_load();
+            self.refresh_behaviors();
+        }
+        self.rerun.take();
+        for vm in mods.iter().map(|own| self.vm(&own.id)) {
+            vm.permanents.index_in(None);
+            vm.restore_memory_limit();
+        }
+        result
+    }
+
+    fn start_unpacked(&self, mut mods: Vec<Unpacked>, entries: Vec<Entry>, differences: &Differences) {
+        let mut problems = self.run_entries(entries);
+        for Unpacked { vm, stored, is_edited, .. } in &mods {
+            // An edited mod's top levels require what they still need by themselves.
+            let is_due =
+                |ledger: &StoredLedger| !ledger.is_idle && !ledger.has_failed && (ledger.is_late || !is_edited);
+            let files: Vec<_> = stored.ledgers().filter(|(_, ledger)| is_due(ledger)).map(|(file, _)| file).collect();
+            problems.extend(self.run_modules(vm, files.iter()));
+        }
+        self.problems.borrow_mut().extend(problems);
+        // One that failed in just the same way when it was saved goes on as it did then.
+        let has_new_failure = |Unpacked { vm, stored, .. }: &mut Unpacked| {
+            let known = stored.inputs.as_ref().map_or(&[][..], |inputs| &inputs.failures);
+            vm.version.borrow().failures.iter().any(|failure| !known.contains(failure))
+        };
+        mods.extract_if(.., has_new_failure).for_each(|failed| self.suspend(&failed.stored));
+
+        mods.iter().for_each(|own| self.subscribe_waiting(own, |one| !one.declared && one.named.is_some()));
+        let stored_stamps = mods.iter().filter_map(|own| own.stored.stamp.as_ref());
+        let then: BTreeMap<_, _> =
+            differences.stamps.iter().chain(stored_stamps).map(|it| (it.id.clone(), it.version.clone())).collect();
+        let catalog = loan::read(|sim| sim.catalog().clone());
+        for now in catalog.mods().mods() {
+            let version = Name::from(now.manifest.version.to_string());
+            let Some(from) = then.get(&now.id).filter(|from| **from != version) else { continue };
+            if !self.announce(Some((from.clone(), version)), Some(&now.id)) {
+                mods.extract_if(.., |own| own.vm.id == now.id).for_each(|failed| self.suspend(&failed.stored));
+            }
+        }
+
+        for own in &mut mods {
+            for instance in &own.stored.behaviors {
+                // A set-up that has failed has not said which of its handlers it still wants.
+                own.is_edited &= self.resume_behavior(&own.vm, &own.reader, instance, own.stored.inputs.is_none());
+            }
+        }
+        // What an edited top level has not made, it no longer wants.
+        mods.iter().for_each(|own| self.subscribe_waiting(own, |one| !one.declared || !own.is_edited));
+        for Waiting { vm, trigger, .. } in
+            self.waiting.borrow().iter().flatten().map(|(_, one)| one).filter(|one| one.is_passed_over)
+        {
+            let message = format!(
+                "a `{}` of `{}` is dropped: the edited mod no longer makes it",
+                trigger.role().escape_debug(),
+                vm.id
+            );
+            self.warn(
+                Diagnostic::warning(message)
+                    .help("one that is to be made only once in a game belongs in a `start` handler"),
+            );
+        }
+    }
+
+    /// Puts a mod's data and ledgers back.
+    fn unpack(&self, stored: &Rc<StoredMod>, entries: &[Entry], differences: &Differences) -> Result<Unpacked, String> {
+        let StoredMod { id, random, heap, storage, subscriptions, .. } = &**stored;
+        let (vm, last) = (self.vm(id), self.subscriptions.borrow().last.0);
+        let refuse = |error: mlua::Error| format!("the data of the mod `{id}`: {error}");
+        let read = || {
+            vm.renew()?;
+            vm.permanents.index_in(Some(vm.lua.create_table()?));
+            vm.note_libraries()?;
+            let reader = Reader::new(&vm, heap)?;
+            vm.api.raw_set("storage", reader.read(*storage)?).map(|()| reader)
+        };
+        let reader = vm.unmetered(read).map_err(refuse)?;
+        vm.lift_memory_limit();
+        vm.random.0.set(*random);
+        self.pardon(&vm);
+
+        for (file, ledger) in stored.ledgers() {
+            let upgraded = stored.inputs.is_none().then(|| format1::upgrade(ledger, script_of(&vm, &file).as_deref()));
+            let ledger = upgraded.as_ref().unwrap_or(ledger).restore(&vm, last);
+            self.ledgers.borrow_mut().insert((id.clone(), file), Rc::new(ledger));
+        }
+        if subscriptions.len() > crate::limits::SUBSCRIPTIONS {
+            return Err(format!("the mod `{id}` has too many subscriptions"));
+        }
+        for StoredSubscription { id, declared, trigger, task, closure } in subscriptions {
+            let trigger = match *trigger {
+                _ if *id > last => return Err("a subscription is out of order".into()),
+                StoredTrigger::Event(ref event, ref filter) => Trigger::Event(event.clone(), Filter(filter.clone())),
+                StoredTrigger::Timer(due, period) if (0.0..1e16).contains(&due) && period.is_none_or(is_period) => {
+                    Trigger::Timer { due: due.into(), period }
+                }
+                StoredTrigger::Timer(..) => return Err("a timer is out of range".into()),
+            };
+            let named = task.clone().map(|(name, data)| reader.read(data).map(|data| Named { name, data }));
+            let named = named.transpose().map_err(refuse)?;
+            let waiting = Waiting {
+                vm: vm.clone(),
+                declared: *declared,
+                is_passed_over: false,
+                trigger,
+                named,
+                closure: *closure,
+            };
+            self.waiting.borrow_mut().get_or_insert_default().insert(SubscriptionId(*id), waiting);
+        }
+
+        let catalog = loan::read(|sim| sim.catalog().clone());
+        let now = catalog.mods().get(id).map(|own| own.manifest.version.to_string());
+        let is_upgraded = differences.resettled.contains(id)
+            || stored.stamp.as_ref().is_none_or(|then| Some(&*then.version) != now.as_deref());
+        let is_edited = self.is_edited(&vm, stored, entries, &catalog).unwrap_or_else(|| {
+            is_upgraded || stored.stamp.as_ref().is_none_or(|then| !catalog.mods().is_as_stamped(then))
+        });
+        if let Some(rerun) = &mut *self.rerun.borrow_mut() {
+            rerun.edited.extend(is_edited.then(|| id.clone()));
+            rerun.upgraded.extend(is_upgraded.then(|| id.clone()));
+        }
+        Ok(Unpacked { vm, stored: stored.clone(), reader, is_edited })
+    }
+
+    /// Whether a mod's top levels have other code or other inputs than in the save. Format 1 cannot tell.
+    fn is_edited(&self, vm: &Vm, stored: &StoredMod, entries: &[Entry], catalog: &Catalog) -> Option<bool> {
+        let (inputs, settings) = (stored.inputs.as_ref()?, self.settings.borrow());
+        let is_same = |(file, ledger): (FileRef, &StoredLedger)| {
+            ledger.is_idle || ledger.input == script_of(vm, &file).map(|script| script.statements().hash)
+        };
+        let mut watches = inputs.watches.iter().map(|(watch, state)| (watch.restore(catalog.mods()), *state));
+        let is_unedited = inputs.entries == entries::names(entries, &vm.id)
+            && stored.ledgers().all(is_same)
+            && watches.all(|(watch, then)| watch.is_some_and(|it| it.state(&settings, catalog.definitions()) == then));
+        Some(!is_unedited)
+    }
+
+    /// Takes back all that a mod has done in this load, and keeps what the save had for it.
+    fn suspend(&self, stored: &Rc<StoredMod>) {
+        let (id, vm) = (&stored.id, self.vm(&stored.id));
+        self.subscriptions_of(&vm).iter().for_each(|one| self.cancel(one.id));
+        self.waiting.borrow_mut().iter_mut().for_each(|all| all.retain(|_, one| one.vm.id != *id));
+        self.scripts.borrow_mut().functions.retain(|_, callable| callable.vm.id != *id);
+        let ledgers: Vec<_> = self.ledgers.borrow_mut().extract_if(.., |(runner, _), _| runner == id).collect();
+        for handle in ledgers.iter().flat_map(|(_, ledger)| &ledger.fresh).copied().filter_map(Handle::from_bits) {
+            drop(loan::write(|sim| sim.despawn(handle)));
+        }
+        // With no memory left for these, the VM keeps what it has. None of that is saved.
+        drop(vm.unmetered(|| vm.renew().and_then(|_| vm.api.raw_set("storage", vm.lua.create_table()?))));
+        self.suspended.borrow_mut().insert(id.clone(), stored.clone());
+        self.warn(
+            Diagnostic::warning(format!("the mod `{id}` is suspended: it does not run until its error is mended"))
+                .note("all that was saved for it is kept, also in later saves"),
+        );
+    }
+
+    pub(super) fn is_suspended(&self, id: &Name) -> bool {
+        self.suspended.borrow().contains_key(id)
+    }
+
+    /// Makes those of a mod's waiting handlers and timers that are due, from their tasks or their closures.
+    fn subscribe_waiting(&self, Unpacked { vm, stored, reader, .. }: &Unpacked, is_due: impl Fn(&Waiting) -> bool) {
+        let is_due = |_: &_, one: &mut Waiting| one.vm.id == vm.id && is_due(one);
+        let due: Vec<_> = self.waiting.borrow_mut().get_or_insert_default().extract_if(.., is_due).collect();
+        let roots: Vec<_> = due.iter().map(|(_, one)| one.closure).collect();
+        if roots.iter().any(|root| !matches!(root, Stored::Nil)) {
+            crate::bind::note_interfaces(vm);
+        }
+        let closures = vm.unmetered(|| stored.closures.read(vm, &stored.heap, reader, &roots));
+        let mut closures = closures.unwrap_or_default().into_iter();
+        for (id, Waiting { trigger, named, .. }) in due {
+            let task = |named: &Named| vm.version.borrow().tasks.get(&named.name).cloned();
+            let Some(function) = closures.next().flatten().or_else(|| task(named.as_ref()?)) else {
+                self.warn(lost(vm, named.as_ref()));
+                continue;
+            };
+            let role = named.as_ref().map_or(trigger.role(), |named| &named.name).to_owned();
+            self.begin_load();
+            let made = self.enter(vm, || self.subscribe(self.callable(vm, &role, function), trigger, named, Some(id)));
+            made.err().into_iter().for_each(|fault| self.warn(vm.diagnose(fault)));
+        }
+    }
+
+    /// Raises `load` without one, for a run that a loaded one is compared with.
+    pub fn feign_load(&self, sim: &mut Sim) {
+        loan::lend(self, sim, || self.announce(None, None));
+    }
+
+    /// Raises `load`, or with two versions `migrate`, for one mod or for each. It tells whether no handler failed.
+    fn announce(&self, versions: Option<(Name, Name)>, only: Option<&Name>) -> bool {
+        let (event, mut is_heard) = (Event::of_load(loan::read(Sim::tick), versions), true);
+        for handler in self.handlers_of(&event.what) {
+            if handler.live.get() && only.is_none_or(|id| *id == handler.callable.vm.id) {
+                self.begin_load();
+                is_heard &= self.hear(&handler, &event);
+            }
+        }
+        is_heard
+    }
+
+    /// Notes that a top level has ended. One that asked whether it is loading has left the rest to the save.
+    pub(super) fn note_passed_over<'a>(&self, its_own: impl Iterator<Item = &'a SubscriptionId>, is_aware: bool) {
+        let Some(waiting) = &mut *self.waiting.borrow_mut() else { return };
+        for id in its_own {
+            if let Some(one) = waiting.get_mut(id) {
+                (one.is_passed_over, one.declared) = (true, one.declared && !is_aware);
+            }
+        }
+    }
+
+    /// What the save knows of a subscription that a top level is making again. With none, it had ended.
+    pub(super) fn claim(&self, vm: &Vm, id: SubscriptionId) -> Option<Waiting> {
+        self.waiting.borrow_mut().as_mut()?.remove(&id).filter(|waiting| waiting.vm.id == vm.id)
+    }
+
+    pub(crate) fn is_loading(&self) -> bool {
+        self.waiting.borrow().is_some()
+    }
+}
+
+impl StoredMod {
+    fn ledgers(&self) -> impl Iterator<Item = (FileRef, &StoredLedger)> {
+        self.files.iter().map(|(id, path, ledger)| (FileRef { mod_id: id.clone(), path: path.clone() }, ledger))
+    }
+}
+
+fn script_of(vm: &Vm, file: &FileRef) -> Option<Rc<Script>> {
+    Script::of(&vm.mods.borrow().text(file).ok()?).ok()
+}
+
+fn is_period(ticks: f64) -> bool {
+    (1.0..1e12).contains(&ticks)
+}
+
+fn lost(vm: &Vm, named: Option<&Named>) -> Diagnostic {
+    let Some(Named { name, .. }) = named else {
+        return Diagnostic::warning(format!("a timer or a handler of `{}` is lost: the save could not keep it", vm.id))
+            .help("`sunder test` and `sunder verify` name its line");
+    };
+    Diagnostic::warning(format!("the mod `{}` no longer has the task `{}`", vm.id, name.escape_debug()))
+        .note("the timers and handlers that the save has for it are dropped")
+}

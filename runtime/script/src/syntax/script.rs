@@ -1,0 +1,71 @@
+//! A file as it is compiled for play.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use sunder_content::{Diagnostic, SourceFile};
+use sunder_core::rng;
+
+use super::instrument::{Capture, Prototype, instrument};
+use super::scopes::Scopes;
+use super::{Statements, compile, compiler};
+
+/// Bytes of source whose compiled form is kept for the next world.
+const CACHE_BYTES: usize = 32 << 20;
+
+pub struct Script {
+    pub source: Arc<SourceFile>,
+    pub bytecode: Vec<u8>,
+    /// A hash of the source, small enough for a Lua number.
+    pub key: u64,
+    /// `None` if the file is compiled as it was written, so that its functions must not be probed.
+    pub prototypes: Option<Vec<Prototype>>,
+    comments: Vec<Range<usize>>,
+    statements: OnceCell<Statements>,
+}
+
+impl Script {
+    /// Restarts, loads and tests compile the same files again, so the results are kept.
+    pub fn of(source: &Arc<SourceFile>) -> Result<Rc<Script>, Diagnostic> {
+        thread_local!(static CACHE: RefCell<(HashMap<u64, Rc<Script>>, usize)> = RefCell::default());
+        CACHE.with_borrow_mut(|(scripts, bytes)| {
+            let key = key_of(source, &[]);
+            if let Some(known) = scripts.get(&key).filter(|known| known.source == *source) {
+                return Ok(known.clone());
+            }
+            let script = Rc::new(Script::new(source, &[], "")?);
+            *bytes += source.text.len() + script.bytecode.len();
+            if *bytes > CACHE_BYTES {
+                (*scripts, *bytes) = Default::default();
+            }
+            scripts.insert(key, script.clone());
+            Ok(script)
+        })
+    }
+
+    /// `given` is as for [`instrument`], and `tail` is code that follows the source and is not rewritten.
+    pub fn new(source: &Arc<SourceFile>, given: &[Capture], tail: &str) -> Result<Script, Diagnostic> {
+        let key = key_of(source, given);
+        let scopes = Scopes::of(&source.text).filter(|scopes| scopes.locals.len() >= given.len());
+        let rewritten = scopes.as_ref().and_then(|scopes| {
+            let (text, prototypes) = instrument(&source.text, scopes, key, given);
+            Some((compiler().compile(text + tail).ok()?, Some(prototypes)))
+        });
+        // A syntax error is told of the text as it was written, and the rewriting can pass one of Luau's limits.
+        let (bytecode, prototypes) = rewritten.map_or_else(|| compile(source).map(|plain| (plain, None)), Ok)?;
+        let comments = scopes.map(|scopes| scopes.comments).unwrap_or_default();
+        Ok(Script { source: source.clone(), bytecode, key, prototypes, comments, statements: OnceCell::new() })
+    }
+
+    pub fn statements(&self) -> &Statements {
+        self.statements.get_or_init(|| Statements::of(&self.source.text, &self.comments))
+    }
+}
+
+fn key_of(source: &SourceFile, given: &[Capture]) -> u64 {
+    let texts = [&source.mod_id, &source.path, &source.text].map(|text| rng::hash(text));
+    texts.into_iter().chain(given.iter().map(|capture| capture.is_boxed.into())).fold(0, rng::mix) >> 12
+}

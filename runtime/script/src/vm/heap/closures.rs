@@ -1,0 +1,248 @@
+//! The functions of timers and handlers, with all that they capture.
+//!
+//! What is in storage is stored there, and a [permanent](crate::vm::permanents) by its path. Anything else is copied.
+//! As far as there is room a permanent is copied too, for a load whose top levels no longer make it.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::ffi::c_void;
+
+use mlua::{Function, MultiValue, Table, Value};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Entries, Heap, Reader, Stored, Writer};
+use crate::fault::Fault;
+use crate::vm::Vm;
+use crate::vm::closure::Code;
+
+/// Values in the copies of permanents, nearest first, and the most in one of them.
+const SPARE_VALUES: usize = 200_000;
+const SPARE_VALUES_OF_ONE: usize = 20_000;
+/// Bytes of a string that count as one value.
+const BYTES_PER_VALUE: usize = 64;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Object {
+    Text(ByteBuf),
+    Buffer(ByteBuf),
+    /// With its metatable, and whether it is frozen.
+    Table(Entries, Stored, bool),
+    /// The number of its code, and what it captures.
+    Closure(u32, Vec<Stored>),
+    /// What cannot be copied, or had no room.
+    Missing,
+}
+
+impl Object {
+    fn values(&self) -> Vec<Stored> {
+        match self {
+            Object::Table(entries, metatable, _) => entries.values().chain([*metatable]).collect(),
+            Object::Closure(_, captured) => captured.clone(),
+            Object::Text(_) | Object::Buffer(_) | Object::Missing => Vec::new(),
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Closures {
+    code: Vec<Code>,
+    /// Each with its path, if it is a permanent.
+    objects: Vec<(Option<u64>, Object)>,
+}
+
+pub struct ClosureWriter<'a> {
+    data: &'a Writer<'a>,
+    closures: Closures,
+    objects: Table,
+    /// By address, and only ever looked up.
+    places: HashMap<*const c_void, u32, FxBuildHasher>,
+    /// By the key of a script and the number of a function in it.
+    code: BTreeMap<(u64, usize), u32>,
+    /// The objects that are yet to be copied, each with the captured local that led to it.
+    pending: VecDeque<(usize, Option<sunder_content::Name>)>,
+    spare: VecDeque<usize>,
+    /// The local that led to the object which is being copied.
+    local: Option<sunder_content::Name>,
+}
+
+impl<'a> ClosureWriter<'a> {
+    /// `data` must be complete.
+    pub fn after(data: &'a Writer<'a>) -> Result<Self, Fault> {
+        let (closures, places, code, pending, spare) = Default::default();
+        Ok(Self { data, closures, objects: data.vm.lua.create_table()?, places, code, pending, spare, local: None })
+    }
+
+    /// Stores a function and up to `room` objects that it reaches. It also tells of the first that cannot be stored.
+    pub fn write(&mut self, function: &Function, room: usize) -> Result<(Stored, Option<String>), Fault> {
+        self.local = None;
+        let (root, mut obstacle) = (self.meet(&Value::Function(function.clone()))?, None);
+        for _ in 0..room {
+            let Some((index, local)) = self.pending.pop_front() else { break };
+            self.local = local.clone();
+            if let Some(kind) = self.copy(index)? {
+                let named = local.map(|name| format!("it uses `{name}`, which is or holds {kind}"));
+                obstacle = obstacle.or(named).or_else(|| Some(format!("it is {kind}")));
+            }
+        }
+        Ok((root, obstacle))
+    }
+
+    pub fn finish(mut self) -> Result<Closures, Fault> {
+        let mut left = SPARE_VALUES;
+        while let Some(index) = self.spare.pop_front() {
+            let size = match self.objects.raw_get(index + 1)? {
+                Value::Table(table) => table.pairs::<Value, Value>().take(left.min(SPARE_VALUES_OF_ONE)).count(),
+                Value::String(text) => text.as_bytes().len() / BYTES_PER_VALUE,
+                Value::Buffer(buffer) => buffer.len() / BYTES_PER_VALUE,
+                _ => 0,
+            };
+            if size < left.min(SPARE_VALUES_OF_ONE) {
+                self.copy(index)?;
+                self.spare.extend(self.pending.drain(..).map(|(index, _)| index));
+            }
+            left = left.saturating_sub(1 + size.min(SPARE_VALUES_OF_ONE));
+        }
+        Ok(self.closures)
+    }
+
+    fn meet(&mut self, value: &Value) -> Result<Stored, Fault> {
+        let known = || self.data.places.get(&value.to_pointer()).or_else(|| self.places.get(&value.to_pointer()));
+        if let Some(stored) = Stored::of(value).or_else(|| known().copied().map(Stored::Object)) {
+            return Ok(stored);
+        }
+        let (index, path) = (self.closures.objects.len(), self.data.vm.permanents.path_of(value));
+        let place = (self.data.heap.len() + index) as u32;
+        self.objects.raw_seti(index + 1, value)?;
+        self.places.insert(value.to_pointer(), place);
+        self.closures.objects.push((path, Object::Missing));
+        match path {
+            Some(_) => self.spare.push_back(index),
+            None => self.pending.push_back((index, self.local.clone())),
+        }
+        Ok(Stored::Object(place))
+    }
+
+    /// Gives what kind of thing the object is, if it cannot be copied.
+    fn copy(&mut self, index: usize) -> Result<Option<&'static str>, Fault> {
+        self.closures.objects[index].1 = match self.objects.raw_get(index + 1)? {
+            Value::String(text) => Object::Text(text.as_bytes().to_vec().into()),
+            Value::Buffer(buffer) => Object::Buffer(buffer.to_vec().into()),
+            Value::Table(table) => {
+                let entries = Entries::of(&table, |value, _| self.meet(value))?;
+                let metatable = self.meet(&table.metatable().map_or(Value::Nil, Value::Table))?;
+                Object::Table(entries, metatable, table.is_readonly())
+            }
+            Value::Function(function) => {
+                let Some(closure) = self.data.vm.take_apart(&function) else {
+                    let is_written = self.data.vm.origin_of(&function).is_some();
+                    return Ok(Some(if is_written {
+                        "a function of a file that is too intricate"
+                    } else {
+                        "a function that a library made"
+                    }));
+                };
+                let code = *self.code.entry((closure.script.key, closure.number)).or_insert_with(|| {
+                    self.closures.code.push(closure.code());
+                    self.closures.code.len() as u32 - 1
+                });
+                let mut captured = Vec::new();
+                for (capture, value) in closure.captured() {
+                    self.local = Some(capture.name.clone());
+                    captured.push(self.meet(&value)?);
+                }
+                Object::Closure(code, captured)
+            }
+            _ => return Ok(Some("a coroutine")),
+        };
+        Ok(None)
+    }
+}
+
+impl Closures {
+    /// The function that each root was, or `None` if it needs what is neither stored nor made again. `reader` is of
+    /// `heap`, and the top levels must have run.
+    pub fn read(&self, vm: &Vm, heap: &Heap, reader: &Reader, roots: &[Stored]) -> mlua::Result<Vec<Option<Function>>> {
+        let (first, objects) = (heap.len(), &reader.0);
+        let index_of = |stored: Stored| match stored {
+            Stored::Object(place) => (place as usize).checked_sub(first).filter(|&index| index < self.objects.len()),
+            _ => None,
+        };
+        let mut factories = BTreeMap::new();
+        let setters = vm.lua.create_table()?;
+        let mut make = |index: usize| {
+            Ok::<_, mlua::Error>(match &self.objects[index].1 {
+                Object::Text(bytes) => Some(Value::String(vm.lua.create_string(&bytes[..])?)),
+                Object::Buffer(bytes) => Some(Value::Buffer(vm.lua.create_buffer(&bytes[..])?)),
+                Object::Table(entries, ..) => Some(Value::Table(entries.make_table(&vm.lua)?)),
+                Object::Closure(code, _) => {
+                    let compile = || vm.factory(self.code.get(*code as usize)?).ok();
+                    let Some(factory) = factories.entry(*code).or_insert_with(compile) else { return Ok(None) };
+                    let (closure, setter): (Function, Function) = factory.call(())?;
+                    setters.raw_seti(index + 1, setter)?;
+                    Some(Value::Function(closure))
+                }
+                Object::Missing => None,
+            })
+        };
+
+        // Every object is made empty first, since they may refer to one another.
+        let (mut is_met, mut copies, mut lost, mut users) = (vec![false; self.objects.len()], vec![], vec![], vec![]);
+        let mut pending: Vec<_> = roots.iter().copied().filter_map(index_of).collect();
+        while let Some(index) = pending.pop() {
+            if std::mem::replace(&mut is_met[index], true) {
+                continue;
+            }
+            let (path, object) = &self.objects[index];
+            let made_again = path.and_then(|path| vm.permanents.find(path)).filter(|found| match object {
+                Object::Table(..) => found.is_table(),
+                Object::Closure(..) => found.is_function(),
+                _ => true,
+            });
+            if let Some(found) = made_again {
+                objects.raw_seti(first + index + 1, found)?;
+            } else if let Some(copy) = make(index)? {
+                objects.raw_seti(first + index + 1, copy)?;
+                copies.push(index);
+                for used in object.values().into_iter().filter_map(index_of) {
+                    pending.push(used);
+                    users.push((used, index));
+                }
+            } else {
+                lost.push(index);
+            }
+        }
+
+        // What uses a lost object is lost too.
+        let mut is_lost = vec![false; self.objects.len()];
+        users.sort_unstable();
+        while let Some(index) = lost.pop() {
+            if !std::mem::replace(&mut is_lost[index], true) {
+                let own = users[users.partition_point(|&(used, _)| used < index)..].iter();
+                lost.extend(own.take_while(|&&(used, _)| used == index).map(|&(_, user)| user));
+            }
+        }
+
+        for index in copies.into_iter().filter(|&index| !is_lost[index]) {
+            match &self.objects[index].1 {
+                Object::Table(entries, metatable, is_frozen) => {
+                    let table: Table = objects.raw_get(first + index + 1)?;
+                    entries.fill(&table, objects)?;
+                    table.set_metatable(metatable.read(objects)?.as_table().cloned())?;
+                    table.set_readonly(*is_frozen);
+                }
+                Object::Closure(_, captured) => {
+                    let values = captured.iter().map(|value| value.read(objects)).collect::<Result<MultiValue, _>>()?;
+                    setters.raw_get::<Function>(index + 1)?.call::<()>(values)?;
+                }
+                Object::Text(_) | Object::Buffer(_) | Object::Missing => {}
+            }
+        }
+        let function = |root: &Stored| match index_of(*root).filter(|&index| !is_lost[index]) {
+            Some(_) => Ok(root.read(objects)?.as_function().cloned()),
+            None => Ok(None),
+        };
+        roots.iter().map(function).collect()
+    }
+}
