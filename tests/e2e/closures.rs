@@ -143,3 +143,117 @@ fn check_and_test_tell_of_a_timer_that_a_save_would_lose() {
     sandbox.ok("check").logs(&["cannot keep the closures of this file"]);
     sandbox.ok("test m").logs(&["too intricate"]);
 }
+
+#[test]
+fn the_variables_of_a_function_that_a_top_level_called_go_on() {
+    let countdown = "local function countdown(n, done)
+            local beat
+            beat = sunder.every(4 / 60, function() n -= 1; if n == 0 then beat:cancel(); done() end end)
+        end
+        countdown(8, function() note('zero') end)";
+    assert_survives(countdown, &[], "zero@32");
+    let debounce = "local function debounce(f, seconds)
+            local is = { busy = false }
+            return function()
+                if not is.busy then is.busy = true; f(); sunder.after(seconds, function() is.busy = false end) end
+            end
+        end
+        local ring = debounce(function() note('ring') end, 15.5 / 60)
+        sunder.every(3 / 60, function() ring() end)";
+    assert_survives(debounce, &[], "ring@3 ring@21 ring@39");
+}
+
+#[test]
+fn so_do_those_of_a_behavior_while_its_parameters_follow_an_edit() {
+    let sandbox = Sandbox::playing("sunder.spawn { parts = { { section = 'gun' } }, static = true }");
+    let gun = "return function(_, params)
+            local fired = 0
+            return { tick = function() fired += 1; sunder.hud('gun', `{fired} of {params.rounds}`) end }
+        end";
+    sandbox.write("mods/m/gun.lua", gun);
+    let content = r#"[Behavior(id: "g", script: "gun.lua", params: (rounds: (type: "number", default: 1))), Section(id: "gun", behavior: "g", params: (rounds: 50))]"#;
+    sandbox.write("mods/m/content/c.ron", content);
+    sandbox.ok("run m --headless --ticks 10 --save a.save");
+    assert_eq!(load(&sandbox, 10)["hud"]["m:gun"], "20 of 50");
+    sandbox.edit("mods/m/content/c.ron", "50", "70");
+    assert_eq!(sandbox.json("run --headless --load a.save --ticks 10")["hud"]["m:gun"], "30 of 70");
+}
+
+#[test]
+fn a_table_that_has_left_storage_is_not_taken_for_the_one_in_its_place() {
+    let script =
+        "local state = sunder.keep('q', { jobs = { { name = 'first' }, { name = 'second' } }, round = { score = 0 } })
+        sunder.after(5 / 60, function()
+            local job, round = table.remove(state.jobs, 1), state.round
+            round.score, state.round = 7, { score = 0 }
+            sunder.after(0.5, function() note(`{job.name} {round.score} {round == state.round}`) end)
+        end)";
+    assert_survives(script, &[], "first 7 false@35");
+}
+
+#[test]
+fn a_timer_that_only_the_first_run_makes_keeps_tables_of_any_size() {
+    let script = "local grid = table.create(300000, 1)
+        if not sunder.loading then sunder.after(0.5, function() note(#grid) end) end";
+    assert_survives(script, &[], "300000@30");
+}
+
+#[test]
+fn what_a_top_level_writes_to_storage_is_not_written_twice() {
+    let script = "local state, scores = sunder.keep('state', { left = 0, list = {} }), { best = 0 }
+        sunder.storage.scores, sunder.storage.phase = scores, 'first'
+        for x = 1, 3 do
+            table.insert(state.list, sunder.spawn { shape = { sphere = 1 }, position = { 3 * x, 0, 0 }, static = true })
+            state.left += 1
+        end
+        sunder.use('bank').grant(100)
+        sunder.after(5 / 60, function() sunder.storage.phase = 'second' end)
+        sunder.on('tick', function() scores.best += 1 end)
+        sunder.after(38.2 / 60, function()
+            note(`{state.left} {#state.list} {sunder.storage.phase} {sunder.storage.scores == scores} {scores.best > 30}`)
+            note(sunder.use('bank').grant(0))
+        end)";
+    let bank = "local s = sunder.keep('s', { n = 0 }); sunder.provide { grant = function(n) s.n += n; return s.n end }";
+    let files = [
+        ("mods/m/mod.ron", r#"(id: "m", version: "1.0.0", depends: ["bank"])"#),
+        ("mods/bank/mod.ron", r#"(id: "bank", version: "1.0.0")"#),
+        ("mods/bank/main.lua", bank),
+    ];
+    assert_survives(script, &files, "3 3 second true true@38 100@38");
+}
+
+#[test]
+fn a_top_level_that_asks_whether_it_is_loading_or_is_edited_means_what_it_writes() {
+    let show = "sunder.on('tick', function() sunder.hud('n', sunder.storage.n) end)";
+    let sandbox = Sandbox::playing(&format!("sunder.storage.n = if sunder.loading then 2 else 1\n{show}"));
+    sandbox.ok("run m --headless --save a.save");
+    assert_eq!(load(&sandbox, 1)["hud"]["m:n"], "2");
+    sandbox.edit("mods/m/play.lua", "if sunder.loading then 2 else 1", "3");
+    assert_eq!(sandbox.json("run --headless --load a.save --ticks 1")["hud"]["m:n"], "3");
+}
+
+#[test]
+fn a_coroutine_that_a_top_level_started_is_not_silently_started_again() {
+    let sandbox = Sandbox::playing(
+        "local function script(body)
+            local thread = coroutine.create(body)
+            local function step() sunder.after(select(2, coroutine.resume(thread)), step) end
+            step()
+        end
+        script(function() while true do coroutine.yield(0.1) end end)",
+    );
+    sandbox.ok("run m --headless --ticks 8 --save a.save").logs(&["`thread`, which is or holds a coroutine"]);
+}
+
+#[test]
+fn a_table_is_known_by_its_place_and_not_by_a_local_that_pointed_to_it() {
+    let script = "local state, levels = sunder.keep('q', { level = 1 }), { { name = 'one' }, { name = 'two' } }
+        local current = levels[state.level]
+        sunder.on('start', function() note(current.name) end)
+        sunder.after(5 / 60, function()
+            local done = levels[state.level]
+            state.level += 1
+            sunder.after(0.5, function() note(`{done.name} {done == levels[1]}`) end)
+        end)";
+    assert_survives(script, &[], "one@0 one true@35");
+}

@@ -183,3 +183,42 @@ fn nor_does_it_under_watch() {
         assert_eq!(run.until("one\t"), gravity);
     }
 }
+
+#[test]
+fn a_comment_under_watch_ends_no_timer_repeats_none_and_resets_no_storage() {
+    let sandbox = Sandbox::playing(
+        "-- one
+        local state = { beats = 0, shots = 0 }
+        sunder.storage.state = state
+        if not sunder.storage.began then
+            sunder.storage.began = true
+            sunder.every(1 / 60, function() sunder.storage.state.beats += 1 end)
+        end
+        sunder.after(1 / 60, function() state.shots += 1 end)
+        sunder.on('tick', function(e) if e.tick > 3 then print('lag', e.tick - state.beats, state.shots) end end)",
+    );
+    sandbox.ok("run m --headless --save a.save");
+    let run = Watching::start(&sandbox, "--load a.save");
+    let before = run.until("lag\t");
+    sandbox.edit("mods/m/play.lua", "one", "two");
+    run.until("reloaded at tick");
+    assert_eq!([(); 5].map(|()| run.until("lag\t")), [(); 5].map(|()| before.clone()));
+    sandbox.edit("mods/m/play.lua", "-- two", "local _ = 2");
+    run.until("`every` of `m` is dropped");
+}
+
+#[test]
+fn a_timer_that_a_load_passed_over_does_not_fire_again_after_a_reload() {
+    let sandbox = Sandbox::playing(
+        "-- one
+        local state = sunder.keep('state', { shots = 0 })
+        if not sunder.loading then sunder.after(1 / 60, function() state.shots += 1 end) end
+        sunder.on('tick', function() print('shots', state.shots) end)",
+    );
+    sandbox.ok("run m --headless --save a.save");
+    let run = Watching::start(&sandbox, "--load a.save");
+    run.until("shots");
+    sandbox.edit("mods/m/play.lua", "one", "two");
+    run.until("reloaded at tick");
+    assert_eq!([(); 5].map(|()| run.until("shots")), ["1"; 5]);
+}

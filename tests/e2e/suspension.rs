@@ -80,7 +80,10 @@ fn it_keeps_all_that_was_saved_for_it_through_any_number_of_saves() {
 
 #[test]
 fn a_migration_waits_for_it_and_is_not_half_made() {
-    for (marker, mistake) in [("--last", "typo()"), ("--[[migrating]]", "state.ticks = -99; typo()")] {
+    for (marker, mistake) in [
+        ("--last", "typo()"),
+        ("--[[migrating]]", "state.ticks = -99; sunder.spawn { shape = { sphere = 1 } }; typo()"),
+    ] {
         let sandbox = saved_at_tick_10();
         sandbox.edit("mods/m/mod.ron", "1.0.0", "2.0.0");
         sandbox.edit("mods/m/play.lua", marker, mistake);
@@ -132,4 +135,40 @@ fn one_that_was_failing_when_it_was_saved_goes_on_as_it_did() {
     sandbox.edit("mods/m/play.lua", "typo()", "");
     let hud = &sandbox.json("run --headless --load a.save --ticks 5")["hud"];
     assert_eq!([&hud["m:n"], &hud["m:rest"]], ["20", "ran"]);
+}
+
+fn with_a_bank(script: &str) -> Sandbox {
+    let sandbox = Sandbox::playing(script);
+    let bank = "--bank
+        local s = sunder.keep('s', { coins = 0 })
+        local function grant(n) s.coins += n; sunder.hud('coins', s.coins) end
+        sunder.provide { grant = grant, watch = function() sunder.every(1 / 60, function() print('beat', sunder.tick()) end) end }";
+    sandbox.write("mods/m/mod.ron", r#"(id: "m", version: "1.0.0", depends: ["bank"])"#);
+    sandbox.write("mods/bank/mod.ron", r#"(id: "bank", version: "1.0.0")"#);
+    sandbox.write("mods/bank/main.lua", bank);
+    sandbox.ok("run m --headless --save a.save");
+    sandbox
+}
+
+#[test]
+fn a_mod_that_depends_on_it_waits_with_it() {
+    let sandbox = with_a_bank("sunder.after(0.5, function() sunder.use('bank').grant(7) end)");
+    sandbox.edit("mods/bank/main.lua", "--bank", "typo()");
+    fail_three_times(&sandbox, 20);
+    sandbox.edit("mods/bank/main.lua", "typo()", "--bank");
+    assert_eq!(sandbox.json("run --headless --load a.save --ticks 1")["hud"]["bank:coins"], "7");
+}
+
+#[test]
+fn what_it_subscribed_through_another_mod_is_there_once_when_it_wakes() {
+    for (marker, mistake) in [("--first", "typo()"), ("--last", "typo()")] {
+        let sandbox = with_a_bank("--first\nsunder.use('bank').watch()\n--last");
+        sandbox.edit("mods/m/play.lua", marker, mistake);
+        let run = Watching::start(&sandbox, "--load a.save");
+        run.until("is suspended");
+        sandbox.edit("mods/m/play.lua", mistake, marker);
+        run.until("reloaded at tick");
+        let [first, second, third] = [(); 3].map(|()| run.until("beat").parse::<u32>().unwrap());
+        assert_eq!([second, third], [first + 1, first + 2]);
+    }
 }

@@ -28,7 +28,7 @@ limits! {
     SUBSCRIPTIONS_PER_TICK: usize = 20_000;
     /// Handlers of one mod that outlive the handle in their filter, as an event may still name it; the oldest make room.
     LINGERING_HANDLERS: usize = 10_000;
-    /// Values that queries have given to one mod's top levels, which a load gives them again.
+    /// Values that queries have given to one mod's top levels, which a load gives them again. Ten handles in a list count as one.
     REMEMBERED_VALUES: usize = 10_000_000;
     /// Values in one argument; 64 bytes of a string count as one.
     VALUES: usize = 5_000_000;

@@ -98,6 +98,7 @@ fn call(caller: &Vm, id: &Name, name: &str, args: MultiValue) -> Result<MultiVal
     let args = pack(caller, args, "argument")?;
     let provider = host(|host| host.vm(id));
     let function = provided(&provider, name)?;
+    host(|host| host.note_called(&provider));
     let run = || pack(&provider, function.call(unpack(&provider, &args)?)?, "result");
     let results = host(|host| host.enter(&provider, run)).map_err(|fault| {
         let problem = provider.diagnose(fault);

@@ -263,11 +263,7 @@ fn call(vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fa
         }
         Rerun::Setter(_) => Ok(Returned::default()),
         Rerun::Same | Rerun::Skipped => {
-            why::traced(vm, binding.name, false, || {
-                loan::host(|host| {
-                    if host.is_at_top_level() { host.call_once(vm, binding, args) } else { (binding.run)(vm, args) }
-                })
-            })
+            why::traced(vm, binding.name, false, || loan::host(|host| host.call_once(vm, binding, args)))
         }
     }
 }

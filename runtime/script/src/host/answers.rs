@@ -20,7 +20,30 @@ type Asked = (u64, u64);
 
 /// A query's results, and how many times in a row it gave them.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Answer(pub [Option<Value>; 2], pub u32);
+pub struct Answer(pub [Option<Told>; 2], pub u32);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Told {
+    Value(Value),
+    /// The commonest long answer, in a tenth of the room.
+    Handles(Box<[u64]>),
+}
+
+impl Told {
+    fn of(value: Value) -> Told {
+        let bits = |item: &Node| if let Value::Handle(bits) = item.value { Some(bits) } else { None };
+        let handles = if let Value::List(items) = &value { items.iter().map(bits).collect() } else { None };
+        handles.map_or(Told::Value(value), Told::Handles)
+    }
+
+    fn give(&self, vm: &Vm) -> Result<mlua::Value, Fault> {
+        match self {
+            Told::Value(value) => vm.value(value),
+            Told::Handles(all) => vm.value(&Value::List(all.iter().map(|&bits| Value::Handle(bits).into()).collect())),
+        }
+    }
+}
 
 /// What was asked, how many times it had been asked before, and the answer.
 pub type StoredAnswer = (u64, u64, u32, Answer);
@@ -91,7 +114,7 @@ impl Answers {
         std::iter::successors(from(0), move |statement: &u64| from(statement.checked_add(1)?))
     }
 
-    fn add(&mut self, asked: Asked, before: u32, results: [Option<Value>; 2]) -> Result<(), Fault> {
+    fn add(&mut self, asked: Asked, before: u32, results: [Option<Told>; 2]) -> Result<(), Fault> {
         if let Some((&(_, first), last)) = self.runs.range_mut((asked, 0)..=(asked, before)).next_back()
             && before - first == last.1
             && last.0 == results
@@ -112,7 +135,7 @@ impl Answers {
     }
 }
 
-fn size(results: &[Option<Value>; 2]) -> usize {
+fn size(results: &[Option<Told>; 2]) -> usize {
     fn count(value: &Value) -> usize {
         1 + match value {
             Value::Text(text) => text.len() / 64,
@@ -121,7 +144,11 @@ fn size(results: &[Option<Value>; 2]) -> usize {
             _ => 0,
         }
     }
-    results.iter().flatten().map(count).sum::<usize>().max(1)
+    let told = |told: &Told| match told {
+        Told::Value(value) => count(value),
+        Told::Handles(all) => 1 + all.len() / 10,
+    };
+    results.iter().flatten().map(told).sum::<usize>().max(1)
 }
 
 /// A hash of a call. Saves hold these, so it must never change.
@@ -183,8 +210,8 @@ impl Host {
             (asked, before, earlier.map(|(answer, is_due)| (answer.0.clone(), is_due)))
         });
         let Some((asked, before, earlier)) = recall else { return now() };
-        let give = |[first, second]: &[Option<Value>; 2]| {
-            let give = |value: &Option<Value>| value.as_ref().map_or(Ok(mlua::Value::Nil), |value| vm.value(value));
+        let give = |[first, second]: &[Option<Told>; 2]| {
+            let give = |told: &Option<Told>| told.as_ref().map_or(Ok(mlua::Value::Nil), |told| told.give(vm));
             Ok([give(first)?, give(second)?])
         };
         let results = match earlier {
@@ -193,7 +220,7 @@ impl Host {
             None => now()?,
         };
         if self.in_pass(|pass| pass.is_recording()) == Some(true) {
-            let mut copies = copies(vm, &results)?.into_iter().map(|node| Some(node?.value));
+            let mut copies = copies(vm, &results)?.into_iter().map(|node| Some(Told::of(node?.value)));
             let copies = [(); 2].map(|()| copies.next().flatten());
             self.in_pass(|pass| Rc::make_mut(&mut pass.ledger.answers).add(asked, before, copies)).transpose()?;
         }

@@ -165,7 +165,8 @@ impl Host {
             }
             self.behaviors.borrow_mut().remove(part);
             self.set_up(part, old.as_deref().map(Instance::past));
-            old.inspect(|old| self.cancel_all(&old.ledger.subscriptions));
+            let new = self.instance(part);
+            old.inspect(|old| self.cancel_superseded(&old.ledger, new.as_ref().map(|new| &new.ledger)));
         }
     }
 

@@ -112,7 +112,7 @@ impl Calls {
     /// The top-level statement that is running.
     pub fn statement(&self, vm: &Vm) -> Option<u64> {
         let script = self.script.as_ref()?;
-        let outermost = vm.callers().filter(|caller| Arc::ptr_eq(&caller.file, &script.source)).last()?;
+        let outermost = vm.outermost_callers().find(|caller| Arc::ptr_eq(&caller.file, &script.source))?;
         script.statements().at(outermost.line)
     }
 }

@@ -89,7 +89,9 @@ fn field_key(field: Field) -> u64 {
 
 /// The handlers of one event, by the names of the fields that they filter on, and then by a hash of the values.
 #[derive(Default)]
-pub struct Handlers(BTreeMap<Vec<Name>, BTreeMap<(u64, SubscriptionId), Rc<Subscription>>>);
+pub struct Handlers(BTreeMap<Vec<Name>, ByValues>);
+
+type ByValues = BTreeMap<(u64, SubscriptionId), Rc<Subscription>>;
 
 impl Handlers {
     pub fn is_empty(&self) -> bool {

@@ -8,7 +8,7 @@ use sunder_content::{FileRef, Name, Node, Scenario, Settings, Value};
 use sunder_sim::Sim;
 
 use super::Host;
-use super::answers::{Answer, fingerprint};
+use super::answers::{Answer, Told, fingerprint};
 use super::calls::{Mark, StoredCall};
 use super::ledger::StoredLedger;
 use super::save::StoredMod;
@@ -75,7 +75,12 @@ pub fn upgrade(old: &StoredLedger, script: Option<&Script>) -> StoredLedger {
     // Only the first reading of each property and of each `find` was kept, for whichever statement asked.
     let answer = |(name, handle, sought, result): &(Name, u64, Option<Name>, Node)| {
         let argument = sought.clone().map_or(Value::Handle(*handle), Value::Text);
-        (fingerprint(name, &[Some(argument.into())]), 0, 0, Answer([Some(result.value.clone()), None], u32::MAX))
+        (
+            fingerprint(name, &[Some(argument.into())]),
+            0,
+            0,
+            Answer([Some(Told::Value(result.value.clone())), None], u32::MAX),
+        )
     };
     StoredLedger {
         random: old.random,

@@ -42,6 +42,9 @@ pub struct Ledger {
     pub subscriptions: Vec<SubscriptionId>,
     /// Timers of the run before that this one's have taken over from.
     pub replaced: Vec<SubscriptionId>,
+    /// Subscriptions of earlier runs that this one has passed over: those that go on, and those that an edit ends.
+    pub inherited: BTreeSet<SubscriptionId>,
+    pub unwanted: BTreeSet<SubscriptionId>,
     /// Handles that were really made in a second run.
     pub fresh: BTreeSet<u64>,
 }
@@ -107,6 +110,8 @@ impl StoredLedger {
             timers: BTreeMap::new(),
             subscriptions: Vec::new(),
             replaced: Vec::new(),
+            inherited: BTreeSet::new(),
+            unwanted: BTreeSet::new(),
             fresh: BTreeSet::new(),
         }
     }
@@ -121,6 +126,10 @@ pub struct SecondRun {
     pub upgraded: BTreeSet<Name>,
     /// What `set`, `hud` and the like have really been called for.
     pub overwritten: BTreeSet<u64>,
+    /// The mods in which code has run that is new, or that has asked whether it is running again.
+    pub deliberate: BTreeSet<Name>,
+    /// The handles that the handlers of `migrate` have made.
+    pub migrated: Vec<u64>,
 }
 
 /// A top level that is running.
@@ -135,6 +144,8 @@ pub struct Pass {
     /// How often each statement has asked each question. Only ever looked up.
     pub asked: HashMap<(u64, u64), u32, FxBuildHasher>,
     pub settings: Settings,
+    /// The other mods that it has called.
+    pub called: BTreeSet<Name>,
 }
 
 impl Pass {
@@ -163,14 +174,30 @@ impl Host {
             || self.rerun.borrow().as_ref().is_none_or(|it| it.edited.contains(&vm.id));
         let (calls, (subscriptions, replaced, fresh)) = (Calls::new(script, &old.calls), Default::default());
         let ledger = Ledger { input: Some(input), random: vm.random.0.get(), subscriptions, replaced, fresh, ..old };
-        let (is_rerun, (asked, settings)) = (before.is_some(), Default::default());
-        self.passes.borrow_mut().push(Pass { ledger, is_rerun, is_edited, is_aware: false, calls, asked, settings });
+        let (is_rerun, (asked, settings, called)) = (before.is_some(), Default::default());
+        self.passes.borrow_mut().push(Pass {
+            ledger,
+            is_rerun,
+            is_edited,
+            is_aware: false,
+            calls,
+            asked,
+            settings,
+            called,
+        });
         let result = run();
         resumed.into_iter().for_each(|state| vm.random.0.set(state));
-        let Pass { mut ledger, calls, settings, is_aware, .. } =
+        let Pass { mut ledger, calls, settings, is_aware, called, .. } =
             self.passes.borrow_mut().pop().expect("it was pushed above");
-        let passed_over = ledger.ids.iter().filter(|(call, _)| !calls.is_edited_away(call));
-        self.note_passed_over(passed_over.map(|(_, id)| id), is_aware);
+        if let Some(rerun) = self.rerun.borrow_mut().as_mut().filter(|_| !is_rerun || is_edited || is_aware) {
+            rerun.deliberate.extend(called.into_iter().chain([vm.id.clone()]));
+        }
+        // One that asked whether it is running again has left to the first run what it did not make.
+        let made: BTreeSet<_> = ledger.subscriptions.iter().collect();
+        let passed_over = ledger.ids.iter().filter(|(call, id)| !made.contains(id) && !calls.is_edited_away(call));
+        let passed_over: BTreeSet<_> = passed_over.map(|(_, id)| *id).collect();
+        self.note_passed_over(&passed_over, is_aware || !is_edited);
+        (ledger.inherited, ledger.unwanted) = passed_over.into_iter().partition(|_| is_aware || !is_edited);
         (ledger.calls, ledger.lacks_settings) = (calls.made, false);
         ledger.settings.extend(settings);
         (result, ledger)
@@ -190,7 +217,7 @@ impl Host {
         (ledger.has_failed, ledger.is_late) = (result.is_err(), !self.is_running_entries.get());
         // A reload waits until every file has run.
         if let Some(before) = before.filter(|_| !self.reloading.get()) {
-            self.cancel_all(&before.subscriptions);
+            self.cancel_superseded(&before, Some(&ledger));
             self.cancel_all(&ledger.replaced);
         }
         self.ledgers.borrow_mut().insert(key, Rc::new(ledger));
@@ -210,6 +237,18 @@ impl Host {
     /// Notes that a top level has asked whether it is running again.
     pub(crate) fn note_aware_of_rerun(&self) {
         self.in_pass(|pass| pass.is_aware = true);
+    }
+
+    /// Ends all that the calls of `old` have ever made, but for what goes on in `new`.
+    pub(super) fn cancel_superseded(&self, old: &Ledger, new: Option<&Ledger>) {
+        let kept: BTreeSet<_> = new.iter().flat_map(|new| new.subscriptions.iter().chain(&new.inherited)).collect();
+        for &id in old.ids.values().filter(|id| !kept.contains(id)) {
+            let live = self.subscriptions.borrow().all.get(&id).cloned();
+            if let Some(one) = live.filter(|_| new.is_some_and(|new| new.unwanted.contains(&id))) {
+                self.warn(super::load::dropped(&one.callable.vm, &one.trigger));
+            }
+            self.cancel(id);
+        }
     }
 
     pub(super) fn cancel_all(&self, subscriptions: &[SubscriptionId]) {
@@ -257,6 +296,13 @@ impl Host {
 
     /// Calls a binding that changes the world, unless its rule for a second run says otherwise.
     pub(crate) fn call_once(&self, vm: &Vm, binding: &Binding, args: &mut Arguments) -> Result<Returned, Fault> {
+        if !self.is_at_top_level() {
+            let results = (binding.run)(vm, args)?;
+            if let Some(rerun) = self.rerun.borrow_mut().as_mut().filter(|_| binding.rerun == Rerun::Same) {
+                rerun.migrated.extend(bits_of(&results[0]));
+            }
+            return Ok(results);
+        }
         let def = args.iter().find_map(mlua::Value::as_table);
         let name = def.and_then(|def| def.raw_get::<Option<String>>("name").ok()?).map(Name::from);
         let skipped = binding.rerun == Rerun::Skipped && self.has_history(bits_of(&args[0]));
@@ -287,12 +333,14 @@ impl Host {
     pub(super) fn due_again(&self, call: &Call, fresh: f64) -> Option<f64> {
         let mut passes = self.passes.borrow_mut();
         let Some(pass) = passes.last_mut() else { return Some(fresh) };
-        let Some(old) = pass.ledger.timers.get(call) else { return Some(fresh) };
-        match (old.live.get(), call.verb) {
-            (true, "every") => old.due().map(|due| due.min(fresh)),
-            (false, "every") => Some(fresh),
-            (true, _) => old.due(),
-            (false, _) => {
+        // A load itself gives each timer its time.
+        let Some(id) = pass.ledger.ids.get(call).filter(|_| !self.is_loading()) else { return Some(fresh) };
+        let due = self.subscriptions.borrow().all.get(id).and_then(|old| old.due());
+        match (due, call.verb) {
+            (due, "every") => Some(due.map_or(fresh, |due| due.min(fresh))),
+            (Some(due), _) => Some(due),
+            (None, _) => {
+                let old = pass.ledger.timers.get(call)?;
                 // A function that passes itself to `after` again goes on in its new version.
                 let (function, subscriptions) = (old.callable.function.to_pointer(), self.subscriptions.borrow());
                 let mut others = subscriptions.timers.values().filter(|timer| !timer.declared);
@@ -314,7 +362,7 @@ impl Host {
     /// During a load, the subscription that this call made the first time.
     pub(super) fn made_before(&self, call: &Call) -> Option<SubscriptionId> {
         let id = self.in_pass(|pass| pass.ledger.ids.get(call).copied()).flatten();
-        id.filter(|&id| self.is_loading() && !self.is_subscribed(id))
+        id.filter(|_| self.is_loading())
     }
 
     pub(super) fn note_made(&self, call: Call, made: &Rc<Subscription>) {

@@ -27,8 +27,8 @@ pub struct Waiting {
     declared: bool,
     /// Whether its top level has ended without making it, though the statement that did is still there.
     is_passed_over: bool,
-    pub trigger: Trigger,
-    pub named: Option<Named>,
+    trigger: Trigger,
+    named: Option<Named>,
     closure: Stored,
 }
 
@@ -93,7 +93,7 @@ impl Host {
         let differences = Differences { is_any: true, ..Differences::default() };
         if let Err(why) = self.resume(mods.values().cloned().collect(), entries, &differences) {
             self.problems.borrow_mut().push(crate::Save::FORMAT.damaged(why));
-            mods.values().for_each(|stored| self.suspend(stored));
+            mods.values().for_each(|stored| self.suspend(stored, None));
         }
         for id in mods.keys().filter(|id| !self.is_suspended(id)) {
             self.announce(None, Some(id));
@@ -112,7 +112,7 @@ impl Host {
         }
         self.rerun.take();
         for vm in mods.iter().map(|own| self.vm(&own.id)) {
-            vm.permanents.index_in(None);
+            vm.permanents.end_index();
             vm.restore_memory_limit();
         }
         result
@@ -133,9 +133,9 @@ impl Host {
             let known = stored.inputs.as_ref().map_or(&[][..], |inputs| &inputs.failures);
             vm.version.borrow().failures.iter().any(|failure| !known.contains(failure))
         };
-        mods.extract_if(.., has_new_failure).for_each(|failed| self.suspend(&failed.stored));
+        self.suspend_those(&mut mods, has_new_failure);
 
-        mods.iter().for_each(|own| self.subscribe_waiting(own, |one| !one.declared && one.named.is_some()));
+        mods.iter().for_each(|own| self.subscribe_waiting(own, false, |one| !one.declared && one.named.is_some()));
         let stored_stamps = mods.iter().filter_map(|own| own.stored.stamp.as_ref());
         let then: BTreeMap<_, _> =
             differences.stamps.iter().chain(stored_stamps).map(|it| (it.id.clone(), it.version.clone())).collect();
@@ -143,31 +143,26 @@ impl Host {
         for now in catalog.mods().mods() {
             let version = Name::from(now.manifest.version.to_string());
             let Some(from) = then.get(&now.id).filter(|from| **from != version) else { continue };
-            if !self.announce(Some((from.clone(), version)), Some(&now.id)) {
-                mods.extract_if(.., |own| own.vm.id == now.id).for_each(|failed| self.suspend(&failed.stored));
+            let has_worked = self.announce(Some((from.clone(), version)), Some(&now.id));
+            let made = self.rerun.borrow_mut().as_mut().map(|rerun| std::mem::take(&mut rerun.migrated));
+            if !has_worked {
+                despawn(made.iter().flatten());
+                self.suspend_those(&mut mods, |own| own.vm.id == now.id);
             }
         }
 
-        for own in &mut mods {
-            for instance in &own.stored.behaviors {
-                // A set-up that has failed has not said which of its handlers it still wants.
-                own.is_edited &= self.resume_behavior(&own.vm, &own.reader, instance, own.stored.inputs.is_none());
-            }
+        let resume = |Unpacked { vm, stored, reader, .. }: &Unpacked| {
+            let resume = |instance| self.resume_behavior(vm, reader, instance, stored.inputs.is_none());
+            stored.behaviors.iter().map(resume).filter(|has_worked| !has_worked).count() > 0
+        };
+        let have_failed: Vec<_> = mods.iter().map(resume).collect();
+        for (own @ Unpacked { vm, stored, reader, is_edited }, has_failed) in mods.iter().zip(have_failed) {
+            self.undo(vm, (&stored.heap, &stored.aliases, reader), stored.storage);
+            // What an edited top level has not made, it no longer wants. A set-up that has failed has not said.
+            self.subscribe_waiting(own, !is_edited, |one| !one.declared || !is_edited || has_failed);
         }
-        // What an edited top level has not made, it no longer wants.
-        mods.iter().for_each(|own| self.subscribe_waiting(own, |one| !one.declared || !own.is_edited));
-        for Waiting { vm, trigger, .. } in
-            self.waiting.borrow().iter().flatten().map(|(_, one)| one).filter(|one| one.is_passed_over)
-        {
-            let message = format!(
-                "a `{}` of `{}` is dropped: the edited mod no longer makes it",
-                trigger.role().escape_debug(),
-                vm.id
-            );
-            self.warn(
-                Diagnostic::warning(message)
-                    .help("one that is to be made only once in a game belongs in a `start` handler"),
-            );
+        for one in self.waiting.borrow().iter().flat_map(BTreeMap::values).filter(|one| one.is_passed_over) {
+            self.warn(dropped(&one.vm, &one.trigger));
         }
     }
 
@@ -178,9 +173,9 @@ impl Host {
         let refuse = |error: mlua::Error| format!("the data of the mod `{id}`: {error}");
         let read = || {
             vm.renew()?;
-            vm.permanents.index_in(Some(vm.lua.create_table()?));
-            vm.note_libraries()?;
             let reader = Reader::new(&vm, heap)?;
+            reader.begin_index(&vm)?;
+            vm.note_libraries()?;
             vm.api.raw_set("storage", reader.read(*storage)?).map(|()| reader)
         };
         let reader = vm.unmetered(read).map_err(refuse)?;
@@ -227,6 +222,8 @@ impl Host {
         });
         if let Some(rerun) = &mut *self.rerun.borrow_mut() {
             rerun.edited.extend(is_edited.then(|| id.clone()));
+            // Format 1 does not say which of its tables a top level made.
+            rerun.deliberate.extend((is_edited || is_upgraded || stored.inputs.is_none()).then(|| id.clone()));
             rerun.upgraded.extend(is_upgraded.then(|| id.clone()));
         }
         Ok(Unpacked { vm, stored: stored.clone(), reader, is_edited })
@@ -245,21 +242,32 @@ impl Host {
         Some(!is_unedited)
     }
 
-    /// Takes back all that a mod has done in this load, and keeps what the save had for it.
-    fn suspend(&self, stored: &Rc<StoredMod>) {
+    /// Suspends the mods that have failed, and those that depend on one that is suspended.
+    fn suspend_those(&self, mods: &mut Vec<Unpacked>, has_failed: impl FnMut(&mut Unpacked) -> bool) {
+        mods.extract_if(.., has_failed).for_each(|failed| self.suspend(&failed.stored, None));
+        let catalog = loan::read(|sim| sim.catalog().clone());
+        // A mod comes after those that it depends on.
+        for own in catalog.mods().mods() {
+            let cause = self.suspended.borrow().keys().find(|id| **id != own.id && own.sees(id)).cloned();
+            let waits = |one: &mut Unpacked| cause.is_some() && one.vm.id == own.id;
+            mods.extract_if(.., waits).for_each(|one| self.suspend(&one.stored, cause.as_ref()));
+        }
+    }
+
+    /// Takes back what a mod has made in this load, and keeps what the save had for it. `cause` is a dependency.
+    fn suspend(&self, stored: &Rc<StoredMod>, cause: Option<&Name>) {
         let (id, vm) = (&stored.id, self.vm(&stored.id));
         self.subscriptions_of(&vm).iter().for_each(|one| self.cancel(one.id));
         self.waiting.borrow_mut().iter_mut().for_each(|all| all.retain(|_, one| one.vm.id != *id));
         self.scripts.borrow_mut().functions.retain(|_, callable| callable.vm.id != *id);
         let ledgers: Vec<_> = self.ledgers.borrow_mut().extract_if(.., |(runner, _), _| runner == id).collect();
-        for handle in ledgers.iter().flat_map(|(_, ledger)| &ledger.fresh).copied().filter_map(Handle::from_bits) {
-            drop(loan::write(|sim| sim.despawn(handle)));
-        }
+        despawn(ledgers.iter().flat_map(|(_, ledger)| &ledger.fresh));
         // With no memory left for these, the VM keeps what it has. None of that is saved.
         drop(vm.unmetered(|| vm.renew().and_then(|_| vm.api.raw_set("storage", vm.lua.create_table()?))));
         self.suspended.borrow_mut().insert(id.clone(), stored.clone());
+        let error = cause.map_or("its error".into(), |cause| format!("`{cause}`, which it depends on,"));
         self.warn(
-            Diagnostic::warning(format!("the mod `{id}` is suspended: it does not run until its error is mended"))
+            Diagnostic::warning(format!("the mod `{id}` is suspended: it does not run until {error} is mended"))
                 .note("all that was saved for it is kept, also in later saves"),
         );
     }
@@ -269,14 +277,20 @@ impl Host {
     }
 
     /// Makes those of a mod's waiting handlers and timers that are due, from their tasks or their closures.
-    fn subscribe_waiting(&self, Unpacked { vm, stored, reader, .. }: &Unpacked, is_due: impl Fn(&Waiting) -> bool) {
+    /// With `keeps_changes`, the variables of the closures that were made again get their saved values too.
+    fn subscribe_waiting(
+        &self,
+        Unpacked { vm, stored, reader, .. }: &Unpacked,
+        keeps_changes: bool,
+        is_due: impl Fn(&Waiting) -> bool,
+    ) {
         let is_due = |_: &_, one: &mut Waiting| one.vm.id == vm.id && is_due(one);
         let due: Vec<_> = self.waiting.borrow_mut().get_or_insert_default().extract_if(.., is_due).collect();
         let roots: Vec<_> = due.iter().map(|(_, one)| one.closure).collect();
-        if roots.iter().any(|root| !matches!(root, Stored::Nil)) {
+        if keeps_changes && stored.closures.has_changes() || roots.iter().any(|root| !matches!(root, Stored::Nil)) {
             crate::bind::note_interfaces(vm);
         }
-        let closures = vm.unmetered(|| stored.closures.read(vm, &stored.heap, reader, &roots));
+        let closures = vm.unmetered(|| stored.closures.read(vm, (&stored.heap, reader), &roots, keeps_changes));
         let mut closures = closures.unwrap_or_default().into_iter();
         for (id, Waiting { trigger, named, .. }) in due {
             let task = |named: &Named| vm.version.borrow().tasks.get(&named.name).cloned();
@@ -308,19 +322,25 @@ impl Host {
         is_heard
     }
 
-    /// Notes that a top level has ended. One that asked whether it is loading has left the rest to the save.
-    pub(super) fn note_passed_over<'a>(&self, its_own: impl Iterator<Item = &'a SubscriptionId>, is_aware: bool) {
+    /// Notes the subscriptions that a top level has not made again, though their statements are still there.
+    pub(super) fn note_passed_over(&self, ids: &BTreeSet<SubscriptionId>, goes_on: bool) {
         let Some(waiting) = &mut *self.waiting.borrow_mut() else { return };
-        for id in its_own {
+        for id in ids {
             if let Some(one) = waiting.get_mut(id) {
-                (one.is_passed_over, one.declared) = (true, one.declared && !is_aware);
+                (one.is_passed_over, one.declared) = (true, one.declared && !goes_on);
             }
         }
     }
 
-    /// What the save knows of a subscription that a top level is making again. With none, it had ended.
-    pub(super) fn claim(&self, vm: &Vm, id: SubscriptionId) -> Option<Waiting> {
-        self.waiting.borrow_mut().as_mut()?.remove(&id).filter(|waiting| waiting.vm.id == vm.id)
+    /// The time and the task of a subscription that a top level is making again. With `None`, it had ended.
+    pub(super) fn claim(&self, vm: &Vm, id: SubscriptionId) -> Option<(Option<f64>, Option<Named>)> {
+        let waiting = self.waiting.borrow_mut().as_mut()?.remove(&id).filter(|waiting| waiting.vm.id == vm.id);
+        waiting.map(|one| (one.trigger.due(), one.named)).or_else(|| {
+            // One that a suspended mod made through another has gone on in that.
+            let live = self.subscriptions.borrow().all.get(&id).filter(|one| one.callable.vm.id == vm.id)?.clone();
+            self.cancel(id);
+            Some((live.due(), live.named.clone()))
+        })
     }
 
     pub(crate) fn is_loading(&self) -> bool {
@@ -336,6 +356,16 @@ impl StoredMod {
 
 fn script_of(vm: &Vm, file: &FileRef) -> Option<Rc<Script>> {
     Script::of(&vm.mods.borrow().text(file).ok()?).ok()
+}
+
+fn despawn<'a>(handles: impl Iterator<Item = &'a u64>) {
+    handles.copied().filter_map(Handle::from_bits).for_each(|handle| drop(loan::write(|sim| sim.despawn(handle))));
+}
+
+pub(super) fn dropped(vm: &Vm, trigger: &Trigger) -> Diagnostic {
+    let role = trigger.role().escape_debug();
+    Diagnostic::warning(format!("a `{role}` of `{}` is dropped: the edited mod no longer makes it", vm.id))
+        .help("one that is to be made only once in a game belongs in a `start` handler")
 }
 
 fn is_period(ticks: f64) -> bool {

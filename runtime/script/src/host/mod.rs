@@ -16,6 +16,7 @@ mod setters;
 mod site;
 mod subscriptions;
 mod trace;
+mod undo;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

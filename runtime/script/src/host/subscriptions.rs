@@ -46,6 +46,10 @@ pub enum Trigger {
 }
 
 impl Trigger {
+    pub fn due(&self) -> Option<f64> {
+        if let Trigger::Timer { due, .. } = self { Some(due.get()) } else { None }
+    }
+
     /// What calls its function, for messages and the profile.
     pub fn role(&self) -> &str {
         match self {
@@ -57,6 +61,7 @@ impl Trigger {
 }
 
 /// A task's name, and what it is called with.
+#[derive(Clone)]
 pub struct Named {
     pub name: Name,
     pub data: mlua::Value,
@@ -91,7 +96,7 @@ impl Subscription {
     }
 
     pub fn due(&self) -> Option<f64> {
-        if let Trigger::Timer { due, .. } = &self.trigger { Some(due.get()) } else { None }
+        self.trigger.due()
     }
 
     /// Its key among the timers.
@@ -242,11 +247,11 @@ impl Host {
         let id = call.as_ref().and_then(|call| self.made_before(call));
         let saved = id.and_then(|id| self.claim(&callable.vm, id));
         let has_ended = id.is_some() && saved.is_none();
-        if let Some(saved) = saved {
-            if let (Trigger::Timer { due, .. }, Trigger::Timer { due: then, .. }) = (&trigger, &saved.trigger) {
-                due.set(then.get());
+        if let Some((then, old)) = saved {
+            if let (Trigger::Timer { due, .. }, Some(then)) = (&trigger, then) {
+                due.set(then);
             }
-            named = named.map(|new| saved.named.filter(|old| old.name == new.name).unwrap_or(new));
+            named = named.map(|new| old.filter(|old| old.name == new.name).unwrap_or(new));
         }
         let made = self.subscribe(callable, trigger, named, id)?;
         call.into_iter().for_each(|call| self.note_made(call, &made));

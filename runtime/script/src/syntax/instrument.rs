@@ -38,6 +38,9 @@ pub struct Capture {
     /// For a local that is outside every block of its file, how many of those with its name come before it.
     #[serde(skip)]
     pub outermost: Option<u32>,
+    /// Where it is declared, in bytes of the file.
+    #[serde(skip)]
+    pub at: usize,
 }
 
 /// The new text, and each function in the order of its `(`.
@@ -48,6 +51,7 @@ pub fn instrument(text: &str, scopes: &Scopes, key: u64, given: &[Capture]) -> (
     let mut counts = std::collections::HashMap::new();
     let mut describe = |local: &Local| Capture {
         name: local.name.into(),
+        at: local.ready_at,
         is_boxed: local.is_assigned && local.is_captured,
         outermost: local
             .is_outermost

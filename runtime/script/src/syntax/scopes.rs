@@ -63,7 +63,7 @@ impl Scopes<'_> {
         let mut parser =
             Parser { lexer, token, ahead, end: 0, depth: 0, captures: 0, scopes, visible, declared, open_functions };
         parser.statements()?;
-        (parser.token.kind == Kind::End).then(|| Scopes { comments: parser.lexer.comments, ..parser.scopes })
+        (parser.token.kind == Kind::End).then_some(Scopes { comments: parser.lexer.comments, ..parser.scopes })
     }
 }
 
@@ -87,6 +87,11 @@ impl<'a> Parser<'a> {
     fn take(&mut self) -> Token<'a> {
         self.end = self.token.end();
         std::mem::replace(&mut self.token, std::mem::replace(&mut self.ahead, self.lexer.next()))
+    }
+
+    fn skip(&mut self) -> Option<()> {
+        self.take();
+        Some(())
     }
 
     fn accept(&mut self, text: &str) -> bool {
@@ -308,7 +313,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Option<()> {
         self.attributes()?;
         match (self.token.kind, self.token.text) {
-            (Kind::Number | Kind::Text, _) | (_, "nil" | "true" | "false" | "...") => Some(self.take()).map(drop),
+            (Kind::Number | Kind::Text, _) | (_, "nil" | "true" | "false" | "...") => self.skip(),
             (Kind::TextBefore, _) => {
                 while self.take().kind == Kind::TextBefore {
                     self.expression()?;
@@ -338,7 +343,7 @@ impl<'a> Parser<'a> {
                 (_, "(") => self.expect("(").and_then(|()| self.expressions()).and_then(|()| self.expect(")")),
                 (_, "<") if self.ahead.text == "<" => self.skip_brackets("<"),
                 (_, "{") => self.table(),
-                (Kind::Text, text) if !text.starts_with(['`', '}']) => Some(self.take()).map(drop),
+                (Kind::Text, text) if !text.starts_with(['`', '}']) => self.skip(),
                 _ => return Some(local),
             }?;
             local = None;

@@ -111,6 +111,9 @@ impl Vm {
         let source = Arc::new(SourceFile { mod_id: mod_id.clone(), path: path.clone(), text });
         let given: Vec<_> = captures.iter().map(|capture| Capture { outermost: None, ..capture.clone() }).collect();
         let script = Rc::new(Script::new(&source, &given, &setter)?);
+        if script.prototypes.is_none() {
+            return Err(Fault::new("a saved function is too intricate", "nest its code less deeply"));
+        }
         self.scripts.add(&script);
         self.files.borrow_mut().entry(source.to_string()).or_insert(file.unwrap_or(source));
         Ok(self.chunk(&script.source, &script.bytecode, self.version.borrow().globals.clone())?)

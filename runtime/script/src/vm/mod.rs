@@ -80,7 +80,7 @@ impl Vm {
         let libraries = libraries | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         let (api, rotation, tools) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
-        let version = RefCell::new(Version::new(lua.create_table()?));
+        let version = RefCell::new(Version::new(&lua, lua.create_table()?)?);
         let permanents = permanents::Permanents::new(&lua)?;
         let vm = Rc::new_cyclic(|me| Vm {
             id: id.clone(),
@@ -223,11 +223,24 @@ impl Vm {
 
     /// The same without the innermost frames. A binding's own is the first.
     pub fn callers_from(&self, first: usize) -> impl Iterator<Item = Origin> {
-        let place = |frame: &mlua::debug::Debug| {
+        (first..).map_while(|level| self.place_at(level)).flatten()
+    }
+
+    /// The same lines, outermost first. Taking a few costs little however deep the stack is.
+    pub fn outermost_callers(&self) -> impl Iterator<Item = Origin> {
+        let exists = |level: usize| self.lua.inspect_stack(level, |_| ()).is_some();
+        let bits = (0..usize::BITS).find(|bits| !exists(1 << bits)).unwrap_or(0);
+        let last =
+            (0..bits).rev().fold(0, |level, bit| if exists(level | 1 << bit) { level | 1 << bit } else { level });
+        (0..=last).rev().filter_map(|level| self.place_at(level)?)
+    }
+
+    /// `None` past the end of the stack.
+    fn place_at(&self, level: usize) -> Option<Option<Origin>> {
+        self.lua.inspect_stack(level, |frame| {
             let line = frame.current_line()? as u32;
             Some(Origin::line(self.file(&frame.source().source?)?, line))
-        };
-        (first..).map_while(move |level| self.lua.inspect_stack(level, place)).flatten()
+        })
     }
 
     /// Where a function was written.

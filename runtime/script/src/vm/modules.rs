@@ -74,21 +74,24 @@ pub struct Version {
     pub tasks: BTreeMap<Name, Function>,
     /// Each file whose top level has failed, with the cause.
     pub failures: Vec<String>,
+    /// Its private [permanents](super::permanents), by path.
+    pub(super) private: Table,
     modules: BTreeMap<FileRef, Value>,
     loading: Vec<FileRef>,
 }
 
 impl Version {
-    pub(super) fn new(globals: Table) -> Version {
+    pub(super) fn new(lua: &mlua::Lua, globals: Table) -> mlua::Result<Version> {
         let (sources, watches, provided, tasks, modules, loading) = Default::default();
-        Version { globals, sources, watches, provided, tasks, failures: Vec::new(), modules, loading }
+        let private = super::permanents::weak(lua, "v")?;
+        Ok(Version { globals, sources, watches, provided, tasks, failures: Vec::new(), private, modules, loading })
     }
 }
 
 impl Vm {
     /// Starts a version with no globals and no modules, and gives the old one.
     pub fn renew(&self) -> mlua::Result<Version> {
-        Ok(self.version.replace(Version::new(self.scope(&self.lua.globals())?)))
+        Ok(self.version.replace(Version::new(&self.lua, self.scope(&self.lua.globals())?)?))
     }
 
     /// Has the next search for permanents start from the globals, the tasks and what is provided.

@@ -48,7 +48,7 @@ impl Difference {
         };
         let place = place.map(|place| format!(" at {}", output::plain(&place))).unwrap_or_default();
         let help = if after_load {
-            "keep what changes in `sunder.storage`, name the timers that handlers make, and sort keys before the order \
+            "keep what changes in `sunder.storage` and not in a file's locals or globals, and sort keys before the order \
              of `pairs` matters; see docs/saves.md"
         } else {
             "look for `pairs` over a table whose keys are tables or functions, which come in the order of their addresses"

@@ -1,9 +1,9 @@
 //! The functions of timers and handlers, with all that they capture.
 //!
 //! What is in storage is stored there, and a [permanent](crate::vm::permanents) by its path. Anything else is copied.
-//! As far as there is room a permanent is copied too, for a load whose top levels no longer make it.
+//! A permanent is copied too, for a load whose top levels no longer make it, and to keep changes to a private one.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::ffi::c_void;
 
 use mlua::{Function, MultiValue, Table, Value};
@@ -11,16 +11,10 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Entries, Heap, Reader, Stored, Writer};
+use super::{Entries, Heap, Reader, Stored, Writer, refill_buffer};
 use crate::fault::Fault;
 use crate::vm::Vm;
 use crate::vm::closure::Code;
-
-/// Values in the copies of permanents, nearest first, and the most in one of them.
-const SPARE_VALUES: usize = 200_000;
-const SPARE_VALUES_OF_ONE: usize = 20_000;
-/// Bytes of a string that count as one value.
-const BYTES_PER_VALUE: usize = 64;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +25,7 @@ enum Object {
     Table(Entries, Stored, bool),
     /// The number of its code, and what it captures.
     Closure(u32, Vec<Stored>),
-    /// What cannot be copied, or had no room.
+    /// What cannot be copied.
     Missing,
 }
 
@@ -50,6 +44,9 @@ pub struct Closures {
     code: Vec<Code>,
     /// Each with its path, if it is a permanent.
     objects: Vec<(Option<u64>, Object)>,
+    /// The private permanents that have changed.
+    #[serde(default)]
+    changed: Vec<Stored>,
 }
 
 pub struct ClosureWriter<'a> {
@@ -90,19 +87,12 @@ impl<'a> ClosureWriter<'a> {
     }
 
     pub fn finish(mut self) -> Result<Closures, Fault> {
-        let mut left = SPARE_VALUES;
-        while let Some(index) = self.spare.pop_front() {
-            let size = match self.objects.raw_get(index + 1)? {
-                Value::Table(table) => table.pairs::<Value, Value>().take(left.min(SPARE_VALUES_OF_ONE)).count(),
-                Value::String(text) => text.as_bytes().len() / BYTES_PER_VALUE,
-                Value::Buffer(buffer) => buffer.len() / BYTES_PER_VALUE,
-                _ => 0,
-            };
-            if size < left.min(SPARE_VALUES_OF_ONE) {
-                self.copy(index)?;
-                self.spare.extend(self.pending.drain(..).map(|(index, _)| index));
-            }
-            left = left.saturating_sub(1 + size.min(SPARE_VALUES_OF_ONE));
+        for object in self.data.vm.changed_permanents()? {
+            let stored = self.meet(&object)?;
+            self.closures.changed.push(stored);
+        }
+        while let Some(index) = self.spare.pop_front().or_else(|| Some(self.pending.pop_front()?.0)) {
+            self.copy(index)?;
         }
         Ok(self.closures)
     }
@@ -117,9 +107,12 @@ impl<'a> ClosureWriter<'a> {
         self.objects.raw_seti(index + 1, value)?;
         self.places.insert(value.to_pointer(), place);
         self.closures.objects.push((path, Object::Missing));
-        match path {
-            Some(_) => self.spare.push_back(index),
-            None => self.pending.push_back((index, self.local.clone())),
+        // Obstacles are looked for in all but the libraries and a file's own tables.
+        let is_written = value.as_function().is_some_and(|function| self.data.vm.origin_of(function).is_some());
+        if path.is_some() && !is_written && !self.data.vm.permanents.is_private(value) {
+            self.spare.push_back(index);
+        } else {
+            self.pending.push_back((index, self.local.clone()));
         }
         Ok(Stored::Object(place))
     }
@@ -161,9 +154,19 @@ impl<'a> ClosureWriter<'a> {
 }
 
 impl Closures {
+    pub fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
     /// The function that each root was, or `None` if it needs what is neither stored nor made again. `reader` is of
-    /// `heap`, and the top levels must have run.
-    pub fn read(&self, vm: &Vm, heap: &Heap, reader: &Reader, roots: &[Stored]) -> mlua::Result<Vec<Option<Function>>> {
+    /// `heap`, and the top levels must have run. With `keeps_changes`, private permanents get what they held.
+    pub fn read(
+        &self,
+        vm: &Vm,
+        (heap, reader): (&Heap, &Reader),
+        roots: &[Stored],
+        keeps_changes: bool,
+    ) -> mlua::Result<Vec<Option<Function>>> {
         let (first, objects) = (heap.len(), &reader.0);
         let index_of = |stored: Stored| match stored {
             Stored::Object(place) => (place as usize).checked_sub(first).filter(|&index| index < self.objects.len()),
@@ -189,7 +192,10 @@ impl Closures {
 
         // Every object is made empty first, since they may refer to one another.
         let (mut is_met, mut copies, mut lost, mut users) = (vec![false; self.objects.len()], vec![], vec![], vec![]);
-        let mut pending: Vec<_> = roots.iter().copied().filter_map(index_of).collect();
+        let changed: BTreeSet<_> =
+            self.changed.iter().copied().filter(|_| keeps_changes).filter_map(index_of).collect();
+        let mut refilled = BTreeSet::new();
+        let mut pending: Vec<_> = roots.iter().copied().filter_map(index_of).chain(changed.iter().copied()).collect();
         while let Some(index) = pending.pop() {
             if std::mem::replace(&mut is_met[index], true) {
                 continue;
@@ -200,25 +206,27 @@ impl Closures {
                 Object::Closure(..) => found.is_function(),
                 _ => true,
             });
-            if let Some(found) = made_again {
-                objects.raw_seti(first + index + 1, found)?;
-            } else if let Some(copy) = make(index)? {
-                objects.raw_seti(first + index + 1, copy)?;
+            let is_copy = made_again.is_none();
+            let Some(value) = made_again.map_or_else(|| make(index), |found| Ok(Some(found)))? else {
+                lost.push(index);
+                continue;
+            };
+            objects.raw_seti(first + index + 1, value)?;
+            if is_copy || changed.contains(&index) && matches!(object, Object::Table(..) | Object::Buffer(_)) {
+                refilled.extend((!is_copy).then_some(index));
                 copies.push(index);
                 for used in object.values().into_iter().filter_map(index_of) {
                     pending.push(used);
                     users.push((used, index));
                 }
-            } else {
-                lost.push(index);
             }
         }
 
-        // What uses a lost object is lost too.
+        // What uses a lost object is lost too, or if it was made again, stays as it was made.
         let mut is_lost = vec![false; self.objects.len()];
         users.sort_unstable();
         while let Some(index) = lost.pop() {
-            if !std::mem::replace(&mut is_lost[index], true) {
+            if !std::mem::replace(&mut is_lost[index], true) && !refilled.contains(&index) {
                 let own = users[users.partition_point(|&(used, _)| used < index)..].iter();
                 lost.extend(own.take_while(|&&(used, _)| used == index).map(|&(_, user)| user));
             }
@@ -228,7 +236,8 @@ impl Closures {
             match &self.objects[index].1 {
                 Object::Table(entries, metatable, is_frozen) => {
                     let table: Table = objects.raw_get(first + index + 1)?;
-                    entries.fill(&table, objects)?;
+                    table.set_readonly(false);
+                    entries.refill(&table, objects)?;
                     table.set_metatable(metatable.read(objects)?.as_table().cloned())?;
                     table.set_readonly(*is_frozen);
                 }
@@ -236,7 +245,8 @@ impl Closures {
                     let values = captured.iter().map(|value| value.read(objects)).collect::<Result<MultiValue, _>>()?;
                     setters.raw_get::<Function>(index + 1)?.call::<()>(values)?;
                 }
-                Object::Text(_) | Object::Buffer(_) | Object::Missing => {}
+                Object::Buffer(bytes) => refill_buffer(&objects.raw_get(first + index + 1)?, bytes),
+                Object::Text(_) | Object::Missing => {}
             }
         }
         let function = |root: &Stored| match index_of(*root).filter(|&index| !is_lost[index]) {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Entries, Stored};
+use super::{Entries, Stored, refill_buffer};
 use crate::fault::{Fault, clip};
 use crate::vm::Vm;
 
@@ -34,6 +34,10 @@ impl Heap {
     }
 }
 
+/// The places of the tables that a top level made and stored, each with its path as a permanent.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Aliases(Vec<(u32, u64)>);
+
 pub struct Writer<'a> {
     pub(super) vm: &'a Vm,
     pub(super) heap: Heap,
@@ -52,6 +56,20 @@ impl<'a> Writer<'a> {
 
     pub fn finish(self) -> Heap {
         self.heap
+    }
+
+    pub fn aliases(&self) -> mlua::Result<Aliases> {
+        let mut aliases = Vec::new();
+        self.vm.permanents.for_each(|path, object| {
+            aliases.extend(self.places.get(&object.to_pointer()).map(|&place| (place, path)))
+        })?;
+        aliases.sort_unstable();
+        Ok(Aliases(aliases))
+    }
+
+    /// Of the very objects that have been written.
+    pub fn reader(&self) -> Reader {
+        Reader(self.objects.clone())
     }
 
     /// Stores `value` and all that it reaches. An error calls it `name`.
@@ -151,5 +169,31 @@ impl Reader {
 
     pub fn read(&self, stored: Stored) -> mlua::Result<Value> {
         stored.read(&self.0)
+    }
+
+    /// Starts to note by path what a second run makes.
+    pub fn begin_index(&self, vm: &Vm) -> mlua::Result<()> {
+        vm.permanents.begin_index(&vm.lua, &self.0)
+    }
+
+    /// Makes each object hold what `heap` says again. One that the second run has made anew takes the old one's place,
+    /// since the top level's locals refer to it.
+    pub fn put_back(&self, vm: &Vm, Heap(heap): &Heap, Aliases(aliases): &Aliases) -> mlua::Result<()> {
+        for &(place, path) in aliases {
+            if let Some((Object::Table(_), Value::Table(new))) = heap.get(place as usize).zip(vm.permanents.find(path))
+            {
+                self.0.raw_seti(place as usize + 1, new)?;
+            }
+        }
+        for (object, place) in heap.iter().zip(1..) {
+            match object {
+                Object::Table(entries) | Object::Rotation(entries) => {
+                    entries.refill(&self.0.raw_get(place)?, &self.0)?
+                }
+                Object::Buffer(bytes) => refill_buffer(&self.0.raw_get(place)?, bytes),
+                Object::Text(_) => {}
+            }
+        }
+        Ok(())
     }
 }
