@@ -4,6 +4,7 @@ mod bad_input;
 mod closures;
 mod commands;
 mod desktop;
+mod digests;
 #[cfg(feature = "view")]
 mod editor;
 mod embedding;
