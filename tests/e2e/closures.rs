@@ -257,3 +257,24 @@ fn a_table_is_known_by_its_place_and_not_by_a_local_that_pointed_to_it() {
         end)";
     assert_survives(script, &[], "one@0 one true@35");
 }
+
+#[test]
+fn however_a_top_level_holds_its_storage_it_still_holds_it_after_a_load() {
+    for (holding, stored) in [
+        ("local state = sunder.storage; state.n = state.n or 0", "sunder.storage"),
+        ("local state = { n = 0 }; sunder.storage = state", "sunder.storage"),
+        ("local first = { n = 0 }; local state = sunder.keep('s', first)", "sunder.storage.s"),
+        (
+            "local first = { n = 0 }; sunder.storage.s = sunder.storage.s or first; local state = sunder.storage.s",
+            "sunder.storage.s",
+        ),
+        ("local state = { n = 0 }; sunder.storage.s = { inner = state }", "sunder.storage.s.inner"),
+        ("local s = sunder.keep('s'); s.inner = { n = 0 }; local state = s.inner", "sunder.storage.s.inner"),
+    ] {
+        let sandbox = Sandbox::playing(&format!(
+            "local first\n{holding}\nsunder.on('tick', function() local _ = first; state.n += 1; sunder.hud('n', {stored}.n) end)"
+        ));
+        sandbox.ok("run m --headless --ticks 10 --save a.save");
+        assert_eq!([(); 3].map(|()| load(&sandbox, 10)["hud"]["m:n"].clone()), ["20", "30", "40"], "{holding}");
+    }
+}

@@ -175,8 +175,8 @@ impl Host {
             vm.renew()?;
             let reader = Reader::new(&vm, heap)?;
             reader.begin_index(&vm)?;
-            vm.note_libraries()?;
-            vm.api.raw_set("storage", reader.read(*storage)?).map(|()| reader)
+            vm.api.raw_set("storage", reader.read(*storage)?)?;
+            vm.note_libraries().map(|()| reader)
         };
         let reader = vm.unmetered(read).map_err(refuse)?;
         vm.lift_memory_limit();

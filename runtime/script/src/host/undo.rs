@@ -33,8 +33,7 @@ impl Host {
     /// Puts a mod's data back as `heap` has it, unless the second run may have meant what it wrote.
     pub(super) fn undo(&self, vm: &Vm, (heap, aliases, reader): (&Heap, &Aliases, &Reader), storage: Stored) {
         if self.rerun.borrow().as_ref().is_some_and(|rerun| !rerun.deliberate.contains(&vm.id)) {
-            let put_back =
-                || reader.put_back(vm, heap, aliases).and_then(|()| vm.api.raw_set("storage", reader.read(storage)?));
+            let put_back = || reader.put_back(vm, heap, aliases, storage);
             vm.unmetered(put_back).err().into_iter().for_each(|error| self.warn(vm.diagnose(error.into())));
         }
     }

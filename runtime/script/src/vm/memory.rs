@@ -3,17 +3,18 @@
 use super::Vm;
 use crate::limits::MEMORY;
 
-/// Bytes that a VM may reach while the host saves, loads or hashes what it holds.
-const HOST_MEMORY: usize = 4 * MEMORY;
+/// The limit while the host saves, loads or hashes what a VM holds: none, since that work is bounded by the VM or the
+/// save. Under any limit mlua leaves a closure as garbage beside each table that it makes, which doubles their pages.
+const NO_LIMIT: usize = 0;
 /// The least growth between two collections that the host asks for.
 const LEAST_GROWTH: usize = 1 << 20;
 
 impl Vm {
     /// Runs the host's own work in the VM, outside the mod's budget of steps and of memory.
     pub fn unmetered<R>(&self, run: impl FnOnce() -> R) -> R {
-        let limit = self.set_memory_limit(HOST_MEMORY);
+        let limit = self.set_memory_limit(NO_LIMIT);
         let result = self.meter.free(run);
-        if limit != HOST_MEMORY {
+        if limit != NO_LIMIT {
             self.collect_if_crowded();
         }
         self.set_memory_limit(limit);

@@ -89,6 +89,11 @@ impl Entries {
         Ok(entries)
     }
 
+    fn pairs(&self) -> impl Iterator<Item = (Stored, Stored)> {
+        let items = self.0.iter().zip(1..).map(|(&item, index)| (Stored::Number(f64::from(index)), item));
+        items.chain(self.1.iter().copied())
+    }
+
     fn values(&self) -> impl Iterator<Item = Stored> {
         self.0.iter().copied().chain(self.1.iter().flat_map(|&(key, value)| [key, value]))
     }
@@ -110,12 +115,10 @@ impl Entries {
 
     /// Makes a table hold these and nothing else, unless it is frozen.
     fn refill(&self, table: &Table, objects: &Table) -> mlua::Result<()> {
-        let items = self.0.iter().zip(1..).map(|(&item, index)| (Stored::Number(f64::from(index)), item));
         let is_there =
             |(key, value): (Stored, Stored)| Ok(table.raw_get::<Value>(key.read(objects)?)? == value.read(objects)?);
-        let is_same =
-            items.chain(self.1.iter().copied()).map(is_there).all(|it: mlua::Result<bool>| it.unwrap_or(false))
-                && table.pairs::<Value, Value>().count() == self.0.len() + self.1.len();
+        let is_same = self.pairs().map(is_there).all(|it: mlua::Result<bool>| it.unwrap_or(false))
+            && table.pairs::<Value, Value>().count() == self.0.len() + self.1.len();
         if is_same || table.is_readonly() { Ok(()) } else { table.clear().and_then(|()| self.fill(table, objects)) }
     }
 
