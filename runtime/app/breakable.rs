@@ -7,6 +7,7 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
+use serde::{Deserialize, Serialize};
 use sunder_content::{BodyDef, BodyShape, Diagnostic, Durability, DurabilityDef};
 use sunder_core::{Pose, Shape};
 use sunder_sim::{BodyId, PhysicsEntities, Sim};
@@ -135,10 +136,79 @@ struct Link {
     placed: (Vec3, Quat),
     /// When its `Breakable` was inserted, unless it is a piece.
     since: Option<Tick>,
+    /// Its volume at first, m³.
+    volume: f32,
+}
+
+/// A link in a save.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedLink {
+    body: BodyId,
+    /// The body of the breakable that it is or comes from.
+    source: BodyId,
+    volume: f32,
+    /// Its entity's `Name`.
+    name: Option<String>,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Links(BTreeMap<BodyId, Link>);
+
+impl Links {
+    /// Whether a body has lost no matter. `None` if it is gone.
+    #[cfg(feature = "view")]
+    pub(crate) fn is_whole(&self, id: BodyId, sim: &Sim) -> Option<bool> {
+        Some(sim.body(id)?.volume() >= self.0.get(&id)?.volume)
+    }
+}
+
+pub(crate) fn save_links(world: &World) -> Vec<SavedLink> {
+    let save = |(&body, link): (&BodyId, &Link)| {
+        let name = world.get::<Name>(link.entity).map(|name| name.as_str().to_owned());
+        SavedLink { body, source: link.source.1, volume: link.volume, name }
+    };
+    world.resource::<Links>().0.iter().map(save).collect()
+}
+
+/// Despawns the entities of the world before, and spawns those of the present one.
+pub(crate) fn replace_links(world: &mut World, saved: Vec<SavedLink>) {
+    let old = std::mem::take(&mut world.resource_mut::<Links>().0);
+    // Those that were still waiting for their bodies belong to it too, unless it has only just begun.
+    let mut waiting = world.query_filtered::<Entity, (With<Breakable>, Without<SunderBody>)>();
+    let waiting: Vec<_> = waiting.iter(world).filter(|_| world.contains_resource::<HasBegun>()).collect();
+    for entity in old.into_values().map(|link| link.entity).chain(waiting) {
+        world.try_despawn(entity).ok();
+    }
+    world.insert_resource(HasBegun);
+
+    let (mut links, mut sources) = (BTreeMap::new(), BTreeMap::new());
+    let (breakables, pieces): (Vec<_>, Vec<_>) = saved.into_iter().partition(|link| link.body == link.source);
+    for SavedLink { body, source, volume, name } in breakables.into_iter().chain(pieces) {
+        let sim = world.resource::<Sim>();
+        let Some(pose) = sim.body(body).filter(|_| sim.alive(body)).map(|row| row.pose()) else { continue };
+        let transform = Transform::from_translation(pose.position).with_rotation(pose.rotation);
+        // Inserted at once, so that an observer of any of them finds the rest.
+        let (common, of) =
+            ((SunderBody(body), transform), sources.get(&source).copied().unwrap_or(Entity::PLACEHOLDER));
+        let mut entity = world.spawn_empty();
+        if let Some(name) = name {
+            entity.insert(Name::new(name));
+        }
+        if body == source {
+            sources.insert(body, entity.insert((Breakable(BodyDef::default()), common)).id());
+        } else {
+            entity.insert((Piece { of }, common));
+        }
+        let since = entity.get_ref::<Breakable>().map(|own| own.last_changed());
+        let source = (if body == source { entity.id() } else { of }, source);
+        links.insert(body, Link { entity: entity.id(), source, placed: place(&transform), since, volume });
+    }
+    world.resource_mut::<Links>().0 = links;
+}
+
+/// There once the first world has begun.
+#[derive(Resource)]
+struct HasBegun;
 
 fn place(transform: &Transform) -> (Vec3, Quat) {
     (transform.translation, transform.rotation)
@@ -150,7 +220,7 @@ fn pose_of(entity: Entity, places: &TransformHelper) -> Pose {
     Pose::new(position, rotation.normalize())
 }
 
-type Candidate<'a> = (Entity, Ref<'a, Breakable>, &'a Transform, Has<RigidBody>);
+type Candidate<'a> = (Entity, Ref<'a, Breakable>, &'a Transform, Has<RigidBody>, Option<&'a SunderBody>);
 
 /// Before a tick: gives each new [`Breakable`] its body.
 pub(crate) fn adopt(
@@ -160,12 +230,19 @@ pub(crate) fn adopt(
     mut problems: MessageWriter<SunderProblem>,
     mut commands: Commands,
 ) {
-    for (entity, breakable, transform, is_rigid) in &new {
+    for (entity, breakable, transform, is_rigid, body) in &new {
+        // One that a load has spawned has its body already.
+        if body
+            .and_then(|body| links.0.get(&body.0))
+            .is_some_and(|link| link.entity == entity && link.since == Some(breakable.last_changed()))
+        {
+            continue;
+        }
         let twice = || vec![Diagnostic::error("it has a `RigidBody` too").help("remove that; Sunder makes its body")];
         match if is_rigid { Err(twice()) } else { breakable.spawn(&mut sim, pose_of(entity, &places)) } {
             Ok(id) => {
-                let since = Some(breakable.last_changed());
-                links.0.insert(id, Link { entity, source: (entity, id), placed: place(transform), since });
+                let (since, volume) = (Some(breakable.last_changed()), sim.body(id).map_or(0.0, |body| body.volume()));
+                links.0.insert(id, Link { entity, source: (entity, id), placed: place(transform), since, volume });
                 commands.entity(entity).insert(SunderBody(id));
             }
             Err(found) => {
@@ -220,7 +297,10 @@ pub(crate) fn spawn_pieces(sim: Res<Sim>, mut links: ResMut<Links>, mut commands
         let Some(&of) = sources.get(&body.origin()) else { continue };
         let transform = Transform::from_translation(body.pose().position).with_rotation(body.pose().rotation);
         let entity = commands.spawn((Piece { of }, SunderBody(id), transform)).id();
-        links.0.insert(id, Link { entity, source: (of, body.origin()), placed: place(&transform), since: None });
+        links.0.insert(
+            id,
+            Link { entity, source: (of, body.origin()), placed: place(&transform), since: None, volume: body.volume() },
+        );
     }
 }
 

@@ -1,9 +1,11 @@
-//! Drawing Sunder's bodies in a game's own window.
+//! Drawing Sunder's bodies and the mods' HUD in a game's own window.
 
 use bevy::prelude::*;
 use sunder_sim::Sim;
+use sunder_view::{Chosen, Epoch};
 
-use crate::{Breakable, SunderBody};
+use crate::breakable::Links;
+use crate::{Breakable, NewWorld, SunderBody, SunderSession};
 
 /// Draws bodies, pieces, joints and particles under the game's camera and lights. Add it after `DefaultPlugins`.
 ///
@@ -14,37 +16,41 @@ pub struct SunderDrawPlugin;
 impl Plugin for SunderDrawPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(sunder_view::DrawPlugin)
+            .init_resource::<Epoch>()
+            .add_observer(|_: On<NewWorld>, mut epoch: ResMut<Epoch>| epoch.advance())
             .add_systems(RunFixedMainLoop, share_out.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
     }
 }
 
-/// The body of a breakable, and its volume when that was first seen, m³.
-#[derive(Component)]
-struct Whole(SunderBody, f32);
+/// Shows the mods' HUD and menus over the game's picture, and tells the mods what is clicked. Add it after
+/// `DefaultPlugins`, and after `bevy_egui`'s plugin if the game has that.
+pub struct SunderHudPlugin;
+
+impl Plugin for SunderHudPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(sunder_view::HudPlugin).add_systems(PreUpdate, pass_on);
+    }
+}
+
+fn pass_on(mut chosen: MessageReader<Chosen>, mut commands: Commands) {
+    for Chosen(input) in chosen.read().cloned() {
+        commands.queue(|world: &mut World| SunderSession::of(world).input(input));
+    }
+}
 
 /// Decides for each breakable who draws it.
 fn share_out(
-    mut sim: ResMut<Sim>,
-    breakables: Query<(Entity, &SunderBody, Option<&Whole>), With<Breakable>>,
+    (mut sim, links): (ResMut<Sim>, Res<Links>),
+    breakables: Query<(Entity, &SunderBody), With<Breakable>>,
     (children, meshes): (Query<&Children>, Query<Entity, With<Mesh3d>>),
     mut commands: Commands,
 ) {
-    for (entity, &body, whole) in &breakables {
-        let Some(volume) = sim.body(body.id()).map(|row| row.volume()) else { continue };
+    for (entity, body) in &breakables {
+        let Some(is_whole) = links.is_whole(body.id(), &sim) else { continue };
         let mut own = meshes.iter_many(std::iter::once(entity).chain(children.iter_descendants(entity)));
-        match whole.filter(|whole| whole.0 == body) {
-            Some(whole) if volume < whole.1 => {
-                sim.set_drawn_by_game(body.id(), false);
-                for mesh in own {
-                    commands.entity(mesh).remove::<Mesh3d>();
-                }
-            }
-            known => {
-                if known.is_none() {
-                    commands.entity(entity).insert(Whole(body, volume));
-                }
-                sim.set_drawn_by_game(body.id(), own.next().is_some());
-            }
+        sim.set_drawn_by_game(body.id(), is_whole && own.next().is_some());
+        for mesh in own.take_while(|_| !is_whole) {
+            commands.entity(mesh).remove::<Mesh3d>();
         }
     }
 }

@@ -6,13 +6,15 @@
 //! - [`Breakable`] makes one of the game's entities a body, and each of its pieces gets an entity with [`Piece`].
 //! - [`SunderEvent`] is the message for what happens, and [`Bodies`] finds the entities that it names.
 //! - The game's own avian bodies work as they do without Sunder, and their collisions hurt Sunder's.
-//! - `SunderDrawPlugin` draws Sunder's bodies under the game's camera and lights. It needs the feature `view`.
+//! - [`SunderSession`] saves, loads, restarts, records and replays, and [`NewWorld`] tells when a world has begun.
+//! - `SunderDrawPlugin` draws Sunder's bodies under the game's camera and lights, and `SunderHudPlugin` the mods' HUD.
+//!   They need the feature `view`.
 //! - [`Extensions`] gives mods the game's own Lua functions, kinds of definition and damage models.
 //!
 //! `docs/embedding.md` is the guide, and `examples/` has three whole programs: `embed`, `game` and `extend`.
 //!
 //! What this crate exports is the Rust API, and follows semantic versioning. The crates that it is made of
-//! (`sunder-core`, `-content`, `-sim`, `-script` and `-view`) are no part of that promise, and may change in any release.
+//! (`sunder-core`, `-content`, `-sim`, `-script`, `-session` and `-view`) are no part of that promise, and may change in any release.
 
 mod breakable;
 mod built_in;
@@ -20,13 +22,15 @@ mod built_in;
 mod draw;
 mod extensions;
 mod plugin;
+mod session;
 
 pub use breakable::{Bodies, Breakable, Piece, SunderBody};
 pub use built_in::built_in_mods;
 #[cfg(feature = "view")]
-pub use draw::SunderDrawPlugin;
+pub use draw::{SunderDrawPlugin, SunderHudPlugin};
 pub use extensions::{Arguments, Call, Extensions, Reply};
-pub use plugin::{Scripts, SunderEvent, SunderPlugin, SunderProblem, find_scenario};
+pub use plugin::{Scripts, SunderEvent, SunderPlugin, SunderProblem};
+pub use session::{NewWorld, SunderSession};
 pub use sunder_content::{
     BodyDef, BodyShape, Catalog, Color, Decode, Diagnostic, Fields, Key, Loaded, Located, Name, Node, Origin,
     Overrides, PartDef, Search, Severity, Tuned, Value, choice, record,
@@ -40,12 +44,12 @@ pub use sunder_sim::{
 
 /// What most games need to load mods, read the world and call verbs.
 pub mod prelude {
-    #[cfg(feature = "view")]
-    pub use crate::SunderDrawPlugin;
     pub use crate::{
-        Bodies, BodyDef, BodyId, Breakable, Diagnostic, Extensions, Loaded, PartId, Piece, Scripts, Search, Shape, Sim,
-        SunderBody, SunderEvent, SunderPlugin, Target, What,
+        Bodies, BodyDef, BodyId, Breakable, Diagnostic, Extensions, Loaded, NewWorld, PartId, Piece, Scripts, Search,
+        Shape, Sim, SunderBody, SunderEvent, SunderPlugin, SunderSession, Target, What,
     };
+    #[cfg(feature = "view")]
+    pub use crate::{SunderDrawPlugin, SunderHudPlugin};
 }
 
 /// Finds, merges and checks mods, running their `data.lua`. Look at [`failed`](Loaded::failed) before play.

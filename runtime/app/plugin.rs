@@ -1,24 +1,23 @@
 //! The simulation and the mods' scripts, inside a game's own app.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use bevy::prelude::*;
-use sunder_content::{Catalog, Diagnostic, Loaded, Scenario, Settings, suggest};
+use sunder_content::{Diagnostic, Loaded};
 use sunder_script::Host;
-use sunder_sim::{Rules, Sim, SimPlugin};
+use sunder_session::{Notice, Session, Setup, Watch};
+use sunder_sim::{Backend, Rules, SharedWorld, Sim, SimPlugin};
 
 use crate::breakable;
+use crate::session::{Running, announce, lend};
 
 /// Adds the simulation, and starts every mod's scripts in `PreStartup`. Their errors go to Bevy's log.
 ///
 /// It sets `Time<Fixed>` to 60 Hz, and ticks in avian's `PhysicsSystems::StepSimulation`. A game that adds
 /// `PhysicsPlugins` must do so first; otherwise this adds them, in `FixedUpdate`.
 pub struct SunderPlugin {
-    catalog: Arc<Catalog>,
-    settings: Arc<Settings>,
-    scenario: Option<Arc<Scenario>>,
-    seed: u64,
+    setup: Setup,
+    is_watching: bool,
 }
 
 /// A message for each event that the mods have heard, in the same order. There is none for `tick` and `beforeDamage`.
@@ -33,6 +32,10 @@ pub struct SunderProblem(pub Diagnostic);
 pub struct Scripts(Rc<Host>);
 
 impl Scripts {
+    pub(crate) fn of(session: &Session) -> Scripts {
+        Scripts(session.host().clone())
+    }
+
     /// The mods' hooks and damage models, for the verbs that ask them, such as [`Sim::damage`].
     pub fn rules(&self) -> &dyn Rules {
         &*self.0
@@ -42,51 +45,82 @@ impl Scripts {
 impl SunderPlugin {
     /// An empty world under the rules of the `loaded` mods.
     pub fn new(loaded: &Loaded) -> Self {
-        Self { catalog: loaded.catalog.clone(), settings: loaded.settings.clone(), scenario: None, seed: 0 }
+        Self { setup: Setup { loaded: loaded.clone(), scenario: None, seed: 0, save: None }, is_watching: false }
     }
 
     /// Starts with the scenario `id` instead.
     pub fn with_scenario(self, id: &str) -> Result<Self, Diagnostic> {
-        Ok(Self { scenario: Some(find_scenario(&self.catalog, id)?.clone()), ..self })
+        Ok(Self { setup: Setup::new(self.setup.loaded, Some(id), self.setup.seed)?, ..self })
     }
 
     /// Seeds every break and every mod's random numbers.
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { setup: Setup { seed, ..self.setup }, ..self }
+    }
+
+    /// Applies the mods' files to the running world as they are saved.
+    pub fn with_hot_reload(self) -> Self {
+        Self { is_watching: true, ..self }
     }
 }
 
 impl Plugin for SunderPlugin {
     fn build(&self, app: &mut App) {
-        let (settings, scenario) = (self.settings.clone(), self.scenario.clone());
-        let start = move |world: &mut World| {
-            let sim = world.resource_mut::<Sim>().into_inner();
-            let problems = scenario.as_ref().and_then(|scenario| sim.stage(scenario).err()).unwrap_or_default();
-            let host = Host::start(sim, &settings, scenario.as_deref());
-            sunder_sim::set_rules(world, host.clone());
-            world.insert_non_send(Scripts(host));
-            run(world, |In(found): In<Vec<_>>, mut writer: MessageWriter<_>| report(found, &mut writer), problems);
-            apply_calls(world);
-        };
-        sunder_sim::embed(app, SimPlugin { catalog: self.catalog.clone(), seed: self.seed }, step);
+        let (setup, is_watching) = (self.setup.clone(), self.is_watching);
+        sunder_sim::embed(app, SimPlugin { catalog: setup.loaded.catalog.clone(), seed: setup.seed }, step);
         app.init_resource::<breakable::Links>()
             .add_message::<SunderEvent>()
             .add_message::<SunderProblem>()
-            .add_systems(PreStartup, start)
+            .add_systems(PreStartup, move |world: &mut World| start(world, &setup, is_watching))
             .add_systems(PostUpdate, breakable::despawn_ended.before(TransformSystems::Propagate))
-            .add_systems(Last, (report_scripts, apply_calls));
+            .add_systems(Last, (poll, finish.run_if(on_message::<AppExit>), report_notices, apply_calls).chain());
     }
+}
+
+fn start(world: &mut World, setup: &Setup, is_watching: bool) {
+    let mut session = Session::start(setup.clone(), &mut SharedWorld(world)).unwrap_or_else(|problems| {
+        let empty = Session::start(Setup { scenario: None, ..setup.clone() }, &mut SharedWorld(world));
+        let mut session = empty.expect("an empty world has nothing to refuse");
+        session.report(problems);
+        session
+    });
+    match is_watching.then(|| Watch::new(&setup.loaded.search)) {
+        Some(Ok(watch)) => session.watch(watch),
+        Some(Err(problem)) => session.report(vec![problem]),
+        None => {}
+    }
+    world.insert_non_send(Running { session, replay: None });
+    announce(world);
 }
 
 /// One tick, with what it means for the game's entities.
 fn step(world: &mut World) {
     run(world, breakable::adopt, ());
     run(world, breakable::obey, ());
-    sunder_sim::shared_tick(world);
+    lend(world, |Running { session, replay }, world| {
+        let Some(playing) = replay else { return session.tick(world) };
+        playing.tick(session, world);
+        let divergence = playing.divergence();
+        if divergence.is_some() || playing.follower().ticks() >= playing.take().ticks() {
+            session.report(divergence.into_iter().collect());
+            *replay = None;
+        }
+    });
     run(world, breakable::spawn_pieces, ());
     run(world, breakable::follow, ());
     run(world, publish, ());
     apply_calls(world);
+}
+
+fn poll(world: &mut World) {
+    lend(world, |running, world| running.session.poll(world));
+}
+
+fn finish(world: &mut World) {
+    lend(world, |Running { session, .. }, world| {
+        let problem = session.stop_recording(world.sim()).err();
+        session.report(problem.into_iter().collect());
+    });
 }
 
 fn run<I: SystemInput + 'static, M>(
@@ -102,13 +136,21 @@ fn publish(sim: Res<Sim>, mut events: MessageWriter<SunderEvent>) {
 }
 
 /// Does what the game's Lua functions have queued.
-fn apply_calls(world: &mut World) {
+pub(crate) fn apply_calls(world: &mut World) {
     let mut queued = std::mem::take(&mut *world.resource::<Sim>().game_commands());
     queued.apply(world);
 }
 
-fn report_scripts(scripts: NonSend<Scripts>, mut writer: MessageWriter<SunderProblem>) {
-    report(scripts.0.take_problems(), &mut writer);
+pub(crate) fn report_notices(world: &mut World) {
+    let tell = |mut running: NonSendMut<Running>, mut writer: MessageWriter<SunderProblem>| {
+        for notice in running.session.take_notices() {
+            match notice {
+                Notice::Problem(problem) => report([problem], &mut writer),
+                Notice::News(news) => info!("{news}"),
+            }
+        }
+    };
+    run(world, tell, ());
 }
 
 pub(crate) fn report(problems: impl IntoIterator<Item = Diagnostic>, writer: &mut MessageWriter<SunderProblem>) {
@@ -120,14 +162,4 @@ pub(crate) fn report(problems: impl IntoIterator<Item = Diagnostic>, writer: &mu
         }
         writer.write(SunderProblem(problem));
     }
-}
-
-/// The scenario `id`, or an error that suggests the nearest. It is public only for the `sunder` command.
-#[doc(hidden)]
-pub fn find_scenario<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a Arc<Scenario>, Diagnostic> {
-    catalog.scenario(id).ok_or_else(|| {
-        let nearest = suggest(id, catalog.scenarios().map(|scenario| &scenario.id));
-        Diagnostic::error(format!("there is no scenario `{id}`"))
-            .help(nearest.unwrap_or_else(|| "`sunder list scenario` shows them".into()))
-    })
 }

@@ -3,6 +3,7 @@
 mod breakables;
 mod extensions;
 mod own_bodies;
+mod sessions;
 
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -52,10 +53,14 @@ impl Game {
     /// `first` has the app before Sunder does.
     fn with(loaded: &Loaded, first: impl FnOnce(&mut App)) -> Game {
         assert!(!loaded.failed(), "{:#?}", loaded.diagnostics);
+        Game::of(SunderPlugin::new(loaded), first)
+    }
+
+    fn of(plugin: SunderPlugin, first: impl FnOnce(&mut App)) -> Game {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin));
         first(&mut app);
-        app.add_plugins(SunderPlugin::new(loaded)).init_resource::<Heard>().add_systems(Update, listen);
+        app.add_plugins(plugin).init_resource::<Heard>().add_systems(Update, listen);
         app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.finish();
         app.cleanup();

@@ -199,8 +199,8 @@ fn a_restored_world_is_the_world_that_was_saved() {
             let at = format!("{} at tick {tick}", scenario.id);
             let (copy, scripts) = save.restore(&loaded.catalog, &loaded.settings).expect(&at);
             assert_eq!([warnings, scripts.take_problems()].concat(), [], "{at}");
-            assert_eq!((copy.sim().digests(), scripts.digests()), (world.sim().digests(), host.digests()), "{at}");
-            particulars(copy.sim()).iter().zip(particulars(world.sim())).for_each(|(a, b)| assert_eq!(*a, b, "{at}"));
+            assert_eq!((copy.digests(), scripts.digests()), (world.sim().digests(), host.digests()), "{at}");
+            particulars(&copy).iter().zip(particulars(world.sim())).for_each(|(a, b)| assert_eq!(*a, b, "{at}"));
         }
     }
 }

@@ -8,6 +8,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use sunder_content::Loaded;
 use sunder_fuzz::{contained, load, mutate};
 use sunder_script::Save;
+use sunder_sim::{Backend, Simulation};
 
 static MODS: LazyLock<Loaded> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -18,7 +19,9 @@ static MODS: LazyLock<Loaded> = LazyLock::new(|| {
 
 fuzz_target!(|input: &[u8]| {
     let Ok(save) = Save::FORMAT.decode::<Save>(&contained(Save::FORMAT, input)) else { return };
-    let Ok((mut world, host)) = save.restore(&MODS.catalog, &MODS.settings) else { return };
+    let Ok((sim, host)) = save.restore(&MODS.catalog, &MODS.settings) else { return };
+    let mut world = Simulation::default();
+    world.replace(sim, host.clone());
     (0..2).for_each(|_| world.tick());
     let _ = Save::of(world.sim_mut(), &host);
 });

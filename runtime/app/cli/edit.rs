@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sunder_content::draft::{Autosave, Library};
 use sunder_content::{Diagnostic, Loaded, Search, is_manifest};
-use sunder_sim::Session;
+use sunder_sim::Playable;
 use sunder_view::Editor;
 
 use super::args::Edit;
@@ -23,7 +23,7 @@ pub fn edit(args: &Edit) -> Result<(), Stop> {
 }
 
 /// The editor, for the launcher to show.
-pub fn session(search: &Search, loaded: Loaded, blueprint: Option<&str>) -> Result<Box<dyn Session>, Vec<Diagnostic>> {
+pub fn session(search: &Search, loaded: Loaded, blueprint: Option<&str>) -> Result<Box<dyn Playable>, Vec<Diagnostic>> {
     Ok(Box::new(open(search, loaded, blueprint).map_err(|problem| vec![problem])?))
 }
 

@@ -25,7 +25,7 @@ pub fn launch(sources: Sources) -> Result<(), Stop> {
 #[cfg(feature = "view")]
 mod lobby {
     use sunder_content::{Diagnostic, Loaded, Report, Search};
-    use sunder_sim::Session;
+    use sunder_sim::Playable;
     use sunder_view::{Lobby, Start};
 
     use crate::cli::args::Sources;
@@ -42,7 +42,7 @@ mod lobby {
             (loaded, lints)
         }
 
-        fn start(&self, search: &Search, loaded: Loaded, what: &Start) -> Result<Box<dyn Session>, Vec<Diagnostic>> {
+        fn start(&self, search: &Search, loaded: Loaded, what: &Start) -> Result<Box<dyn Playable>, Vec<Diagnostic>> {
             match what {
                 Start::Preview(id) => run::session(loaded, id, None),
                 Start::Play(id) => run::session(loaded, id, Some(search)),

@@ -50,9 +50,14 @@ pub fn reporting(search: &Search, report: Report) -> Loaded {
     sunder_content::load_reporting(search, &mut sunder_script::LuaData, report)
 }
 
+/// Shows a bar if it takes long, and none of the problems.
+pub fn with_progress(search: &Search) -> Loaded {
+    progress::shown(|report| reporting(search, report))
+}
+
 /// Loads what can be loaded and shows the problems, for commands that help to mend them.
 pub fn load_despite_errors(search: &Search) -> Result<Loaded, Stop> {
-    let loaded = progress::shown(|report| reporting(search, report));
+    let loaded = with_progress(search);
     if loaded.wrong_usage {
         return Err(Stop::Usage(loaded.diagnostics));
     }

@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use sunder_content::Diagnostic;
+use sunder_session::Notice;
+pub use sunder_session::plain;
 
 use super::Stop;
 
@@ -37,6 +39,16 @@ pub fn show(problems: &[Diagnostic]) {
     }
 }
 
+/// Logs what a session has to tell.
+pub fn tell(notices: Vec<Notice>) {
+    for notice in notices {
+        match notice {
+            Notice::Problem(problem) => show(&[problem]),
+            Notice::News(line) => log(line),
+        }
+    }
+}
+
 pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
 }
@@ -44,11 +56,6 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 /// `1 error`, `2 errors`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A mod's text on one line, with nothing in it that a terminal would obey.
-pub fn plain(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// Rows in columns. A column is set to the right if it holds numbers.

@@ -4,7 +4,9 @@ use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sunder_content::{Diagnostic, FileInMod, Format, Location, ModSet, Search, check_writable, file_head, real_path};
+use sunder_content::{
+    Diagnostic, FileInMod, Format, Loaded, Location, ModSet, Search, check_writable, file_head, real_path,
+};
 
 use super::{Stop, output};
 
@@ -67,12 +69,8 @@ impl Flag {
 }
 
 /// Refuses an output that is also an input, another output or a file of a mod, or that cannot be written.
-pub fn check(
-    outputs: &[(Flag, Option<&Path>)],
-    input: Option<Input>,
-    search: &Search,
-    mods: &ModSet,
-) -> Result<(), Stop> {
+pub fn check(outputs: &[(Flag, Option<&Path>)], input: Option<Input>, loaded: &Loaded) -> Result<(), Stop> {
+    let Loaded { search, mods, .. } = loaded;
     let outputs = outputs.iter().filter_map(|&(flag, path)| Some((flag, path?)));
     let outputs: Vec<_> = outputs.filter(|&(flag, path)| flag != Flag::Events || !is_stream(path)).collect();
     for (index, &(flag, path)) in outputs.iter().enumerate() {

@@ -26,13 +26,10 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
     if loaded.wrong_usage {
         return Err(Stop::Usage(loaded.diagnostics));
     }
-    let found = loaded.mods.clone();
+    let found = loaded.clone();
     // A mod that is left out has only the errors of this load to explain why.
-    let loaded = if loaded.mods.get(&id).is_some() {
-        sunder::load(&narrowed(search.clone(), &loaded.mods, &id))
-    } else {
-        loaded
-    };
+    let loaded =
+        if loaded.mods.get(&id).is_some() { sunder::load(&narrowed(search, &loaded.mods, &id)) } else { loaded };
     let mut problems = loaded.diagnostics.clone();
     problems.append(&mut check::lints(&loaded));
     if problems.iter().any(Diagnostic::is_error) {
@@ -44,7 +41,7 @@ pub fn pack(args: Pack) -> Result<(), Stop> {
 
     let version = &source.manifest.version;
     let out = args.out.unwrap_or_else(|| PathBuf::from(format!("{id}-{version}.zip")));
-    outputs::check(&[(Flag::Out, Some(&out))], None, &search, &found)?;
+    outputs::check(&[(Flag::Out, Some(&out))], None, &found)?;
     let files = write(source, &out)?;
     if args.sources.json {
         let file = out.to_string_lossy();

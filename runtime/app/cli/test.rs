@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use sunder_content::Diagnostic;
-use sunder_script::TestResult;
+use sunder_session::TestResult;
 
 use super::args::Test;
 use super::{Stop, loading, output};
@@ -13,7 +13,7 @@ pub fn test(args: &Test) -> Result<(), Stop> {
         loading::find_mod(&loaded.mods, id)?;
     }
     let (mut results, mut warnings, mut written) = (Vec::new(), Vec::new(), Ok(()));
-    sunder_script::run_tests(&loaded, args.id.as_deref(), args.filter.as_deref(), &mut |result| {
+    sunder_session::run_tests(&loaded, args.id.as_deref(), args.filter.as_deref(), &mut |result| {
         if !args.sources.json && written.is_ok() {
             let TestResult { mod_id, file, name, problems, .. } = &result;
             let verdict = if problems.is_empty() { "ok  " } else { "FAIL" };

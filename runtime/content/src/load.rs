@@ -44,6 +44,8 @@ pub trait DataStage {
 /// All that could be loaded, and every problem met on the way.
 #[derive(Clone)]
 pub struct Loaded {
+    /// Where they were looked for, which is where a reload looks too.
+    pub search: Arc<Search>,
     /// The mods that loaded.
     pub mods: Arc<ModSet>,
     /// The merged definitions, with their history.
@@ -121,7 +123,15 @@ pub fn load_for(game: Game, search: &Search, stage: &mut dyn DataStage, report: 
     problems.append(&mut lints);
     problems.append(&mut mods.take_warnings());
     let diagnostics = condense(problems);
-    Loaded { mods, definitions, catalog: Arc::new(catalog), settings: Arc::new(settings), diagnostics, wrong_usage }
+    Loaded {
+        search: Arc::new(search.clone()),
+        mods,
+        definitions,
+        catalog: Arc::new(catalog),
+        settings: Arc::new(settings),
+        diagnostics,
+        wrong_usage,
+    }
 }
 
 /// Everything in a mod's content files, in path order.

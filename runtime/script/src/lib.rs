@@ -23,4 +23,4 @@ pub use host::{Host, ProfileRow, Trace};
 pub use loan::read_only;
 pub use save::Save;
 pub use syntax::check;
-pub use testing::{TestResult, run_tests};
+pub use testing::{Progress, TestFile};

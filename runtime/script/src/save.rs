@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sunder_content::{Catalog, Diagnostic, Format, ModStamp, Name, Settings, Value};
-use sunder_sim::{Sim, Simulation, StoredSim};
+use sunder_sim::{Sim, StoredSim};
 
 use crate::host::{Differences, Host, StoredHost};
 
@@ -24,6 +24,9 @@ pub struct Save {
     pub settings: Vec<(Name, Name, Value)>,
     /// The run's seed, which the world holds too.
     pub seed: u64,
+    /// What a game that embeds Sunder keeps beside the world.
+    #[serde(default)]
+    pub attachment: Option<String>,
     world: StoredSim,
     scripts: StoredHost,
 }
@@ -39,15 +42,14 @@ impl Save {
         let scenario = host.scenario.borrow().as_ref().map(|scenario| scenario.id.clone());
         let settings = host.settings.borrow();
         let settings = settings.iter().map(|(owner, id, value)| (owner.into(), id.into(), value.clone())).collect();
-        Ok((Save { scenario, mods, settings, seed: sim.seed(), world: sim.stow(), scripts }, warnings))
+        Ok((
+            Save { scenario, mods, settings, seed: sim.seed(), attachment: None, world: sim.stow(), scripts },
+            warnings,
+        ))
     }
 
     /// Goes on under these mods, whichever they are. Warnings and script errors come from [`Host::take_problems`].
-    pub fn restore(
-        self,
-        catalog: &Arc<Catalog>,
-        settings: &Arc<Settings>,
-    ) -> Result<(Simulation, Rc<Host>), Diagnostic> {
+    pub fn restore(self, catalog: &Arc<Catalog>, settings: &Arc<Settings>) -> Result<(Sim, Rc<Host>), Diagnostic> {
         let differences = self.differences(catalog, settings);
         let scenario = self.scenario.and_then(|id| catalog.scenario(&id));
         let damaged = |why| Self::FORMAT.damaged(why);
@@ -55,12 +57,10 @@ impl Save {
         if differences.is_any {
             sim.set_catalog(catalog.clone());
         }
-        let mut simulation = Simulation::of(sim);
-        let host = Host::restore(simulation.sim_mut(), settings, scenario.map(|it| &**it), self.scripts, &differences);
+        let host = Host::restore(&mut sim, settings, scenario.map(|it| &**it), self.scripts, &differences);
         let host = host.map_err(damaged)?;
         warnings.into_iter().for_each(|warning| host.warn(warning));
-        simulation.set_rules(host.clone());
-        Ok((simulation, host))
+        Ok((sim, host))
     }
 
     fn differences(&self, catalog: &Catalog, settings: &Settings) -> Differences {

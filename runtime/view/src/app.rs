@@ -11,7 +11,7 @@ use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{ExitCondition, WindowResolution};
-use sunder_sim::Session;
+use sunder_sim::Playable;
 
 use crate::play::{Play, Screen};
 use crate::{Options, ViewError, camera, controls, gui, play, screenshot, sky, ui};
@@ -43,10 +43,10 @@ impl Failure {
 /// Opens the window on a screen, and gives back that screen's session once it closes. `prepare` has the app last.
 pub fn run(
     screen: Screen,
-    session: Box<dyn Session>,
+    session: Box<dyn Playable>,
     options: Options,
     prepare: impl FnOnce(&mut App),
-) -> Result<Box<dyn Session>, ViewError> {
+) -> Result<Box<dyn Playable>, ViewError> {
     let session = Rc::new(RefCell::new(session));
     let failure = Failure::default();
     let mut app = open(options.screenshot.is_some())?;

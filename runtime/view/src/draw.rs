@@ -8,7 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sunder_content::Catalog;
 use sunder_core::Pose;
-use sunder_sim::{Body, PartId, Session, Sim};
+use sunder_sim::{Body, PartId, Playable, Sim};
 
 use crate::app::Step;
 use crate::play::{Epoch, Play};
@@ -68,7 +68,7 @@ pub struct State<'a> {
 }
 
 enum Source<'a> {
-    Session(Ref<'a, Box<dyn Session>>),
+    Playable(Ref<'a, Box<dyn Playable>>),
     Own(&'a Sim),
 }
 
@@ -78,7 +78,7 @@ impl Shown<'_> {
         let Some(play) = &self.play else { return Some(State { source: Source::Own(self.own.as_deref()?), lag: 0.0 }) };
         // A chasing camera moves in whole ticks, and what it chases must keep step.
         let chases = play.session().sim().show().camera.as_ref().is_some_and(|rig| rig.follow.is_some());
-        Some(State { source: Source::Session(play.session()), lag: if chases { 0.0 } else { play.lag() } })
+        Some(State { source: Source::Playable(play.session()), lag: if chases { 0.0 } else { play.lag() } })
     }
 
     pub fn is_game(&self) -> bool {
@@ -109,7 +109,7 @@ impl Deref for State<'_> {
 
     fn deref(&self) -> &Sim {
         match &self.source {
-            Source::Session(session) => session.sim(),
+            Source::Playable(session) => session.sim(),
             Source::Own(sim) => sim,
         }
     }
@@ -136,11 +136,21 @@ impl Eye {
 }
 
 impl Viewer<'_, '_> {
-    pub fn eye(&self) -> Option<Eye> {
+    fn lens(&self) -> Option<(&Camera, Transform)> {
         let (camera, own, global, is_child) = self.0.iter().min_by_key(|it| (!it.0.is_active, it.0.order))?;
-        let pixels = camera.logical_viewport_size().map_or(0.0, |size| size.y * camera.clip_from_view().y_axis.y);
         // A global transform is a frame old.
-        Some(Eye { place: if is_child { global.compute_transform() } else { *own }, pixel: 2.0 / pixels.max(500.0) })
+        Some((camera, if is_child { global.compute_transform() } else { *own }))
+    }
+
+    /// Where a point is seen, in logical pixels.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        self.lens().and_then(|(camera, place)| camera.world_to_viewport(&place.into(), point).ok())
+    }
+
+    pub fn eye(&self) -> Option<Eye> {
+        let (camera, place) = self.lens()?;
+        let pixels = camera.logical_viewport_size().map_or(0.0, |size| size.y * camera.clip_from_view().y_axis.y);
+        Some(Eye { place, pixel: 2.0 / pixels.max(500.0) })
     }
 }
 

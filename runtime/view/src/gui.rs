@@ -10,8 +10,10 @@ use crate::play::Screen;
 use crate::theme;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
-        .init_non_send::<Gui>()
+    if !app.is_plugin_added::<EguiPlugin>() {
+        app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
+    }
+    app.init_non_send::<Gui>()
         .configure_sets(EguiPrimaryContextPass, (Paint::Edges, Paint::Panels, Paint::Overlays).chain())
         .add_systems(EguiPrimaryContextPass, (begin.before(Paint::Edges), end.after(Paint::Overlays)));
 }
@@ -39,6 +41,10 @@ pub struct Gui {
 impl Gui {
     pub fn context(&self) -> Context {
         self.context.clone()
+    }
+
+    pub fn is_in_pass(&self) -> bool {
+        self.root.is_some()
     }
 
     /// What panels are shown in. Only for systems in a [`Paint`] set.
@@ -101,10 +107,10 @@ fn begin(mut gui: NonSendMut<Gui>, mut primary: Single<&mut EguiContext, With<Pr
     gui.context = context;
 }
 
-fn end(mut gui: NonSendMut<Gui>, screen: Res<Screen>) {
+fn end(mut gui: NonSendMut<Gui>, screen: Option<Res<Screen>>) {
     gui.free = gui.root.take().map(|root| root.available_rect_before_wrap());
     // Tab, Space and Enter are a scenario's, so no button may keep the focus.
-    if *screen == Screen::Playing && !gui.is_typing() {
+    if screen.is_none_or(|screen| *screen == Screen::Playing) && !gui.is_typing() {
         gui.context.memory_mut(|memory| memory.stop_text_input());
     }
 }

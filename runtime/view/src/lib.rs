@@ -1,6 +1,6 @@
 //! Sunder's window.
 //!
-//! It reads a [`Session`]'s state and sends it input. The simulation lives in a world of its own, so nothing that is
+//! It reads a [`Playable`]'s state and sends it input. The simulation lives in a world of its own, so nothing that is
 //! drawn can change a run.
 
 mod app;
@@ -32,12 +32,13 @@ mod why;
 
 use std::path::PathBuf;
 
-use sunder_sim::Session;
+use sunder_sim::Playable;
 
 pub use draw::DrawPlugin;
 pub use editor::{Editor, TestRun, edit};
-
 pub use launcher::{Lobby, Start, launch};
+pub use play::Epoch;
+pub use ui::{Chosen, HudPlugin};
 
 /// How the window is run.
 #[derive(Clone, Debug, Default)]
@@ -79,6 +80,6 @@ pub fn has_display() -> bool {
 /// Plays a session in a window, and gives it back once it is over or the window is closed.
 ///
 /// Call it from the main thread, at most once in a process.
-pub fn run(session: Box<dyn Session>, options: Options) -> Result<Box<dyn Session>, ViewError> {
+pub fn run(session: Box<dyn Playable>, options: Options) -> Result<Box<dyn Playable>, ViewError> {
     app::run(play::Screen::Playing, session, options, |_| {})
 }

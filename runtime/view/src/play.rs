@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
-use sunder_sim::{DT, Session};
+use sunder_sim::{DT, Playable};
 
 use crate::app::Step;
 use crate::camera::Orbit;
@@ -18,7 +18,7 @@ const TICK_BUDGET: Duration = Duration::from_millis(25);
 /// Frames before the first tick, in which the shaders load.
 const WARM_UP: u32 = 4;
 
-pub type Shared = Rc<RefCell<Box<dyn Session>>>;
+pub type Shared = Rc<RefCell<Box<dyn Playable>>>;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Epoch>()
@@ -39,6 +39,13 @@ pub enum Screen {
 /// Counts the worlds that have been shown. When it `is_changed`, handles mean other things: drop all that was drawn.
 #[derive(Resource, Default, PartialEq)]
 pub struct Epoch(u64);
+
+impl Epoch {
+    /// Notes that another world is shown.
+    pub fn advance(&mut self) {
+        self.0 += 1;
+    }
+}
 
 /// A screen that waits under another.
 struct Covered {
@@ -91,22 +98,22 @@ impl Play {
         self.covered.last().map(|below| below.screen)
     }
 
-    pub fn session(&self) -> Ref<'_, Box<dyn Session>> {
+    pub fn session(&self) -> Ref<'_, Box<dyn Playable>> {
         self.session.borrow()
     }
 
-    pub fn session_mut(&mut self) -> RefMut<'_, Box<dyn Session>> {
+    pub fn session_mut(&mut self) -> RefMut<'_, Box<dyn Playable>> {
         self.session.borrow_mut()
     }
 
     /// Shows another session on this screen, and gives back the old one.
-    pub fn swap(&mut self, session: Box<dyn Session>) -> Box<dyn Session> {
+    pub fn swap(&mut self, session: Box<dyn Playable>) -> Box<dyn Playable> {
         self.seen = None;
         self.session.replace(session)
     }
 
     /// Opens a screen over this one, which keeps its session and its view.
-    pub fn open(&mut self, screen: Screen, session: Box<dyn Session>, orbit: &Orbit) {
+    pub fn open(&mut self, screen: Screen, session: Box<dyn Playable>, orbit: &Orbit) {
         self.covered.push(Covered { screen: self.screen, session: self.session.clone(), orbit: orbit.clone() });
         self.show(screen, Rc::new(RefCell::new(session)));
     }
@@ -180,7 +187,7 @@ fn publish(
     screen.set_if_neq(play.screen);
     let now = play.session().epoch();
     if play.seen.replace(now) != Some(now) {
-        epoch.0 += 1;
+        epoch.advance();
     }
     let title = format!("{} - Sunder", play.session().title().replace(char::is_control, " "));
     if window.title != title {

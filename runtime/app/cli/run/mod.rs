@@ -2,33 +2,31 @@
 
 mod events;
 pub mod interrupt;
+#[cfg(feature = "view")]
+mod launched;
 mod play;
 mod profile;
-mod record;
 mod replay;
 mod saves;
-#[cfg(feature = "view")]
-mod session;
 mod summary;
 mod verify;
-mod watch;
 mod why;
 
 use std::time::{Duration, Instant};
 
-use sunder_content::{Diagnostic, Loaded};
-use sunder_sim::{Session, Simulation, TICKS_PER_SECOND};
+use sunder_content::Diagnostic;
+use sunder_session::{Setup, Watch};
+use sunder_sim::{Playable, Simulation, TICKS_PER_SECOND};
 
 use super::args::Run;
 use super::outputs::{self, Flag, Input};
 use super::{Stop, loading, output};
 use events::EventLog;
-use play::{End, Play, Setup};
-pub use replay::replay;
 #[cfg(feature = "view")]
-pub use session::{session, test_run};
+pub use launched::{session, test_run};
+use play::{End, Play};
+pub use replay::replay;
 pub use verify::verify;
-use watch::Watch;
 pub use why::why;
 pub use window::obstacle;
 
@@ -37,18 +35,12 @@ pub fn run(args: Run) -> Result<(), Stop> {
     if let Some(threads) = args.threads {
         Simulation::use_threads(threads.into());
     }
-    let mut search = args.sources.search();
-    let saved = args.load.as_deref().map(|path| saves::open(path, &mut search)).transpose()?;
-    // Before the load, so that no save falls between the two.
+    let search = args.sources.search();
     let watch = args.watch.then(|| Watch::new(&search)).transpose()?;
-    let setup = match saved {
-        Some(setup) => saves::agree(setup, &args)?,
-        None => {
-            let Loaded { catalog, settings, .. } = loading::load(&search)?;
-            let id = args.scenario.as_deref().unwrap_or("demo");
-            let scenario = sunder::find_scenario(&catalog, id).map_err(Stop::usage)?.clone();
-            Setup { catalog, settings, scenario, seed: args.seed, profile: args.profile, save: None }
-        }
+    let setup = match &args.load {
+        Some(path) => saves::agree(saves::open(path, &search)?, &args)?,
+        None => Setup::new(loading::load(&search)?, args.scenario.as_deref().or(Some("demo")), args.seed)
+            .map_err(Stop::usage)?,
     };
     let written = [
         (Flag::Save, args.save.as_deref()),
@@ -56,20 +48,22 @@ pub fn run(args: Run) -> Result<(), Stop> {
         (Flag::Events, args.events.as_deref()),
         (Flag::Screenshot, args.screenshot.as_deref()),
     ];
-    outputs::check(&written, args.load.as_deref().map(Input::Save), &search, setup.catalog.mods())?;
+    outputs::check(&written, args.load.as_deref().map(Input::Save), &setup.loaded)?;
 
-    let end = match args.ticks {
-        Some(ticks) => End::After(ticks),
+    interrupt::catch().map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))?;
+    let mut play = Play::new(setup, End::Never).map_err(Stop::Failed)?;
+    play.end = match args.ticks {
+        Some(ticks) => End::At(play.sim().tick().saturating_add(ticks)),
         None if args.screenshot.is_none() && (has_window || args.watch) => End::Never,
         None => End::WithScenario,
     };
-    let log = args.events.as_deref().map(EventLog::create).transpose()?;
-    interrupt::catch().map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))?;
-    let mut play = Play::new(setup, end, log, watch).map_err(Stop::Failed)?;
-    play.count_from_here();
-    play.allow_quick_saves(search);
+    (play.log, play.has_quick_saves) = (args.events.as_deref().map(EventLog::create).transpose()?, true);
+    watch.into_iter().for_each(|watch| play.session.watch(watch));
+    if args.profile {
+        play.session.profile();
+    }
     if let Some(path) = &args.record {
-        play.record(record::Tape::create(path)?);
+        play.session.record(path, Some(play.world.sim()))?;
     }
     if has_window {
         play = window::run(play, args.screenshot.clone())?;
@@ -80,7 +74,7 @@ pub fn run(args: Run) -> Result<(), Stop> {
             play.tick();
         }
     }
-    let unrecorded = play.stop_recording();
+    let unrecorded = play.session.stop_recording(play.world.sim()).err();
     let unsaved = args.save.as_deref().and_then(|path| play.save(path).err());
 
     if args.sources.json {
@@ -91,7 +85,7 @@ pub fn run(args: Run) -> Result<(), Stop> {
         output::result(summary::text(&play, args.profile))?;
     }
     unsaved.or(play.log_problem()).or(unrecorded).map_or(Ok(()), Err)?;
-    Stop::if_failed(play.errors() > 0)
+    Stop::if_failed(play.session.errors() > 0)
 }
 
 fn has_window(headless: bool, for_screenshot: bool) -> Result<bool, Stop> {
@@ -124,7 +118,7 @@ mod window {
     use std::any::Any;
     use std::path::PathBuf;
 
-    use super::{Diagnostic, Session};
+    use super::{Diagnostic, Playable};
 
     /// Why no window can open, and the remedy.
     pub fn obstacle() -> Option<(&'static str, &'static str)> {
@@ -132,7 +126,7 @@ mod window {
         (!sunder_view::has_display()).then_some(("there is no display", remedy))
     }
 
-    pub fn run<S: Session>(play: S, screenshot: Option<PathBuf>) -> Result<S, Diagnostic> {
+    pub fn run<S: Playable>(play: S, screenshot: Option<PathBuf>) -> Result<S, Diagnostic> {
         let session: Box<dyn Any> = sunder_view::run(Box::new(play), sunder_view::Options { screenshot })
             .map_err(|error| Diagnostic::error(error.to_string()))?;
         Ok(*session.downcast().expect("the window gives back the session that it was given"))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 use sunder_content::Name;
 use sunder_script::{Host, ProfileRow};
-use sunder_sim::Session;
+use sunder_sim::Playable;
 
 use super::play::Play;
 use crate::cli::output;
@@ -45,20 +45,21 @@ pub fn json(play: &Play) -> Json {
         json!({ "id": id, "calls": calls, "ms": ms(time), "bytes": bytes, "handlers": handlers })
     };
     json!({
-        "phases": play.phases().iter().map(|(phase, time)| (phase, ms(time))).collect::<Json>(),
-        "mods": shares(play.host()).into_iter().map(share).collect::<Json>(),
+        "phases": play.world.phases().iter().map(|(phase, time)| (phase, ms(time))).collect::<Json>(),
+        "mods": shares(play.session.host()).into_iter().map(share).collect::<Json>(),
     })
 }
 
 pub fn text(play: &Play) -> String {
     let total = |time| format!("{:.2}", ms(time));
     let each = |time| format!("{:.3}", ms(time) / play.sim().tick().max(1) as f64);
-    let whole = ("the whole tick", play.phases().iter().map(|(_, time)| time).sum());
+    let whole = ("the whole tick", play.world.phases().iter().map(|(_, time)| time).sum());
     let mut phases = vec![["phase", "ms", "ms a tick"].map(String::from)];
-    phases.extend(play.phases().iter().chain([whole]).map(|(phase, time)| [phase.into(), total(time), each(time)]));
+    phases
+        .extend(play.world.phases().iter().chain([whole]).map(|(phase, time)| [phase.into(), total(time), each(time)]));
 
     let mut mods = vec![["mod and handler", "KiB", "calls", "ms", "ms a tick"].map(String::from)];
-    for Share { id, bytes, calls, time, handlers } in shares(play.host()) {
+    for Share { id, bytes, calls, time, handlers } in shares(play.session.host()) {
         mods.push([id.to_string(), bytes.div_ceil(1024).to_string(), calls.to_string(), total(time), each(time)]);
         mods.extend(handlers.iter().map(|ProfileRow { handler, calls, time, .. }| {
             [format!("  {handler}"), String::new(), calls.to_string(), total(*time), each(*time)]

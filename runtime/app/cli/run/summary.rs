@@ -1,7 +1,7 @@
 //! What `run` prints when it ends.
 
 use serde_json::{Value as Json, json};
-use sunder_sim::Session;
+use sunder_sim::Playable;
 
 use super::play::Play;
 use super::profile;
@@ -10,13 +10,13 @@ use crate::cli::output;
 pub fn json(play: &Play, with_profile: bool) -> Json {
     let sim = play.sim();
     let mut summary = json!({
-        "scenario": play.scenario_id(),
+        "scenario": play.session.setup().scenario_id(),
         "seed": sim.seed(),
         "ticks": sim.tick(),
         "bodies": sim.bodies().len(),
         "digest": play.digest(),
-        "events": play.event_counts(),
-        "errors": play.errors(),
+        "events": play.session.event_counts(),
+        "errors": play.session.errors(),
         "outcome": sim.outcome().map(|outcome| outcome.name()),
         "hud": sim.show().hud.iter().map(|(id, (text, _))| (&**id, &**text)).collect::<Json>(),
     });
@@ -28,18 +28,18 @@ pub fn json(play: &Play, with_profile: bool) -> Json {
 
 pub fn text(play: &Play, with_profile: bool) -> String {
     let sim = play.sim();
-    let events: Vec<_> = play.event_counts().iter().map(|(name, count)| format!("{count} {name}")).collect();
+    let events: Vec<_> = play.session.event_counts().iter().map(|(name, count)| format!("{count} {name}")).collect();
     let outcome = sim.outcome().map(|outcome| match &outcome.message {
         Some(message) => format!("{}: {message}", outcome.name()),
         None => outcome.name().to_owned(),
     });
     let mut rows = vec![
-        ("scenario", play.scenario_id().to_owned()),
+        ("scenario", play.session.setup().scenario_id().to_owned()),
         ("seed", sim.seed().to_string()),
         ("ticks", sim.tick().to_string()),
         ("bodies", sim.bodies().len().to_string()),
         ("events", events.join(", ")),
-        ("errors", play.errors().to_string()),
+        ("errors", play.session.errors().to_string()),
     ];
     rows.extend(sim.show().hud.values().map(|(text, _)| ("hud", text.to_string())));
     rows.extend(outcome.map(|outcome| ("outcome", outcome)));

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
 use sunder_content::{Diagnostic, suggest};
-use sunder_sim::{Chain, Event, Link, Session, Subject, event_schemas};
+use sunder_sim::{Chain, Event, Link, Playable, Subject, event_schemas};
 
 use super::events;
-use super::replay::{Player, divergence};
+use super::replay::Player;
 use crate::cli::args::Why;
 use crate::cli::{Stop, output};
 
@@ -17,8 +17,8 @@ pub fn why(args: &Why) -> Result<(), Stop> {
     let mut report = Report { is_json: args.sources.json, told: 0, shown: HashSet::new() };
     let (mut problems, limit) = (Vec::new(), args.limit.unwrap_or(u64::MAX));
     loop {
-        let take = player.index() + 1;
-        let heading = (player.recording.takes.len() > 1).then(|| format!("take {take}, "));
+        let take = player.replay.index() + 1;
+        let heading = (player.replay.recording().takes.len() > 1).then(|| format!("take {take}, "));
         report.shown.clear();
         while !player.is_over() && report.told < limit {
             player.tick();
@@ -31,15 +31,16 @@ pub fn why(args: &Why) -> Result<(), Stop> {
                 }
             }
         }
-        problems
-            .extend(divergence(&player).map(|problem| problem.note("from there on, the causes are of another run")));
+        problems.extend(
+            player.replay.divergence().map(|problem| problem.note("from there on, the causes are of another run")),
+        );
         if report.told >= limit || args.recorded.take.is_some() || !player.next_take()? {
             break;
         }
     }
     report.close()?;
-    problems.extend(player.recording.flaw.clone());
-    if problems.is_empty() { Stop::if_failed(player.play.errors() > 0) } else { Err(Stop::Failed(problems)) }
+    problems.extend(player.replay.recording().flaw.clone());
+    if problems.is_empty() { Stop::if_failed(player.play.session.errors() > 0) } else { Err(Stop::Failed(problems)) }
 }
 
 fn check_event(name: &str) -> Result<(), Diagnostic> {

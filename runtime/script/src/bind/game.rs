@@ -69,7 +69,13 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     for (name, function) in functions {
         let shown = format!("sunder.game.{name}");
         let bound = move |vm: &Vm, arguments: MultiValue| {
-            call(vm, &function, arguments).map_err(|fault| Fault::from(vm.throw(&shown, fault)))
+            // A top level that runs again has made the call already, and is given what it gave then.
+            let arguments = arguments.into_vec();
+            let now = || Ok([call(vm, &function, &arguments)?, Lua::Nil]);
+            let results = loan::host(|host| {
+                host.question(vm, &shown, &arguments).map_or_else(now, |asked| host.answer(vm, asked, now))
+            });
+            results.map(|[result, _]| result).map_err(|fault| Fault::from(vm.throw(&shown, fault)))
         };
         table.raw_set(&*name, vm.function("", bound)?)?;
     }
@@ -83,7 +89,7 @@ pub(super) fn install(vm: &Vm) -> mlua::Result<()> {
     vm.api.raw_set("game", table)
 }
 
-fn call(vm: &Vm, function: &GameFunction, arguments: MultiValue) -> Result<Lua, Fault> {
+fn call(vm: &Vm, function: &GameFunction, arguments: &[Lua]) -> Result<Lua, Fault> {
     vm.charge(CALL)?;
     let copy = |(value, place): (&Lua, usize)| {
         (!value.is_nil()).then(|| vm.node(value, &format!("#{place}"), MESSAGE_VALUES)).transpose()

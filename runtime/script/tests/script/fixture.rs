@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use sunder_content::{Diagnostic, Loaded, Search, load};
-use sunder_script::{Host, LuaData, TestResult, run_tests};
+use sunder_script::{Host, LuaData};
+use sunder_session::{TestResult, run_tests};
 use sunder_sim::Simulation;
 
 /// Makes the mod `m` play `scene.lua`.

@@ -1,7 +1,7 @@
 //! What a load keeps of the mods' state, and what it refuses.
 
 use sunder_script::Save;
-use sunder_sim::Input;
+use sunder_sim::{Backend, Input, Simulation};
 
 use crate::fixture::{Game, Mods, assert_has, play, shown};
 
@@ -18,7 +18,9 @@ impl Game {
     fn open(&mut self, bytes: &[u8]) {
         let loaded = self.mods.load();
         let save: Save = Save::FORMAT.decode(bytes).unwrap();
-        (self.world, self.host) = save.restore(&loaded.catalog, &loaded.settings).unwrap();
+        let (sim, host) = save.restore(&loaded.catalog, &loaded.settings).unwrap();
+        self.world.replace(sim, host.clone());
+        self.host = host;
     }
 
     #[track_caller]
@@ -285,7 +287,12 @@ fn a_corrupt_save_is_refused_or_runs() {
         let save = Save::FORMAT.decode(&Save::FORMAT.wrap(&bytes));
         let restored = save.and_then(|save: Save| save.restore(&loaded.catalog, &loaded.settings));
         outcomes[usize::from(restored.is_ok())] += 1;
-        let run = || restored.into_iter().for_each(|(mut world, _)| (0..3).for_each(|_| world.tick()));
+        let run = || {
+            let Ok((sim, host)) = restored else { return };
+            let mut world = Simulation::default();
+            world.replace(sim, host);
+            (0..3).for_each(|_| world.tick());
+        };
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() {
             panics.push(format!("trial {trial}: {}", bytes[at.saturating_sub(60)..at + 5].escape_ascii()));
         }

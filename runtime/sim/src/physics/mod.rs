@@ -29,7 +29,7 @@ use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
 pub(crate) use readback::pull;
-pub use shared::{PhysicsEntities, embed, shared_tick};
+pub use shared::{PhysicsEntities, SharedWorld, embed};
 
 use crate::{BodyId, JointId, Sim, TICKS_PER_SECOND};
 
@@ -129,6 +129,20 @@ pub(crate) fn push(world: &mut World) {
         layers::restore(world, sim, mirror);
         joints::attach(world, sim, mirror);
         bodies::accelerate(world, sim, mirror);
+    });
+}
+
+/// Takes all of Sunder's entities out of avian.
+fn clear(world: &mut World) {
+    world.resource_scope(|world, mut mirror: Mut<Mirror>| {
+        for (entity, _) in std::mem::take(&mut mirror.joints).into_values() {
+            world.despawn(entity);
+        }
+        let bodies: BTreeSet<_> = mirror.twins.keys().copied().collect();
+        bodies.into_iter().rev().for_each(|id| bodies::remove(world, &mut mirror, id));
+        let welcome = mirror.guests.welcome;
+        *mirror = Mirror::default();
+        mirror.guests.welcome = welcome;
     });
 }
 

@@ -1,5 +1,7 @@
 //! Sharing avian with a game. The game's bodies get all of avian's upkeep, and the tick takes the place of its step.
 
+use std::rc::Rc;
+
 use avian3d::physics_transform::{
     ApplyPosToTransform, PhysicsTransformConfig, PhysicsTransformSystems, position_to_transform, transform_to_position,
 };
@@ -12,7 +14,7 @@ use sunder_content::{Key, Overrides, Tuned};
 
 use super::colliders::Follower;
 use super::{Mirror, Step, UNSYNCED};
-use crate::{BodyId, Scope, Sim, SimPlugin};
+use crate::{Backend, BodyId, Rules, Scope, Sim, SimPlugin};
 
 /// On the entity of each of Sunder's bodies. Its pose comes from its row, and its mass from its structure.
 #[derive(Component)]
@@ -25,11 +27,13 @@ struct Shared {
     config: PhysicsTransformConfig,
     /// avian's gravity as the last tick left it.
     gravity: Vec3,
+    /// What the game itself last set that to.
+    games_gravity: Vec3,
 }
 
 /// Adds the simulation to a game's app, and avian in `FixedUpdate` unless the game has added it.
 ///
-/// `step` runs in place of avian's step, unless `Time<Physics>` is paused. It must call [`shared_tick`].
+/// `step` runs in place of avian's step, unless `Time<Physics>` is paused. It must tick a [`SharedWorld`].
 pub fn embed(app: &mut App, simulation: SimPlugin, step: fn(&mut World)) {
     if !app.is_plugin_added::<PhysicsSchedulePlugin>() {
         app.add_plugins(PhysicsPlugins::new(FixedUpdate));
@@ -44,7 +48,11 @@ pub fn embed(app: &mut App, simulation: SimPlugin, step: fn(&mut World)) {
     };
     let wanted = |flag: fn(&PhysicsTransformConfig) -> bool| move |config: Res<PhysicsTransformConfig>| flag(&config);
     app.add_plugins(simulation)
-        .insert_resource(Shared { config: UNSYNCED, gravity: Gravity::default().0 })
+        .insert_resource(Shared {
+            config: UNSYNCED,
+            gravity: Gravity::default().0,
+            games_gravity: Gravity::default().0,
+        })
         .add_systems(Step, run_avian)
         // As late as can be, since removing a system initialises all of the schedule's.
         .add_systems(RunFixedMainLoop, take_over.run_if(run_once).in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
@@ -74,10 +82,40 @@ fn avians_schedule(world: &World) -> InternedScheduleLabel {
     found.map_or(FixedPostUpdate.intern(), Schedule::label)
 }
 
-/// [`tick`](crate::tick) in a game's world.
-pub fn shared_tick(world: &mut World) {
+/// The world of a game that has called [`embed`].
+pub struct SharedWorld<'a>(pub &'a mut World);
+
+impl Backend for SharedWorld<'_> {
+    fn sim(&self) -> &Sim {
+        self.0.resource()
+    }
+
+    fn sim_mut(&mut self) -> &mut Sim {
+        self.0.resource_mut::<Sim>().into_inner()
+    }
+
+    fn replace(&mut self, sim: Sim, rules: Rc<dyn Rules>) {
+        super::clear(self.0);
+        // A world that has not begun takes the game's gravity in its first tick, and not what a mod left behind.
+        let Shared { gravity, games_gravity, .. } = *self.0.resource::<Shared>();
+        if sim.tick() == 0 {
+            let mut now = self.0.resource_mut::<Gravity>();
+            now.0 = if now.0 == gravity { games_gravity } else { now.0 };
+            self.0.resource_mut::<Shared>().gravity = Gravity::default().0;
+        }
+        *self.sim_mut() = sim;
+        crate::set_rules(self.0, rules);
+    }
+
+    fn tick(&mut self) {
+        shared_tick(self.0);
+    }
+}
+
+fn shared_tick(world: &mut World) {
     let gravity = world.resource::<Gravity>().0;
     if gravity != world.resource::<Shared>().gravity && gravity.is_finite() {
+        world.resource_mut::<Shared>().games_gravity = gravity;
         let mut keys = Overrides::default();
         keys.set(Key::Gravity, Tuned::Vector(gravity));
         world.resource_mut::<Sim>().set(Scope::World, &keys).expect("the world takes every key");

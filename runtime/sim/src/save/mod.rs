@@ -62,6 +62,13 @@ impl Sim {
         let mut bodies: Vec<_> = self.bodies.iter().map(|(id, body)| (body.serial, id)).collect();
         bodies.sort_unstable();
         let listed: BTreeSet<_> = self.stale_bodies.iter().copied().collect();
+        // A game's own bodies were guests in the saved world, and get new rows in this one.
+        let buried: BTreeSet<_> = self.graves.iter().map(|&(_, handle)| handle).collect();
+        for &(_, id) in bodies.iter().filter(|(_, id)| !buried.contains(&(*id).into())) {
+            if !self.alive(id) {
+                self.bury(id);
+            }
+        }
         for (serial, id) in bodies {
             let body = &mut self.bodies[id];
             let members: Vec<_> = body.members().collect();

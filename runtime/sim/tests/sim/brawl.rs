@@ -3,7 +3,7 @@
 use bevy::math::{Quat, Vec3};
 use serde_json::{Value as Json, json};
 use sunder_core::{Pose, Rng};
-use sunder_sim::{BodyId, Handle, JointKind, NoRules, Sim, StrikeKind};
+use sunder_sim::{Backend, BodyId, Handle, JointKind, NoRules, Sim, StrikeKind};
 
 use crate::world::{block, def, spawn, world};
 
@@ -120,7 +120,7 @@ fn brawl(seed: u64) -> u64 {
         let (copy, warnings) = Sim::restore(world.sim().stow(), world.sim().catalog()).unwrap();
         assert_eq!((copy.digests(), warnings), (world.sim().digests(), Vec::new()), "seed {seed}, round {round}");
         if seed.is_multiple_of(3) && round % 5 == 4 {
-            world = sunder_sim::Simulation::of(copy);
+            world.replace(copy, std::rc::Rc::new(NoRules));
         }
         // Some pauses are long enough for things to fall asleep.
         (0..if round % 13 == 12 { 90 } else { 2 }).for_each(|_| world.tick());

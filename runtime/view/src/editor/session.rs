@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::{Ray3d, Vec3};
 use sunder_content::draft::{Autosave, Brush, Draft, Ghost, Library, Pick};
 use sunder_content::{Diagnostic, Kind, Loaded, Name, PartKind, Scenario};
-use sunder_sim::{Session, Sim};
+use sunder_sim::{Playable, Sim};
 
 use super::commands::Command;
 use super::dialogs::{Dialog, Question};
@@ -16,14 +16,14 @@ use super::scale::Scale;
 const FIRST_SECTION: &str = "block";
 
 /// Starts a scenario with the mods' scripts, which the window knows nothing of.
-pub type TestRun = fn(&Loaded, Scenario) -> Result<Box<dyn Session>, Vec<Diagnostic>>;
+pub type TestRun = fn(&Loaded, Scenario) -> Result<Box<dyn Playable>, Vec<Diagnostic>>;
 
 /// What the editor wants of the window.
 pub(super) enum Request {
     Say(String),
     Refuse(Diagnostic),
     Look { from: Vec3, at: Vec3 },
-    Test(Box<dyn Session>),
+    Test(Box<dyn Playable>),
     Close,
     Quit,
 }
@@ -167,7 +167,7 @@ impl Editor {
     }
 }
 
-impl Session for Editor {
+impl Playable for Editor {
     fn title(&self) -> String {
         if let Some(dialog) = self.dialog.as_ref().filter(|dialog| dialog.is_ready()) {
             return format!("Editor: {}", dialog.topic());

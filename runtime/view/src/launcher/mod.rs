@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use sunder_content::{Diagnostic, Loaded, Name, Report, Search};
-use sunder_sim::{Session, Sim};
+use sunder_sim::{Playable, Sim};
 
 use crate::app::{self, Step};
 use crate::gui::Paint;
@@ -31,7 +31,7 @@ pub trait Lobby: Send + Sync + 'static {
     fn load(&self, search: &Search, report: Report) -> (Loaded, Vec<Diagnostic>);
 
     /// Makes a session.
-    fn start(&self, search: &Search, loaded: Loaded, what: &Start) -> Result<Box<dyn Session>, Vec<Diagnostic>>;
+    fn start(&self, search: &Search, loaded: Loaded, what: &Start) -> Result<Box<dyn Playable>, Vec<Diagnostic>>;
 }
 
 /// What a launcher can start.
@@ -63,12 +63,12 @@ pub fn launch(lobby: impl Lobby) -> Result<(), ViewError> {
 struct Blank(Sim);
 
 impl Blank {
-    fn boxed() -> Box<dyn Session> {
+    fn boxed() -> Box<dyn Playable> {
         Box::new(Blank(Sim::new(Arc::default(), 0)))
     }
 }
 
-impl Session for Blank {
+impl Playable for Blank {
     fn title(&self) -> String {
         String::new()
     }

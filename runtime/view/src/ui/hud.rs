@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{Camera, GlobalTransform, NonSendMut, Res, ResMut, Single, With};
-use bevy_egui::PrimaryEguiContext;
+use bevy::prelude::{Message, MessageWriter, NonSendMut, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, Vec2, pos2, vec2};
 use sunder_content::Name;
 use sunder_sim::{Anchor, HudStyle, Input, limits};
 
 use super::{SHADE, legible, menu};
-use crate::camera::Orbit;
+use crate::draw::{Shown, Viewer};
 use crate::gui::Gui;
 use crate::inspector::Inspector;
-use crate::play::Play;
 
 /// From the edges of the free room, and between the things at one anchor, in points.
 const MARGIN: f32 = 14.0;
 const GAP: f32 = 6.0;
+
+/// An item of a menu has been clicked.
+#[derive(Message, Clone)]
+pub struct Chosen(pub Input);
 
 fn alignment(anchor: Anchor) -> Align2 {
     match anchor {
@@ -61,11 +63,14 @@ pub fn plaque(painter: &Painter, galley: Arc<Galley>, align: Align2, at: Pos2, p
 }
 
 /// At each anchor the lines come first, and the menus stack inward from them.
-pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>, mut inspector: ResMut<Inspector>) {
-    let painter = gui.scene_painter();
-    let mut chosen = None;
-    let session = play.session();
-    let show = session.sim().show();
+pub fn anchored(
+    mut gui: NonSendMut<Gui>,
+    shown: Shown,
+    mut inspector: Option<ResMut<Inspector>>,
+    mut chosen: MessageWriter<Chosen>,
+) {
+    let Some(sim) = shown.sim() else { return };
+    let (painter, show) = (gui.scene_painter(), sim.show());
     for anchor in Anchor::ALL {
         let (align, mut room) = (alignment(anchor), painter.clip_rect().shrink(MARGIN));
         let take = |room: &mut Rect, taken: Rect| match align.y() {
@@ -80,29 +85,21 @@ pub fn anchored(mut gui: NonSendMut<Gui>, mut play: NonSendMut<Play>, mut inspec
         for (id, def) in show.interface.menus.iter().filter(|(_, def)| def.anchor == anchor) {
             if room.height() > 0.0 {
                 let (taken, item) = menu::show(painter.ctx(), id, def, align, room);
-                chosen = chosen.or(item.map(|item| Input::Choose(id.clone(), item)));
+                chosen.write_batch(item.map(|item| Chosen(Input::Choose(id.clone(), item))));
                 take(&mut room, taken);
             }
         }
-        if anchor == Anchor::TopRight {
+        if let Some(inspector) = inspector.as_mut().filter(|_| anchor == Anchor::TopRight) {
             inspector.corner = room.right_top();
         }
     }
-    drop(session);
-    if let Some(input) = chosen {
-        play.session_mut().input(input);
-    }
 }
 
-pub fn floating(
-    mut gui: NonSendMut<Gui>,
-    play: NonSendMut<Play>,
-    orbit: Res<Orbit>,
-    camera: Single<&Camera, With<PrimaryEguiContext>>,
-) {
-    let (painter, session, eye) = (gui.scene_painter(), play.session(), GlobalTransform::from(orbit.transform()));
-    for line in session.sim().show().hud.values() {
-        let Some(at) = line.1.at.and_then(|at| camera.world_to_viewport(&eye, at).ok()) else { continue };
+pub fn floating(mut gui: NonSendMut<Gui>, shown: Shown, viewer: Viewer) {
+    let Some(sim) = shown.sim() else { return };
+    let painter = gui.scene_painter();
+    for line in sim.show().hud.values() {
+        let Some(at) = line.1.at.and_then(|at| viewer.project(at)) else { continue };
         if let Some(galley) = lay_out(&painter, std::iter::once(line), Align::Center, painter.clip_rect().width()) {
             let at = pos2(at.x, at.y) / painter.ctx().zoom_factor();
             plaque(&painter, galley, Align2::CENTER_BOTTOM, at.round(), vec2(6.0, 2.0));

@@ -13,9 +13,10 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Color32, Context, FontId};
 
 use crate::controls::Controls;
-use crate::gui::Paint;
-use crate::play::Screen;
+use crate::gui::{Gui, Paint};
+use crate::play::{Play, Screen};
 pub use console::{Console, Edit};
+pub use hud::Chosen;
 
 /// Behind text, which keeps it legible on any sky.
 const SHADE: Color32 = Color32::from_rgba_premultiplied(9, 11, 17, 215);
@@ -23,11 +24,26 @@ const SHADE: Color32 = Color32::from_rgba_premultiplied(9, 11, 17, 215);
 pub fn plugin(app: &mut App) {
     let playing = || resource_equals(Screen::Playing);
     let edges = (bar::draw.run_if(resource_exists::<Controls>), prompt::draw, notices::problems).chain();
-    let over = (hud::floating, hud::anchored, notices::banner).chain();
-    app.init_resource::<Console>().add_systems(
+    let over = (hud::floating, hud::anchored, choose, notices::banner).chain();
+    app.init_resource::<Console>().add_message::<Chosen>().add_systems(
         EguiPrimaryContextPass,
         (edges.in_set(Paint::Edges).run_if(playing()), over.in_set(Paint::Overlays).run_if(playing())),
     );
+}
+
+fn choose(mut chosen: MessageReader<Chosen>, mut play: NonSendMut<Play>) {
+    chosen.read().for_each(|Chosen(input)| play.session_mut().input(input.clone()));
+}
+
+/// Shows the HUD and the menus of the `Sim` resource in a game's own window. It writes [`Chosen`].
+pub struct HudPlugin;
+
+impl Plugin for HudPlugin {
+    fn build(&self, app: &mut App) {
+        let has_begun = |gui: NonSend<Gui>| gui.is_in_pass();
+        let draw = (hud::floating, hud::anchored).chain().in_set(Paint::Overlays).run_if(has_begun);
+        app.add_plugins(crate::gui::plugin).add_message::<Chosen>().add_systems(EguiPrimaryContextPass, draw);
+    }
 }
 
 /// A mod's text as the fonts can show it, cut to `limit` characters.

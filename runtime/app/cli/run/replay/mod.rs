@@ -1,14 +1,12 @@
 //! `sunder replay`.
 
-mod cast;
 mod player;
 mod verdict;
 
 use serde_json::Value as Json;
-use sunder_sim::Session;
+use sunder_sim::Playable;
 
 pub use player::Player;
-pub use verdict::divergence;
 
 use super::events::EventLog;
 use super::{has_window, window};
@@ -25,12 +23,12 @@ pub fn replay(args: &Replay) -> Result<(), Stop> {
             player.lingers = args.screenshot.is_none() && args.recorded.ticks.is_none();
             player = window::run(player, args.screenshot.clone())?;
         } else {
-            while !player.is_over() && (args.compare || !player.follower.is_settled()) {
+            while !player.is_over() && (args.compare || !player.replay.follower().is_settled()) {
                 player.tick();
             }
         }
-        problems.extend(divergence(&player).filter(|_| !args.compare));
-        let gap = if player.index() > 0 && args.recorded.take.is_none() { "\n" } else { "" };
+        problems.extend(player.replay.divergence().filter(|_| !args.compare));
+        let gap = if player.replay.index() > 0 && args.recorded.take.is_none() { "\n" } else { "" };
         if args.sources.json {
             results.push(verdict::json(&player));
         } else if args.events.as_deref().is_some_and(EventLog::is_stdout) {
@@ -48,9 +46,9 @@ pub fn replay(args: &Replay) -> Result<(), Stop> {
         whole["takes"] = Json::Array(results);
         output::result(whole)?;
     }
-    problems.extend(player.recording.flaw.clone().into_iter().chain(player.play.log_problem()));
+    problems.extend(player.replay.recording().flaw.clone().into_iter().chain(player.play.log_problem()));
     if !problems.is_empty() {
         return Err(Stop::Failed(problems));
     }
-    Stop::if_failed(player.play.errors() > 0)
+    Stop::if_failed(player.play.session.errors() > 0)
 }

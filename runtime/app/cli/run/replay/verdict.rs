@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
-use sunder_content::Diagnostic;
+use sunder_sim::Playable;
 use sunder_sim::recording::{self, Summary};
 
 use super::Player;
@@ -12,50 +12,30 @@ use crate::cli::run::summary;
 
 /// Whether the take has been played just to its recorded end, so that the two summaries are of one tick.
 fn recorded_summary(player: &Player) -> Option<&Summary> {
-    player.take().summary.as_ref().filter(|_| player.follower.ticks() == player.take().ticks())
-}
-
-/// The error for a take that has not run as it did.
-pub fn divergence(player: &Player) -> Option<Diagnostic> {
-    let which = match player.recording.takes.len() {
-        1 => "the replay".into(),
-        _ => format!("take {}", player.index() + 1),
-    };
-    let problem = Diagnostic::error(format!("{which} diverges {}", player.follower.divergence()?));
-    let (then, changes) = (&player.take().start.program, &player.cast.changes);
-    let problem = changes.iter().cloned().fold(problem, Diagnostic::note);
-    Some(if *then != recording::program() {
-        let problem =
-            problem.note(format!("it was recorded by {}, and this is {}", output::plain(then), recording::program()));
-        problem.help("replay it with that version, or play its inputs in this one with `replay --compare`")
-    } else if !changes.is_empty() {
-        problem.help("use the mods that it was recorded with, or see what becomes of it with `replay --compare`")
-    } else {
-        problem.help("the mods are the same, so it is another build of Sunder, or `sunder verify` may name the mod")
-    })
+    player.replay.take().summary.as_ref().filter(|_| player.replay.follower().ticks() == player.replay.take().ticks())
 }
 
 pub fn json(player: &Player) -> Json {
     let mut result = summary::json(&player.play, false);
-    let divergence = player.follower.divergence();
-    result["take"] = (player.index() + 1).into();
+    let divergence = player.replay.follower().divergence();
+    result["take"] = (player.replay.index() + 1).into();
     result["exact"] = divergence.is_none().into();
     result["divergence"] = json!(divergence.map(|first| {
         let later = first.later.as_ref().map(|(tick, sections)| json!({ "tick": tick, "sections": sections }));
         json!({ "tick": first.tick, "sections": first.sections, "agreed": first.agreed, "later": later })
     }));
-    result["recordedBy"] = player.take().start.program.clone().into();
-    result["changes"] = json!(player.cast.changes);
+    result["recordedBy"] = player.replay.take().start.program.clone().into();
+    result["changes"] = json!(player.replay.changes());
     result["recorded"] = json!(recorded_summary(player));
     result
 }
 
 pub fn text(player: &Player, compare: bool) -> String {
-    let (take, takes) = (player.take(), player.recording.takes.len());
-    let mut lines = Vec::from_iter((takes > 1).then(|| format!("take     {} of {takes}", player.index() + 1)));
+    let (take, takes) = (player.replay.take(), player.replay.recording().takes.len());
+    let mut lines = Vec::from_iter((takes > 1).then(|| format!("take     {} of {takes}", player.replay.index() + 1)));
     lines.push(summary::text(&player.play, false));
-    let compared = player.follower.ticks().min(take.ticks());
-    lines.push(match player.follower.divergence() {
+    let compared = player.replay.follower().ticks().min(take.ticks());
+    lines.push(match player.replay.follower().divergence() {
         Some(first) => format!("replay   diverges {first}"),
         None if take.summary.is_none() => format!("replay   exact for {compared} ticks; the run was cut off"),
         None => format!("replay   exact for {compared} of {} ticks", take.ticks()),
@@ -65,7 +45,7 @@ pub fn text(player: &Player, compare: bool) -> String {
     if compare {
         lines.push(String::new());
         lines.push(match recorded_summary(player) {
-            Some(then) => comparison(then, &player.play.summary()),
+            Some(then) => comparison(then, &player.play.session.summary(player.sim())),
             None => "there is nothing to compare: the recording has no outcome for this tick".into(),
         });
     }

@@ -31,7 +31,7 @@ pub fn verify(args: &Verify) -> Result<(), Stop> {
         return worker::work(args, role, path);
     }
     let loaded = loading::load(&args.sources.search())?;
-    let scenario = sunder::find_scenario(&loaded.catalog, &args.scenario).map_err(Stop::usage)?;
+    let scenario = sunder_session::find_scenario(&loaded.catalog, &args.scenario).map_err(Stop::usage)?;
     let span = Span::of(args, scenario.ticks)?;
     let folder = tempfile::tempdir().map_err(|error| output::cannot_write(&std::env::temp_dir(), &error))?;
     let difference = compare(span, &folder.path().join("verify.save"))?;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sunder_content::Loaded;
 use sunder_script::Trace;
-use sunder_sim::Session;
+use sunder_session::Setup;
+use sunder_sim::Playable;
 
-use super::super::play::{End, Play, Setup};
+use super::super::play::{End, Play};
 use super::super::saves;
 use super::Span;
 use crate::cli::Stop;
@@ -21,24 +21,21 @@ pub struct Frame {
 }
 
 pub fn work(args: &Verify, role: Role, file: &Path) -> Result<(), Stop> {
-    let mut search = args.sources.search();
-    let setup = if role == Role::Load {
-        saves::open(file, &mut search)?
-    } else {
+    let search = args.sources.search();
+    let setup = match role {
+        Role::Load => saves::open(file, &search)?,
         // The parent has shown the warnings.
-        let Loaded { catalog, settings, .. } = sunder::load(&search);
-        let scenario = sunder::find_scenario(&catalog, &args.scenario)?.clone();
-        Setup { catalog, settings, scenario, seed: args.seed, profile: false, save: None }
+        Role::Save | Role::Again => Setup::new(sunder::load(&search), Some(&args.scenario), args.seed)?,
     };
-    let span = Span::of(args, setup.scenario.ticks)?;
-    let mut play = Play::new(setup, End::After(span.ticks), None, None).map_err(Stop::Failed)?;
+    let span = Span::of(args, setup.scenario.as_ref().and_then(|scenario| scenario.ticks))?;
+    let mut play = Play::new(setup, End::At(span.ticks)).map_err(Stop::Failed)?;
     loop {
         tell(&play)?;
         if play.sim().tick() == span.save_at && role != Role::Load {
             if role == Role::Save {
                 play.save(file)?;
             }
-            play.rebuild()?;
+            play.act(|session, world| session.feign_load(world))?;
             tell(&play)?;
         }
         if play.is_over() {
@@ -49,9 +46,9 @@ pub fn work(args: &Verify, role: Role, file: &Path) -> Result<(), Stop> {
 }
 
 fn tell(play: &Play) -> Result<(), Stop> {
-    Stop::if_failed(play.errors() > 0)?;
+    Stop::if_failed(play.session.errors() > 0)?;
     let world = play.sim().digests().into_iter().map(|(section, digest)| (section.to_string(), digest)).collect();
-    let line = serde_json::to_string(&Frame { mods: play.host().take_trace(), world }).unwrap_or_default();
+    let line = serde_json::to_string(&Frame { mods: play.session.host().take_trace(), world }).unwrap_or_default();
     // With nobody left to read, there is no reason to go on.
     std::io::Write::write_all(&mut std::io::stdout(), (line + "\n").as_bytes()).map_err(|_| Stop::Failed(Vec::new()))
 }

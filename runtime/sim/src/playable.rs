@@ -1,69 +1,8 @@
-//! A world of its own to simulate in, and what a window needs of a running scenario.
+//! What a window needs of whatever it shows: a game, a replay, a preview or the editor's draft.
 
-use std::rc::Rc;
-use std::sync::Arc;
+use sunder_content::Diagnostic;
 
-use bevy::app::App;
-use bevy::ecs::world::World;
-use sunder_content::{Catalog, Diagnostic};
-
-use crate::{Input, Phases, Rules, Sim, SimPlugin};
-
-/// A simulation in a Bevy world that nothing else touches, stepped by hand.
-pub struct Simulation {
-    world: World,
-}
-
-impl Simulation {
-    /// Sets how many threads the physics and the loads use. Only the first call in a process counts, before any simulation.
-    pub fn use_threads(threads: usize) {
-        crate::threads::set(threads);
-    }
-
-    /// An empty world with Earth's gravity and no ground.
-    pub fn new(catalog: Arc<Catalog>, seed: u64) -> Simulation {
-        let mut app = App::new();
-        app.add_plugins(SimPlugin { catalog, seed });
-        app.finish();
-        app.cleanup();
-        Simulation { world: std::mem::take(app.world_mut()) }
-    }
-
-    /// Goes on from a world that was restored.
-    pub fn of(sim: Sim) -> Simulation {
-        let mut simulation = Simulation::new(sim.catalog.clone(), sim.seed);
-        *simulation.sim_mut() = sim;
-        simulation
-    }
-
-    /// The state.
-    pub fn sim(&self) -> &Sim {
-        self.world.resource()
-    }
-
-    /// The verbs.
-    pub fn sim_mut(&mut self) -> &mut Sim {
-        self.world.resource_mut::<Sim>().into_inner()
-    }
-
-    /// Who is asked about hits and told of events.
-    pub fn set_rules(&mut self, rules: Rc<dyn Rules>) {
-        crate::set_rules(&mut self.world, rules);
-    }
-
-    /// Advances one tick and delivers its events.
-    pub fn tick(&mut self) {
-        crate::tick(&mut self.world);
-        // What an app does once a frame. Without it, Bevy keeps a note of every component that was ever removed.
-        self.world.clear_trackers();
-        self.world.check_change_ticks();
-    }
-
-    /// Where the time of the ticks so far went.
-    pub fn phases(&self) -> &Phases {
-        self.world.resource()
-    }
-}
+use crate::{Input, Sim};
 
 /// Where a replay stands.
 #[derive(Clone, Debug)]
@@ -82,7 +21,7 @@ pub struct Timeline {
 
 /// A running scenario, as a window sees it: it reads the state, and sends input. The defaults are those of a world that
 /// is only shown.
-pub trait Session: std::any::Any {
+pub trait Playable: std::any::Any {
     /// The scenario's title.
     fn title(&self) -> String;
 
@@ -94,7 +33,7 @@ pub trait Session: std::any::Any {
         0
     }
 
-    /// Where it stands, if it is a replay. A replay takes no input, and [`Session::restart`] rewinds it.
+    /// Where it stands, if it is a replay. A replay takes no input, and [`Playable::restart`] rewinds it.
     fn timeline(&self) -> Option<Timeline> {
         None
     }

@@ -1,4 +1,4 @@
-//! `--watch`: noticing that files have been saved.
+//! Noticing that the files of mods have been saved.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const EXTENSIONS: [&str; 14] =
     ["ron", "lua", "luau", "zip", "gltf", "glb", "bin", "obj", "mtl", "vox", "png", "jpg", "jpeg", "ktx2"];
 
+/// Watches every place in which a [`Search`] looks.
 pub struct Watch {
     search: Search,
     /// Sends for as long as it is kept.
@@ -31,6 +32,7 @@ struct Burst {
 }
 
 impl Watch {
+    /// Make it before the mods are loaded, so that no save falls between the two.
     pub fn new(search: &Search) -> Result<Watch, Diagnostic> {
         // Only a folder that exists can be watched. If the user's cannot be made, nothing will be saved there.
         let _ = search.user_list.as_deref().and_then(Path::parent).map(std::fs::create_dir_all);
@@ -39,12 +41,8 @@ impl Watch {
         Ok(watch)
     }
 
-    pub fn search(&self) -> &Search {
-        &self.search
-    }
-
     /// The last file to change, once the changes have settled.
-    pub fn saved(&mut self) -> Option<PathBuf> {
+    pub(crate) fn saved(&mut self) -> Option<PathBuf> {
         let now = Instant::now();
         if let Some(path) = self.channel.1.try_iter().last() {
             let began = self.burst.as_ref().map_or(now, |burst| burst.began);
@@ -54,7 +52,7 @@ impl Watch {
     }
 
     /// Looks again for what to watch, since mods come, go and are replaced. Call it before reading them.
-    pub fn renew(&mut self) -> Result<(), Diagnostic> {
+    pub(crate) fn renew(&mut self) -> Result<(), Diagnostic> {
         let failed = |error: notify::Error| Diagnostic::error(format!("cannot watch the mods for changes: {error}"));
         let places = Places::of(&self.search);
         let (folders, sender) = (places.folders.clone(), self.channel.0.clone());

@@ -1,0 +1,157 @@
+//! Saving, loading, recording and replaying inside a game.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use sunder_content::Diagnostic;
+use sunder_session::{Notice, Replay, ReplayOptions, Session, Setup};
+use sunder_sim::{Backend, Input, SharedWorld, Sim};
+
+use crate::breakable::{self, SavedLink};
+use crate::plugin::{Scripts, SunderEvent, apply_calls, report_notices};
+
+/// Triggered for observers when a world has begun: at startup, and after each restart, load and start of a replay.
+///
+/// The [`Breakable`](crate::Breakable) and [`Piece`](crate::Piece) entities of the world before are gone by then, and
+/// its handles mean nothing.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct NewWorld {
+    /// Whether it comes from a save. Otherwise the game should build its level now.
+    pub is_loaded: bool,
+    /// What the game gave to [`SunderSession::save`].
+    pub data: String,
+}
+
+/// What a game keeps in a save beside the world.
+#[derive(Default, Serialize, Deserialize)]
+struct Attachment {
+    links: Vec<SavedLink>,
+    data: String,
+}
+
+/// A non-send resource.
+pub(crate) struct Running {
+    pub session: Session,
+    pub replay: Option<Replay>,
+}
+
+/// Lends the session and the world that it plays in.
+pub(crate) fn lend<R>(world: &mut World, act: impl FnOnce(&mut Running, &mut SharedWorld) -> R) -> R {
+    let mut running = world.remove_non_send::<Running>().expect("`SunderPlugin` starts the session in `PreStartup`");
+    let result = act(&mut running, &mut SharedWorld(world));
+    world.insert_non_send(running);
+    result
+}
+
+/// Brings the game's entities in step with a world that has just begun, and tells the game.
+pub(crate) fn announce(world: &mut World) {
+    let session = &world.non_send::<Running>().session;
+    let (is_loaded, scripts) = (session.setup().save.is_some(), Scripts::of(session));
+    let read = session.attachment().map(serde_json::from_str::<Attachment>).transpose();
+    let Attachment { links, data } = read.map(Option::unwrap_or_default).unwrap_or_else(|error| {
+        let problem = Diagnostic::error(format!("the game's part of the save cannot be read: {error}"));
+        world.non_send_mut::<Running>().session.report(vec![problem]);
+        Attachment::default()
+    });
+    world.insert_non_send(scripts);
+    world.resource_mut::<Messages<SunderEvent>>().clear();
+    breakable::replace_links(world, links);
+    report_notices(world);
+    apply_calls(world);
+    world.trigger(NewWorld { is_loaded, data });
+    world.flush();
+}
+
+/// The running game, for an exclusive system or a command: `SunderSession::of(world).restart()`.
+///
+/// A call that fails leaves the world as it is.
+pub struct SunderSession<'w>(&'w mut World);
+
+impl<'w> SunderSession<'w> {
+    /// Its methods panic before `Startup`, and in an app without a [`SunderPlugin`](crate::SunderPlugin).
+    pub fn of(world: &'w mut World) -> Self {
+        Self(world)
+    }
+
+    /// Replaces the file at `path` with a save. `data` is the game's own, and comes back in [`NewWorld`].
+    pub fn save(&mut self, path: impl AsRef<Path>, data: &str) -> Result<(), Diagnostic> {
+        let attachment = Attachment { links: breakable::save_links(self.0), data: data.into() };
+        let attachment = serde_json::to_string(&attachment).map_err(|error| Diagnostic::error(error.to_string()))?;
+        lend(self.0, |running, world| running.session.save(path.as_ref(), Some(attachment), world.sim()))
+    }
+
+    /// Goes on from the save at `path`, with the mods as they are on disk now.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        self.begin(|session| Ok((session.open(path.as_ref()).map_err(|refusal| refusal.problems)?, None)))
+    }
+
+    /// Starts the scenario afresh, or the empty world.
+    pub fn restart(&mut self) -> Result<(), Diagnostic> {
+        self.begin(|session| Ok((Setup { save: None, ..session.setup().clone() }, None)))
+    }
+
+    /// Records into the file at `path` from the next restart or load on. Each of those begins a take.
+    pub fn record(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        lend(self.0, |running, _| running.session.record(path.as_ref(), None))
+    }
+
+    /// Completes the recording. That happens by itself when the app exits.
+    pub fn stop_recording(&mut self) -> Result<(), Diagnostic> {
+        lend(self.0, |running, world| running.session.stop_recording(world.sim()))
+    }
+
+    /// Plays a take of a recording, counted from 0. Play goes on from its end, and until then [`Self::input`] is not
+    /// heard. Where it differs from what was recorded, there is a [`SunderProblem`](crate::SunderProblem).
+    pub fn replay(&mut self, path: impl AsRef<Path>, take: usize) -> Result<(), Diagnostic> {
+        self.begin(|session| {
+            let (recording, mut notices) = (Replay::read(path.as_ref()).map_err(|problem| vec![problem])?, Vec::new());
+            let options = ReplayOptions { take, with_new_mods: false };
+            let replay = Replay::new(recording, session.find_mods(), options, &mut notices);
+            notices.into_iter().for_each(|notice: Notice| session.tell(notice));
+            replay.map(|replay| (replay.setup(), Some(replay)))
+        })
+    }
+
+    /// Whether a recording is being played.
+    pub fn is_replaying(&self) -> bool {
+        self.0.non_send::<Running>().replay.is_some()
+    }
+
+    /// Passes on what the player did, and records it. The mods hear of it in the next tick.
+    pub fn input(&mut self, input: Input) {
+        if !self.is_replaying() {
+            lend(self.0, |running, world| running.session.input(input, world));
+        }
+    }
+
+    /// Runs a line of Lua as the console does, and gives what it printed and returned, or its error.
+    pub fn console(&mut self, line: &str) -> Result<String, String> {
+        lend(self.0, |running, world| running.session.console(line, world))
+    }
+
+    /// A hash of the world and of every mod's storage.
+    pub fn digest(&self) -> u64 {
+        self.0.non_send::<Running>().session.digest(self.0.resource::<Sim>())
+    }
+
+    /// Of several errors it gives the first, and the others become messages.
+    fn begin(
+        &mut self,
+        prepare: impl FnOnce(&mut Session) -> Result<(Setup, Option<Replay>), Vec<Diagnostic>>,
+    ) -> Result<(), Diagnostic> {
+        lend(self.0, |Running { session, replay }, world| {
+            let begun = prepare(session).and_then(|(setup, new)| session.begin(setup, world).map(|()| new));
+            *replay = begun.map_err(|mut problems| {
+                let first = problems.iter().position(Diagnostic::is_error).map(|at| problems.remove(at));
+                problems.into_iter().for_each(|problem| session.tell(Notice::Problem(problem)));
+                first.unwrap_or_else(|| Diagnostic::error("the world cannot be started"))
+            })?;
+            replay.iter_mut().for_each(|replay| replay.check(session, world));
+            Ok::<_, Diagnostic>(())
+        })?;
+        announce(self.0);
+        Ok(())
+    }
+}

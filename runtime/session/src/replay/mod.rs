@@ -1,0 +1,158 @@
+//! Playing a recording in a session, and holding each tick against it.
+
+mod mods;
+
+use std::path::Path;
+use std::rc::Rc;
+use std::{fs, io};
+
+use sunder_content::{Diagnostic, Loaded, MAX_STORED_BYTES};
+use sunder_sim::recording::{self, Act, Follower, Recording, Take};
+use sunder_sim::{Backend, Sim};
+
+use crate::{Notice, Session, Setup, plain};
+use mods::RecordedMods;
+
+/// Which take to begin with, and with which mods.
+#[derive(Clone, Copy, Default)]
+pub struct ReplayOptions {
+    /// From 0.
+    pub take: usize,
+    /// Whether mods that the recording lacks stay in.
+    pub with_new_mods: bool,
+}
+
+/// A place in a recording.
+pub struct Replay {
+    recording: Rc<Recording>,
+    follower: Follower,
+    options: ReplayOptions,
+    /// The mods as they were found, and as this take is played with them.
+    found: Loaded,
+    mods: RecordedMods,
+}
+
+impl Replay {
+    /// Reads a recording, as far as it is sound.
+    pub fn read(path: &Path) -> Result<Recording, Diagnostic> {
+        let bytes = path.metadata().and_then(|found| match found {
+            _ if !found.is_file() => Err(io::Error::other("it is not a file")),
+            _ if found.len() > MAX_STORED_BYTES as u64 => Err(io::Error::other("it is too large to be one")),
+            _ => fs::read(path),
+        });
+        let named = |it: Diagnostic| Diagnostic { message: format!("`{}`: {}", path.display(), it.message), ..it };
+        let bytes =
+            bytes.map_err(|error| named(Diagnostic::error(format!("the recording cannot be read: {error}"))))?;
+        let recording = Recording::read(&bytes).map_err(named)?;
+        Ok(Recording { flaw: recording.flaw.map(named), ..recording })
+    }
+
+    /// Loads the mods of a take. Start a session from [`Self::setup`], and then call [`Self::check`].
+    pub fn new(
+        recording: Recording,
+        found: Loaded,
+        options: ReplayOptions,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Replay, Vec<Diagnostic>> {
+        let take = recording.takes.get(options.take).ok_or_else(|| vec![Diagnostic::error("there is no such take")])?;
+        let mods = RecordedMods::load(&found, &take.start, options.with_new_mods, notices)?;
+        Ok(Replay { recording: Rc::new(recording), follower: Follower::default(), options, found, mods })
+    }
+
+    /// What the present take starts from.
+    pub fn setup(&self) -> Setup {
+        self.mods.setup(&self.take().start)
+    }
+
+    /// Goes to the start of a take. Mods are loaded again only if it was recorded with others.
+    pub fn go_to(
+        &mut self,
+        take: usize,
+        session: &mut Session,
+        backend: &mut dyn Backend,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let take = take.min(self.recording.takes.len() - 1);
+        let (old, new) = (&self.take().start, &self.recording.takes[take].start);
+        let mods = match (&old.mods, &old.settings, &old.scenario) == (&new.mods, &new.settings, &new.scenario) {
+            true => self.mods.clone(),
+            false => RecordedMods::load(&self.found, new, self.options.with_new_mods, &mut session.notices)?,
+        };
+        session.begin(mods.setup(new), backend)?;
+        (self.mods, self.options.take, self.follower) = (mods, take, Follower::default());
+        self.check(session, backend);
+        Ok(())
+    }
+
+    /// Does what the player did, advances one tick, and checks it.
+    pub fn tick(&mut self, session: &mut Session, backend: &mut dyn Backend) {
+        self.act(session, backend);
+        session.tick(backend);
+        self.follower.tick(&self.recording.takes[self.options.take], backend.sim());
+        self.check(session, backend);
+    }
+
+    /// Checks the place that has been reached. What the player did after the last tick belongs to the take too.
+    pub fn check(&mut self, session: &mut Session, backend: &mut dyn Backend) {
+        self.compare(session, backend.sim());
+        if self.follower.ticks() == self.take().ticks() {
+            self.act(session, backend);
+        }
+    }
+
+    fn compare(&mut self, session: &Session, sim: &Sim) {
+        self.follower.check(&self.recording.takes[self.options.take], sim, || session.digests(sim));
+    }
+
+    fn act(&mut self, session: &mut Session, backend: &mut dyn Backend) {
+        let recording = self.recording.clone();
+        while let Some(act) = self.follower.next_act(&recording.takes[self.options.take]) {
+            match act {
+                Act::Input(input) => session.input(input.clone(), backend),
+                Act::Console(line) => drop(session.console(line, backend)),
+            }
+            self.compare(session, backend.sim());
+        }
+    }
+
+    /// All of it.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// Which take it is at, from 0.
+    pub fn index(&self) -> usize {
+        self.options.take
+    }
+
+    /// That take.
+    pub fn take(&self) -> &Take {
+        &self.recording.takes[self.options.take]
+    }
+
+    /// How far the take has been played, and where it first differed.
+    pub fn follower(&self) -> &Follower {
+        &self.follower
+    }
+
+    /// A sentence for each mod or setting that is not as it was recorded.
+    pub fn changes(&self) -> &[String] {
+        &self.mods.changes
+    }
+
+    /// The error for a take that has not run as it did.
+    pub fn divergence(&self) -> Option<Diagnostic> {
+        let which =
+            if self.recording.takes.len() == 1 { "the replay".into() } else { format!("take {}", self.index() + 1) };
+        let problem = Diagnostic::error(format!("{which} diverges {}", self.follower.divergence()?));
+        let problem = self.changes().iter().cloned().fold(problem, Diagnostic::note);
+        let (then, now) = (&self.take().start.program, recording::program());
+        Some(if *then != now {
+            let problem = problem.note(format!("it was recorded by {}, and this is {now}", plain(then)));
+            problem.help("replay it with that version, or play its inputs in this one with `replay --compare`")
+        } else if !self.changes().is_empty() {
+            problem.help("use the mods that it was recorded with, or see what becomes of it with `replay --compare`")
+        } else {
+            problem.help("the mods are the same, so it is another build of Sunder, or `sunder verify` may name the mod")
+        })
+    }
+}
