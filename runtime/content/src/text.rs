@@ -7,45 +7,27 @@ use std::sync::Arc;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::{Diagnostic, Origin, SourceFile};
 
-const REMEDY: &str = "save the file as UTF-8";
-
-/// Decodes the file `path` of the mod `mod_id`.
+/// Decodes the file `path` of the mod `mod_id`: as UTF-8, unless a byte-order mark says UTF-16.
 pub(crate) fn decode(mod_id: &str, path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
-    let file = |text: &str| {
-        let text =
-            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        Arc::new(SourceFile { mod_id: mod_id.into(), path: path.into(), text })
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { (*text).into() };
+    let source = Arc::new(SourceFile { mod_id: mod_id.into(), path: path.into(), text });
+    let (cause, origin) = if source.text.contains('\0') {
+        (
+            "the file holds zero bytes: it is not text, or is UTF-32, or UTF-16 with no byte-order mark".into(),
+            Origin::file(mod_id, path),
+        )
+    } else if has_errors {
+        let before = source.text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let cause = format!(
+            "this line is not {}: the file may be damaged, or saved as Windows-1252 (\"ANSI\")",
+            encoding.name()
+        );
+        (cause, Origin::line(source.clone(), before.matches('\n').count() as u32 + 1))
+    } else {
+        return Ok(source);
     };
-    let refuse = |cause: &str| Diagnostic::error(cause).at(Some(&Origin::file(mod_id, path))).help(REMEDY);
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-        text.filter(|_| odd.is_empty()).ok_or_else(|| refuse("the file starts as UTF-16, but is cut short or damaged"))
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(refuse("the file is saved as UTF-32")),
-        [b'{', b'\\', b'r', b't', b'f', ..] => {
-            return Err(refuse("the file is saved as rich text (RTF)").help("save it as plain text"));
-        }
-        // Source starts with a mark or with ASCII, so in UTF-16 one of its first two bytes tells the order.
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?.into(),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?.into(),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    if text.contains('\0') {
-        return Err(refuse("the file is not text: it holds zero bytes"));
-    }
-    let source = file(text.trim_start_matches('\u{FEFF}'));
-    let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, ..] | [0, ..]);
-    match std::str::from_utf8(bytes) {
-        Err(error) if !is_utf16 => {
-            let (valid, rest) = bytes.split_at(error.valid_up_to());
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
-            let cause = format!("byte {:#04X} is not UTF-8: the file may be saved as Windows-1252 (\"ANSI\")", rest[0]);
-            Err(refuse(&cause).at(Some(&Origin::line(source, line))))
-        }
-        _ => Ok(source),
-    }
+    Err(Diagnostic::error(cause).at(Some(&origin)).help("save the file as UTF-8"))
 }
 
 /// Reads a regular file of at most `limit` bytes. Anything else, which could block or never end, is refused unopened.

@@ -61,10 +61,13 @@ impl Store {
 
     /// Tests take no part in play, and a file that cannot be read counts as empty.
     fn hash_of<'a>(&self, paths: impl Iterator<Item = &'a Name>) -> u64 {
-        paths.filter(|path| !path.starts_with("tests/")).fold(0, |hash, path| {
-            let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
-            xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
-        })
+        paths.filter(|path| !path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"))).fold(
+            0,
+            |hash, path| {
+                let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
+                xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
+            },
+        )
     }
 
     /// Whether a file is a save or a recording, whatever its name.

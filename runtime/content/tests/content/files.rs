@@ -23,8 +23,8 @@ fn encodings_and_line_ends_make_no_difference() {
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for encode in encoders {
-        for (mark, line_end) in [("", "\n"), ("\u{FEFF}", "\r\n"), ("", "\r")] {
+    for (encode, mark) in encoders.map(|encode| (encode, "\u{FEFF}")).into_iter().chain([(encoders[0], "")]) {
+        for line_end in ["\n", "\r\n", "\r"] {
             let save = |text: &str| encode(&format!("{mark}{}", text.replace('\n', line_end)));
             let fixture = Fixture::new("");
             fixture.write("Mod été 2/mod.ron", save(MANIFEST)).write("Mod été 2/content/à b/x.ron", save(CONTENT));
@@ -39,10 +39,10 @@ fn encodings_and_line_ends_make_no_difference() {
 #[test]
 fn other_encodings_are_named() {
     for (bytes, expected) in [
-        (&b"[\n// Caf\xE9\n]"[..], "x.ron:2: byte 0xE9 is not UTF-8: .. Windows-1252 .. save the file as UTF-8"),
+        (&b"[\n// Caf\xE9\n]"[..], "x.ron:2: this line is not UTF-8: .. Windows-1252 .. save the file as UTF-8"),
         (b"\xFF\xFE\0\0[\0\0\0", "UTF-32"),
-        (b"\xFF\xFE[\0]", "UTF-16, but is cut short"),
-        (b"{\\rtf1\\ansi", "rich text"),
+        (b"\xFF\xFE[\0]", "is not UTF-16LE: the file may be damaged"),
+        (b"[\0]\0", "UTF-16 with no byte-order mark"),
         (b"\x89PNG\0\0", "not text"),
     ] {
         expect(&Fixture::new("//- a").write("a/content/x.ron", bytes).load().diagnostics, &[expected]);

@@ -61,8 +61,7 @@ impl<const N: usize> Table<N> {
         let runs = blocks.chunk_by(|a, b| a + 1 == *b).map(|run| {
             let first = run[0] * BLOCK;
             let rows = &self.rows[first..self.rows.len().min(first + run.len() * BLOCK)];
-            let numbers: Vec<_> = rows.as_flattened().as_flattened().iter().map(|it| it.to_le_bytes()).collect();
-            ((first * Self::ROW_BYTES) as u64, numbers.into_flattened())
+            ((first * Self::ROW_BYTES) as u64, bytemuck::cast_slice(rows.as_flattened()).to_vec())
         });
         runs.collect()
     }

@@ -20,8 +20,6 @@ const GLB_HEADER: usize = 12;
 /// A parsed file with its buffers.
 pub(super) struct Document<'a> {
     pub(super) root: Arc<Root>,
-    /// For each node, whether its extras say `"intact": true`.
-    pub(super) intact: Vec<bool>,
     file: &'a FileRef,
     mods: &'a ModSet,
     buffers: Vec<Vec<u8>>,
@@ -56,15 +54,8 @@ impl<'a> Document<'a> {
         if let Some(name) = root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str())) {
             return Err(format!("it requires the extension {name}, which is not supported"));
         }
-        let mut document = Self {
-            root: root.clone(),
-            intact: intact_marks(bytes),
-            file,
-            mods,
-            buffers: Vec::new(),
-            images: HashMap::new(),
-            bytes: 0,
-        };
+        let mut document =
+            Self { root: root.clone(), file, mods, buffers: Vec::new(), images: HashMap::new(), bytes: 0 };
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => document.fetch(uri)?,
@@ -145,23 +136,6 @@ impl<'a> Document<'a> {
     }
 }
 
-/// The `gltf` crate drops extras, so they are read in a pass of their own. Blender writes a ticked box as 1 or true.
-fn intact_marks(bytes: &[u8]) -> Vec<bool> {
-    #[derive(serde::Deserialize)]
-    struct File {
-        nodes: Vec<Node>,
-    }
-    #[derive(serde::Deserialize)]
-    struct Node {
-        #[serde(default)]
-        extras: serde_json::Value,
-    }
-    let binary = gltf::Glb::from_slice(bytes).ok();
-    let file = serde_json::from_slice::<File>(binary.as_ref().map_or(bytes, |binary| &binary.json));
-    let is_marked = |node: &Node| node.extras["intact"] == true || node.extras["intact"] == 1;
-    file.map(|file| file.nodes.iter().map(is_marked).collect()).unwrap_or_default()
-}
-
 /// The number at the start of `bytes`, which hold at least one.
 fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {
     let (value, full) = match component {
@@ -177,13 +151,5 @@ fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {
 
 /// Undoes a URI's percent escapes.
 fn unescape(uri: &str) -> String {
-    let mut pieces = uri.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
 }

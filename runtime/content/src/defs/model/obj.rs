@@ -63,9 +63,9 @@ pub(super) fn read(bytes: &[u8], file: &FileRef, mods: &ModSet) -> Result<Model,
 
 /// The statements, one to a line: without a byte-order mark, comments, indentation or continued lines.
 fn tidy(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let mut tidy = String::with_capacity(text.len());
-    for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
+    for line in text.split(['\n', '\r']) {
         let line = line.split(" #").next().unwrap_or_default().trim();
         if !line.is_empty() && !line.starts_with('#') {
             let (line, end) = line.strip_suffix('\\').map_or((line, '\n'), |start| (start, ' '));
@@ -172,29 +172,21 @@ fn shape(mesh: &tobj::Mesh, mut primitive: Primitive) -> Result<Primitive, Strin
     Ok(primitive)
 }
 
-/// Adds the triangles of a face, by clipping ears until what is left is convex.
+/// Adds the triangles of a face, as a fan if it is convex.
 fn triangulate(face: &[u32], positions: &[[f32; 3]], indices: &mut Vec<u32>) {
     let Some(&first) = face.first() else { return };
     let place = |corner: u32| Vec3::from(positions[corner as usize]) - Vec3::from(positions[first as usize]);
     let normal: Vec3 = face.windows(2).map(|pair| place(pair[0]).cross(place(pair[1]))).sum();
     let (right, up) = normal.normalize_or(Vec3::Z).any_orthonormal_pair();
-    let mut ring: Vec<(u32, Vec2)> =
-        face.iter().map(|&at| (at, Vec2::new(right.dot(place(at)), up.dot(place(at))))).collect();
-    let turn = |a: Vec2, b: Vec2, c: Vec2| (b - a).perp_dot(c - a);
-    while (4..=MAX_CONCAVE_CORNERS).contains(&ring.len()) {
-        let around = |at: usize| [at + ring.len() - 1, at, at + 1].map(|index| ring[index % ring.len()]);
-        let is_dent = |at: &usize| matches!(around(*at), [a, b, c] if turn(a.1, b.1, c.1) < 0.0);
-        let dents: Vec<usize> = (0..ring.len()).filter(is_dent).collect();
-        let is_ear = |at: &usize| {
-            let [a, b, c] = around(*at).map(|corner| corner.1);
-            let covers = |point| {
-                point != a && point != c && [(a, b), (b, c), (c, a)].iter().all(|it| turn(it.0, it.1, point) >= 0.0)
-            };
-            turn(a, b, c) > 0.0 && !dents.iter().any(|&dent| covers(ring[dent].1))
-        };
-        let Some(ear) = (0..ring.len()).find(is_ear).filter(|_| !dents.is_empty()) else { break };
-        indices.extend(around(ear).map(|corner| corner.0));
-        ring.remove(ear);
+    let ring: Vec<_> = face.iter().map(|&at| Vec2::new(right.dot(place(at)), up.dot(place(at)))).collect();
+    let turn = |[a, b, c]: [usize; 3]| (ring[b] - ring[a]).perp_dot(ring[c] - ring[a]);
+    let is_dent = |at: usize| turn([at, at + 1, at + 2].map(|corner| corner % ring.len())) < 0.0;
+    if ring.len() > MAX_CONCAVE_CORNERS || !(0..ring.len()).any(is_dent) {
+        return indices.extend(face[1..].windows(2).flat_map(|pair| [first, pair[0], pair[1]]));
     }
-    indices.extend(ring[1..].windows(2).flat_map(|pair| [ring[0].0, pair[0].0, pair[1].0]));
+    let mut corners: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(ring.iter().map(|point| point.as_dvec2().to_array()), &[], &mut corners);
+    for &[a, b, c] in corners.as_chunks().0 {
+        indices.extend(if turn([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] }.map(|corner| face[corner]));
+    }
 }

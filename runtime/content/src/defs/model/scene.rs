@@ -20,8 +20,7 @@ pub(super) fn flatten(document: &mut Document) -> Result<Model, String> {
             return Err(format!("node {} is inside itself, or has two parents", index.value()));
         }
         let (transform, own) = (outer * local_transform(node), model.nodes.len());
-        let intact = document.intact.get(index.value()) == Some(&true);
-        model.nodes.push(ModelNode { name: node.name.clone().unwrap_or_default(), parent, intact });
+        model.nodes.push(ModelNode { name: node.name.clone().unwrap_or_default(), parent, intact: is_intact(node) });
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(own), transform)));
         let Some(mesh) = node.mesh else { continue };
         for source in &item(&root.meshes, mesh, "mesh")?.primitives {
@@ -50,6 +49,12 @@ fn top_nodes(root: &Root) -> Result<Vec<Index<Node>>, String> {
         *top.get_mut(child.value()).ok_or_else(|| format!("it has no node {}", child.value()))? = false;
     }
     Ok((0..top.len()).filter(|&index| top[index]).map(|index| Index::new(index as u32)).collect())
+}
+
+/// Whether its extras say so. Blender writes a ticked box as 1 or true.
+fn is_intact(node: &Node) -> bool {
+    let extras = node.extras.as_ref().and_then(|extras| serde_json::from_str::<serde_json::Value>(extras.get()).ok());
+    extras.is_some_and(|extras| extras["intact"] == true || extras["intact"] == 1)
 }
 
 fn local_transform(node: &Node) -> Mat4 {
