@@ -174,7 +174,7 @@ export type SunderBond = {
 	area: number,
 	--- In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
 	tension: number,
-	--- The same at its most squeezed fibre, Pa.
+	--- In a `loadBearing` body: the stress at its most squeezed fibre, with bending, Pa.
 	compression: number,
 	--- The peak shear from sideways force and torsion, Pa.
 	shear: number,
@@ -266,7 +266,7 @@ export type SunderBodyDef = {
 	damageEffects: { string }?,
 	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 	impactSound: (string | { string })?,
-	--- The same for its `breakSound`.
+	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
@@ -476,7 +476,7 @@ export type SunderPartDef = {
 	damageEffects: { string }?,
 	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 	impactSound: (string | { string })?,
-	--- The same for its `breakSound`.
+	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
@@ -1228,7 +1228,7 @@ export type SunderSection = {
 	damageEffects: { string }?,
 	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 	impactSound: (string | { string })?,
-	--- The same for its `breakSound`.
+	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
@@ -1298,7 +1298,7 @@ export type SunderBlueprint = {
 	damageEffects: { string }?,
 	--- A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 	impactSound: (string | { string })?,
-	--- The same for its `breakSound`.
+	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
 	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,

@@ -197,7 +197,7 @@ function table.create(count, value) end
 ---@field b sunder.Part # The other.
 ---@field area number # Of the face that they share, m².
 ---@field tension number # In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
----@field compression number # The same at its most squeezed fibre, Pa.
+---@field compression number # In a `loadBearing` body: the stress at its most squeezed fibre, with bending, Pa.
 ---@field shear number # The peak shear from sideways force and torsion, Pa.
 ---@field load number # The share of its limit that it carries. Past 1 it fails.
 ---@field yielded boolean # Whether it has been stretched past its yield strength.
@@ -246,7 +246,7 @@ function table.create(count, value) end
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
----@field breakSound? string|string[] # The same for its `breakSound`.
+---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -355,7 +355,7 @@ function table.create(count, value) end
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
----@field breakSound? string|string[] # The same for its `breakSound`.
+---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -775,7 +775,7 @@ function table.create(count, value) end
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
----@field breakSound? string|string[] # The same for its `breakSound`.
+---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
@@ -811,7 +811,7 @@ function table.create(count, value) end
 ---@field color? sunder.ColorLike # A colour in place of the material's.
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
----@field breakSound? string|string[] # The same for its `breakSound`.
+---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
 ---@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
 ---@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.

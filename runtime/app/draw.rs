@@ -17,7 +17,7 @@ impl Plugin for SunderDrawPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(sunder_view::DrawPlugin)
             .init_resource::<Epoch>()
-            .add_observer(|_: On<NewWorld>, mut epoch: ResMut<Epoch>| epoch.advance())
+            .add_observer(begin)
             .add_systems(RunFixedMainLoop, share_out.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
     }
 }
@@ -36,6 +36,12 @@ fn pass_on(mut chosen: MessageReader<Chosen>, mut commands: Commands) {
     for Chosen(input) in chosen.read().cloned() {
         commands.queue(|world: &mut World| SunderSession::of(world).input(input));
     }
+}
+
+/// At once, or the frame of a load would show each breakable twice.
+fn begin(_: On<NewWorld>, mut epoch: ResMut<Epoch>, mut commands: Commands) {
+    epoch.advance();
+    commands.run_system_cached(share_out);
 }
 
 /// Decides for each breakable who draws it.

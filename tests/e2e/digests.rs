@@ -1,6 +1,6 @@
 //! The digest of every shipped scenario, so that no change alters a run by accident.
 //!
-//! After one that is meant to, renew them with `UPDATE_DIGESTS=1 cargo test --test e2e digests`.
+//! After one that is meant to, renew them with `UPDATE_DIGESTS=1 cargo test --workspace --test e2e digests`.
 
 use crate::sandbox::{Sandbox, repository};
 

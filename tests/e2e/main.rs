@@ -10,6 +10,7 @@ mod editor;
 mod embedding;
 mod files;
 mod growth;
+mod invariants;
 mod limits;
 mod merging;
 mod ordering;

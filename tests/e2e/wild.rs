@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use crate::sandbox::{Sandbox, api, lua, repository};
 
-fn wild() -> Sandbox {
+pub fn wild() -> Sandbox {
     let sandbox = Sandbox::new();
     for id in ["wild", "good"] {
         sandbox.copy(&repository().join("tests/mods").join(id), &format!("mods/{id}"));

@@ -50,7 +50,7 @@ pub struct Loaded {
     pub mods: Arc<ModSet>,
     /// The merged definitions, with their history.
     pub definitions: Arc<Definitions>,
-    /// The same, typed and checked.
+    /// The definitions, typed and checked.
     pub catalog: Arc<Catalog>,
     /// The value of every setting.
     pub settings: Arc<Settings>,
@@ -77,7 +77,7 @@ pub fn load_reporting(search: &Search, stage: &mut dyn DataStage, report: Report
     load_for(Game::default(), search, stage, report)
 }
 
-/// The same, for a game with kinds and damage models of its own.
+/// Loads mods for a game with kinds and damage models of its own.
 pub fn load_for(game: Game, search: &Search, stage: &mut dyn DataStage, report: Report) -> Loaded {
     report(Progress { share: 0.0, doing: format_args!("finding mods") });
     let mut problems = Vec::new();

@@ -20,12 +20,12 @@ pub fn lend<R>(host: &Host, sim: &mut Sim, run: impl FnOnce() -> R) -> R {
     HOST.set(host, || WRITABLE.set(sim, run))
 }
 
-/// The same, for a hook.
+/// Lends the host and a world that cannot be changed, for a hook.
 pub fn lend_to_read<R>(host: &Host, sim: &Sim, run: impl FnOnce() -> R) -> R {
     HOST.set(host, || READABLE.set(sim, run))
 }
 
-/// The same, for the data stage, which has no world and no host.
+/// Lends the definitions to the data stage, which has no world and no host.
 pub fn lend_data<R>(definitions: &mut Definitions, settings: &Settings, run: impl FnOnce() -> R) -> R {
     SETTINGS.set(settings, || DEFINITIONS.set(definitions, run))
 }

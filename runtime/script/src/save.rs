@@ -38,12 +38,12 @@ impl Save {
     /// The state between two ticks, with a warning for what cannot be kept. It changes nothing.
     pub fn of(sim: &Sim, host: &Host) -> Result<(Save, Vec<Diagnostic>), Diagnostic> {
         let mods = sim.catalog().mods().stamps();
-        let (scripts, warnings) = host.stow(&mods)?;
+        let (scripts, warnings) = host.to_stored(&mods)?;
         let scenario = host.scenario.borrow().as_ref().map(|scenario| scenario.id.clone());
         let settings = host.settings.borrow();
         let settings = settings.iter().map(|(owner, id, value)| (owner.into(), id.into(), value.clone())).collect();
         Ok((
-            Save { scenario, mods, settings, seed: sim.seed(), attachment: None, world: sim.stow(), scripts },
+            Save { scenario, mods, settings, seed: sim.seed(), attachment: None, world: sim.to_stored(), scripts },
             warnings,
         ))
     }

@@ -160,7 +160,7 @@ impl Session {
 
     /// Does to the world what a save and a load would, and leaves the mods' scripts as they are.
     pub fn feign_load(&mut self, backend: &mut dyn Backend) -> Result<(), Diagnostic> {
-        let restored = Sim::restore(backend.sim().stow(), &self.setup.loaded.catalog);
+        let restored = Sim::restore(backend.sim().to_stored(), &self.setup.loaded.catalog);
         backend.replace(restored.map_err(|why| Save::FORMAT.damaged(why))?.0, self.host.clone());
         self.host.feign_load(backend.sim_mut());
         self.collect_problems();
@@ -198,7 +198,7 @@ impl Session {
         rng::mix(sim.digest(), self.host.digest())
     }
 
-    /// The same in sections.
+    /// The digest in sections.
     pub fn digests(&self, sim: &Sim) -> Digests {
         recording::digests(sim, self.host.digests())
     }

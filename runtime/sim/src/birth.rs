@@ -30,7 +30,7 @@ impl Sim {
         }
         if assembly.simple {
             // The first cell holds the whole pool.
-            members[1..].iter().for_each(|&cell| self.parts[cell].hardiness = 0.0);
+            members[1..].iter().for_each(|&cell| self.parts[cell].durability_scale = 0.0);
         }
         self.add_fixtures(&assembly, id, &mut members);
         if let Some(kg) = assembly.mass {
@@ -43,11 +43,11 @@ impl Sim {
             friction: assembly.friction,
             restitution: assembly.restitution,
             invulnerable: assembly.invulnerable,
-            bearing: assembly.load_bearing,
+            is_load_bearing: assembly.load_bearing,
             blueprint: def.blueprint.as_ref().map(|id| id.value.clone()),
             maker: None,
         };
-        self.bear(&members, assembly.pose, heritage);
+        self.create_body(&members, assembly.pose, heritage);
 
         let body = &mut self.bodies[id];
         (body.fixed, body.simple) = (assembly.fixed, assembly.simple);
@@ -68,7 +68,7 @@ impl Sim {
         let plate_health = self.tuned(id, Key::PlateHealth);
         for &part in &members[assembly.parts.len()..] {
             if let Some(Fixture::Plate { .. }) = self.parts[part].kind.fixture {
-                self.parts[part].hardiness = plate_health;
+                self.parts[part].durability_scale = plate_health;
             }
         }
         self.accelerate(id, assembly.velocity, assembly.spin);
@@ -77,6 +77,7 @@ impl Sim {
     }
 
     /// Spawns a body, and notes that the mod `maker` did.
+    #[doc(hidden)]
     pub fn spawn_for(&mut self, maker: Option<Name>, def: &BodyDef) -> Result<BodyId, Vec<Diagnostic>> {
         let id = self.spawn(def)?;
         self.bodies[id].heritage.maker = maker;
@@ -107,7 +108,7 @@ impl Sim {
     }
 
     /// The one place where a body is made. It is at rest, nameless and free.
-    pub(crate) fn bear(&mut self, members: &[PartId], pose: Pose, heritage: Heritage) -> BodyId {
+    pub(crate) fn create_body(&mut self, members: &[PartId], pose: Pose, heritage: Heritage) -> BodyId {
         if let Some(visits) = self.parts[members[0]].change_voxels(|solid| solid.grid.take_visits()) {
             self.cells_visited += visits;
             self.solids.insert(members[0]);
@@ -146,16 +147,16 @@ impl Sim {
         });
         members.iter().for_each(|&part| self.parts[part].body = id);
         self.living.insert(self.births, id);
-        if self.bodies[id].heritage.bearing {
+        if self.bodies[id].heritage.is_load_bearing {
             self.loads.add(id, self.tick);
         }
-        self.touch(id, |stale| stale.shape = true);
+        self.mark_dirty(id, |stale| stale.shape = true);
         id
     }
 
     /// Makes a body of parts that are placed in `parent`'s frame but are not in its structure.
     /// Each of their points keeps its velocity.
-    pub(crate) fn bear_from(&mut self, parent: BodyId, members: &[PartId]) -> BodyId {
+    pub(crate) fn create_body_from(&mut self, parent: BodyId, members: &[PartId]) -> BodyId {
         let mut own = members.iter().map(|&id| &self.parts[id]).filter(|part| part.host.is_none());
         let frame = match (own.next(), own.next()) {
             (Some(only), None) => only.pose,
@@ -169,7 +170,7 @@ impl Sim {
             part.pose = if part.pose == frame { Pose::IDENTITY } else { frame.inverse() * part.pose };
         }
         let from = &self.bodies[parent];
-        let id = self.bear(members, from.pose * frame, from.heritage.clone());
+        let id = self.create_body(members, from.pose * frame, from.heritage.clone());
         self.bodies[id].parent = Some(parent);
         self.note_birth(id, parent);
         let from = &self.bodies[parent];
@@ -224,11 +225,11 @@ impl Sim {
             self.solids.remove(&part);
             self.bonds_of(part).into_iter().for_each(|bond| self.unlink(bond));
         }
-        self.touch(id, |stale| stale.shape = true);
-        self.bury(id);
+        self.mark_dirty(id, |stale| stale.shape = true);
+        self.defer_removal(id);
     }
 
-    /// Ends a part with its fixtures and joints, and its body too if it was the last. The caller settles.
+    /// Ends a part with its fixtures and joints, and its body too if it was the last. The caller flushes the splits.
     pub(crate) fn end_part(&mut self, id: PartId, reason: &'static str) {
         let body = self.parts[id].body;
         if self.is_last(id) {
@@ -247,7 +248,7 @@ impl Sim {
         self.take_from(body, &leaving);
         for part in leaving {
             self.parts[part].alive = false;
-            self.bury(part);
+            self.defer_removal(part);
         }
     }
 
@@ -264,6 +265,6 @@ impl Sim {
         // Designed pieces add up to the whole, which it no longer is.
         self.bodies[body].designed.take_if(|_| members.iter().any(|&id| parts[id].host.is_none()));
         self.bodies[body].reshape(|structure| structure.remove_all(members, &mut self.parts));
-        self.touch(body, |stale| stale.shape = true);
+        self.mark_dirty(body, |stale| stale.shape = true);
     }
 }

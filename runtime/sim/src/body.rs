@@ -21,7 +21,7 @@ pub(crate) struct Heritage {
     pub restitution: Option<f32>,
     pub invulnerable: bool,
     /// Whether its bonds fail under load.
-    pub bearing: bool,
+    pub is_load_bearing: bool,
     pub blueprint: Option<Name>,
     /// The mod that spawned it.
     pub maker: Option<Name>,
@@ -234,7 +234,7 @@ impl Body {
     }
 
     /// Change of speed along `direction` at `point` for each N·s there: the inverse of the effective mass.
-    pub(crate) fn give(&self, point: Vec3, direction: Vec3) -> f32 {
+    pub(crate) fn inverse_effective_mass(&self, point: Vec3, direction: Vec3) -> f32 {
         if self.is_held() {
             return 0.0;
         }
@@ -274,7 +274,7 @@ impl Sim {
     }
 
     /// Notes that a body has changed, for avian and for the index.
-    pub(crate) fn touch(&mut self, id: BodyId, change: impl FnOnce(&mut Stale)) {
+    pub(crate) fn mark_dirty(&mut self, id: BodyId, change: impl FnOnce(&mut Stale)) {
         if self.bodies[id].standing.rubble {
             self.unsettle(id);
         }

@@ -32,7 +32,7 @@ impl Sim {
         if self.alive(bond) {
             self.end_bond(bond, Some("cut"));
         }
-        self.settle()
+        self.flush_splits()
     }
 
     /// Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
@@ -48,11 +48,11 @@ impl Sim {
         if self.bodies[id].simple {
             self.fix_toughness(id);
         }
-        let buried = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
+        let pending = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
             let fixture = &self.parts[other];
             fixture.host.is_some() && room.contains_local_point(fixture.bounds().center())
         });
-        for fixture in buried.collect::<Vec<_>>() {
+        for fixture in pending.collect::<Vec<_>>() {
             if self.alive(fixture) {
                 self.end_part(fixture, "despawned");
             }
@@ -64,7 +64,7 @@ impl Sim {
         if body.is_static() {
             (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
         }
-        self.touch(id, |stale| stale.shape = true);
+        self.mark_dirty(id, |stale| stale.shape = true);
         self.raise(events::Weld { body: id, part: new });
         Ok(new)
     }
@@ -139,12 +139,12 @@ impl Sim {
         self.loads.change_parts(self.parts[a].body, [a, b]);
     }
 
-    /// Ends a bond of a body that lives on; with a `mode`, it raises `bondBreak`. The caller settles.
+    /// Ends a bond of a body that lives on; with a `mode`, it raises `bondBreak`. The caller flushes the splits.
     pub(crate) fn end_bond(&mut self, id: BondId, mode: Option<&'static str>) {
         self.part_bond(id, mode, 1.0);
     }
 
-    /// The same, with the severity of the wounds that it leaves.
+    /// Ends a bond as `end_bond` does, and leaves wounds of this severity.
     pub(crate) fn part_bond(&mut self, id: BondId, mode: Option<&'static str>, severity: f32) {
         let Bond { a, b, area, .. } = self.bonds[id];
         let body = self.parts[a].body;
@@ -165,6 +165,6 @@ impl Sim {
         bond.alive = false;
         self.graph.unlink(bond.a.index, bond.b.index, id.index);
         self.loads.lose_bond(self.parts[bond.a].body, id);
-        self.bury(id);
+        self.defer_removal(id);
     }
 }

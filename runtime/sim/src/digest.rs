@@ -76,7 +76,7 @@ impl Sim {
         self.digests().into_iter().fold(self.tick, |all, (_, section)| rng::mix(all, section))
     }
 
-    /// The same in sections, which tell what differs between two worlds.
+    /// The digest in sections, which tell what differs between two worlds.
     #[doc(hidden)]
     pub fn digests(&self) -> [(&'static str, u64); 7] {
         let [mut motion, mut structure, mut damage, mut joints, mut rounds, mut events, mut outcome]: [Digest; 7] =

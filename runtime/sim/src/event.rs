@@ -134,7 +134,7 @@ macro_rules! events {
         /// Waiting events are saved field by field, so a field that an event gains must be an `Option`.
         mod saved {
             use super::*;
-            use crate::save::{Packer, Restored, Stow, Unpacker, stored};
+            use crate::save::{Packer, Restored, Storable, Unpacker, stored};
 
             $(stored! { events::$event as $event { $($field: $ty,)* } })+
 
@@ -145,13 +145,13 @@ macro_rules! events {
                 Emitted(Name, Option<Node>),
             }
 
-            impl Stow for What {
+            impl Storable for What {
                 type Stored = StoredWhat;
 
-                fn stow(&self, cx: &mut Packer) -> StoredWhat {
+                fn to_stored(&self, cx: &mut Packer) -> StoredWhat {
                     match self {
-                        $(What::$event(event) => StoredWhat::$event(event.stow(cx)),)+
-                        What::Emitted { name, data } => StoredWhat::Emitted(name.clone(), data.stow(cx)),
+                        $(What::$event(event) => StoredWhat::$event(event.to_stored(cx)),)+
+                        What::Emitted { name, data } => StoredWhat::Emitted(name.clone(), data.to_stored(cx)),
                     }
                 }
 

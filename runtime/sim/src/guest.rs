@@ -26,7 +26,7 @@ pub(crate) struct Hosting {
 }
 
 /// A game's body, as avian has it now.
-pub(crate) struct Bearing {
+pub(crate) struct RigidBodyState {
     pub pose: Pose,
     pub velocity: Vec3,
     pub spin: Vec3,
@@ -77,11 +77,11 @@ impl Sim {
             friction: None,
             restitution: None,
             invulnerable: true,
-            bearing: false,
+            is_load_bearing: false,
             blueprint: None,
             maker: None,
         };
-        let id = self.bear(&[part], Pose::IDENTITY, heritage);
+        let id = self.create_body(&[part], Pose::IDENTITY, heritage);
         self.living.remove(&self.bodies[id].serial);
         self.bodies[id].simple = true;
         self.hosting.rough.extend(rough.then_some(id));
@@ -89,11 +89,11 @@ impl Sim {
         Some(id)
     }
 
-    pub(crate) fn place_guest(&mut self, id: BodyId, bearing: Bearing) {
+    pub(crate) fn place_guest(&mut self, id: BodyId, state: RigidBodyState) {
         let body = &mut self.bodies[id];
-        (body.pose, body.velocity, body.spin) = (bearing.pose, bearing.velocity, bearing.spin);
-        body.fixed = bearing.mass.is_none();
-        body.structure.totals.mass = bearing.mass.unwrap_or(body.structure.totals.mass);
+        (body.pose, body.velocity, body.spin) = (state.pose, state.velocity, state.spin);
+        body.fixed = state.mass.is_none();
+        body.structure.totals.mass = state.mass.unwrap_or(body.structure.totals.mass);
     }
 
     pub(crate) fn set_present(&mut self, id: BodyId, present: bool) {
@@ -116,6 +116,6 @@ impl Sim {
     /// Forgets an absent guest, once the events that name it are delivered.
     pub(crate) fn dismiss_guest(&mut self, id: BodyId) {
         self.hosting.rough.remove(&id);
-        self.bury(id);
+        self.defer_removal(id);
     }
 }

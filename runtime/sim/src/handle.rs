@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sunder_content::{Decode, Decoder, Diagnostic, Node, Type, Value};
 
-use crate::save::{Packer, Restored, Stow, Unpacker, require};
+use crate::save::{Packer, Restored, Storable, Unpacker, require};
 
 const KIND_SHIFT: u32 = 29;
 
@@ -294,11 +294,11 @@ pub(crate) struct StoredSlots<T> {
     retired: u16,
 }
 
-impl<I: Id, T: Stow> Stow for Slots<I, T> {
+impl<I: Id, T: Storable> Storable for Slots<I, T> {
     type Stored = StoredSlots<T::Stored>;
 
-    fn stow(&self, cx: &mut Packer) -> Self::Stored {
-        let rows: Vec<_> = self.iter().map(|(id, row)| (id.split().0, id.split().1, row.stow(cx))).collect();
+    fn to_stored(&self, cx: &mut Packer) -> Self::Stored {
+        let rows: Vec<_> = self.iter().map(|(id, row)| (id.split().0, id.split().1, row.to_stored(cx))).collect();
         let free = self.free.iter().map(|&index| (index, self.slots[index as usize].0)).collect();
         StoredSlots { retired: (self.len() - rows.len()) as u16, rows, free }
     }

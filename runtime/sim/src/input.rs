@@ -141,16 +141,19 @@ impl Sim {
     }
 
     /// Each action with its keys, by name.
+    #[doc(hidden)]
     pub fn bindings(&self) -> impl Iterator<Item = (&Name, &[&'static str])> {
         self.controls.bindings.iter().map(|(action, keys)| (action, keys.as_slice()))
     }
 
     /// Keeps the left button for actions, or lets it orbit and raise `click` again.
+    #[doc(hidden)]
     pub fn take_pointer(&mut self, taken: bool) {
         self.controls.taken = taken;
     }
 
     /// Whether a script has taken the left button.
+    #[doc(hidden)]
     pub fn is_pointer_taken(&self) -> bool {
         self.controls.taken
     }

@@ -227,6 +227,7 @@ impl Sim {
     }
 
     /// Where a joint holds its two parts, in the world. X of each pose is the axis.
+    #[doc(hidden)]
     pub fn anchors(&self, joint: &Joint) -> Option<[Pose; 2]> {
         let [a, b] = joint.ends.map(|end| Some(self.part_pose(end.part)? * end.frame));
         Some([a?, b?])
@@ -300,7 +301,7 @@ impl Sim {
             self.bodies[body].joints.retain(|&joint| joint != id);
         }
         self.stale_joints.insert(id);
-        self.bury(id);
+        self.defer_removal(id);
     }
 
     /// What avian's joints lack: a winch for rods and ropes, and damping along a spring alone.
@@ -331,7 +332,7 @@ impl Sim {
         let Some([at_a, at_b]) = self.anchors(joint).map(|ends| ends.map(|end| end.position)) else { return };
         let (ids, along) = (self.joined(joint), (at_b - at_a).normalize_or_zero());
         let [a, b] = ids.map(|id| &self.bodies[id]);
-        let give = a.give(at_a, along) + b.give(at_b, along);
+        let give = a.inverse_effective_mass(at_a, along) + b.inverse_effective_mass(at_b, along);
         let parting = (b.velocity_at(at_b) - a.velocity_at(at_a)).dot(along);
         // Implicit, so that no damping can reverse the motion.
         let impulse = along * parting / (1.0 / (joint.damping * crate::DT) + give);

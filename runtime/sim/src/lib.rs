@@ -16,6 +16,7 @@ mod guest;
 mod handle;
 mod index;
 mod input;
+mod invariants;
 mod joint;
 pub mod limits;
 mod load;

@@ -20,7 +20,7 @@ impl Sim {
         }
         self.bodies[id].pose = pose;
         self.note_push(id);
-        self.touch(id, |stale| stale.pose = true);
+        self.mark_dirty(id, |stale| stale.pose = true);
         Ok(())
     }
 
@@ -82,7 +82,7 @@ impl Sim {
         let body = &mut self.bodies[id];
         if !body.is_static() {
             (body.velocity, body.spin) = (capped(velocity, limits::SPEED), capped(spin, limits::SPIN));
-            self.touch(id, |stale| stale.velocity = true);
+            self.mark_dirty(id, |stale| stale.velocity = true);
         }
     }
 }

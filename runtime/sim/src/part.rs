@@ -41,7 +41,7 @@ pub struct Part {
     /// With none, the scope's `toughness` applies.
     pub(crate) durability: Option<Durability>,
     /// Multiplies the durability. Infinite for matter that hits no longer break.
-    pub(crate) hardiness: f32,
+    pub(crate) durability_scale: f32,
     pub(crate) wear: f32,
     /// Its path in the hierarchy of a body that was cut ahead.
     pub(crate) lineage: u64,
@@ -74,7 +74,7 @@ impl Part {
             kg: kind.natural_mass(),
             anchored: placed.anchored,
             durability: kind.durability.clone(),
-            hardiness: 1.0,
+            durability_scale: 1.0,
             wear: 0.0,
             lineage: placed.lineage,
             intact: placed.intact,
@@ -97,7 +97,7 @@ impl Part {
             shape: cell.shape,
             pose: self.pose * Pose::at(cell.center),
             kg: self.kg * cell.share,
-            hardiness: self.hardiness * cell.share,
+            durability_scale: self.durability_scale * cell.share,
             wear: self.wear * cell.share,
             offcut: true,
             name: None,
@@ -207,7 +207,7 @@ impl Part {
             Durability::Model(model) => model.health,
             Durability::Strength(_) | Durability::Energy => return None,
         };
-        Some(pool * self.hardiness).filter(|pool| pool.is_finite())
+        Some(pool * self.durability_scale).filter(|pool| pool.is_finite())
     }
 }
 

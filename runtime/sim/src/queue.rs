@@ -87,6 +87,7 @@ impl Sim {
     }
 
     /// The events delivered in the last tick, in order, without `tick` itself.
+    #[doc(hidden)]
     pub fn delivered(&self) -> &[Event] {
         &self.delivered
     }
@@ -119,14 +120,14 @@ impl Sim {
     }
 
     /// Keeps a dead row readable until every event of this tick has been delivered.
-    pub(crate) fn bury(&mut self, handle: impl Into<Handle>) {
-        self.graves.push_back((self.tick, handle.into()));
+    pub(crate) fn defer_removal(&mut self, handle: impl Into<Handle>) {
+        self.pending_removals.push_back((self.tick, handle.into()));
     }
 
     /// Removes the dead rows whose events have been delivered, and gives their handles.
     pub(crate) fn release_dead(&mut self) -> Vec<Handle> {
         let (behind, mut released) = (self.queue().behind(), Vec::new());
-        while let Some((_, handle)) = self.graves.pop_front_if(|(died, _)| *died < behind) {
+        while let Some((_, handle)) = self.pending_removals.pop_front_if(|(died, _)| *died < behind) {
             released.push(handle);
             match handle {
                 Handle::Body(id) => {

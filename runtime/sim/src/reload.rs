@@ -10,6 +10,7 @@ use crate::{PartId, Sim};
 impl Sim {
     /// Puts new definitions in force. Live parts take their new material, durability, effects and looks,
     /// and keep their shape, their bonds and their damage level.
+    #[doc(hidden)]
     pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
         // The old kind is kept beside the new one, so that its address cannot be reused meanwhile.
         let mut refreshed = BTreeMap::new();
@@ -42,7 +43,7 @@ impl Sim {
             body.whole = whole;
             body.structure.stale_chunks = (0..chunks).collect();
             body.pinned_health = body.structure.totals.pool + lost;
-            self.touch(id, |stale| stale.shape = true);
+            self.mark_dirty(id, |stale| stale.shape = true);
         }
         self.catalog = catalog;
         self.restart_loads();

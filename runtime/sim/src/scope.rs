@@ -102,7 +102,7 @@ impl Sim {
         self.zones[id].alive = false;
         self.loads.retune(None);
         self.tuning.zones.retain(|&zone| zone != id);
-        self.bury(id);
+        self.defer_removal(id);
     }
 
     /// Sets keys in one scope.

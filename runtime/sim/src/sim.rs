@@ -8,7 +8,7 @@ use sunder_content::{Catalog, Diagnostic, Name, Scenario};
 use sunder_core::graph::Graph;
 use sunder_core::rng;
 
-use crate::damage::{Books, Collision, Pending};
+use crate::damage::{Collision, EnergyTotals, Pending};
 use crate::governor::Governor;
 use crate::handle::Slots;
 use crate::index::Index;
@@ -75,7 +75,7 @@ pub struct Sim {
     /// Structures that lost a bond and have not been split yet. Empty between verbs.
     pub(crate) cuts: BTreeMap<BodyId, Cut>,
     pub(crate) loads: crate::load::Loads,
-    pub(crate) books: Books,
+    pub(crate) energy_totals: EnergyTotals,
     pub(crate) blasts: VecDeque<Pending>,
     pub(crate) collisions: BTreeMap<(BodyId, BodyId), Collision>,
     /// Rows that avian has yet to hear about.
@@ -85,7 +85,7 @@ pub struct Sim {
 
     pub(crate) queue: Mutex<Queue>,
     pub(crate) delivered: Vec<Event>,
-    pub(crate) graves: VecDeque<(u64, Handle)>,
+    pub(crate) pending_removals: VecDeque<(u64, Handle)>,
     pub(crate) controls: Controls,
     pub(crate) show: Show,
     pub(crate) hosting: crate::guest::Hosting,
@@ -93,6 +93,7 @@ pub struct Sim {
 
 impl Sim {
     /// An empty world with Earth's gravity and no ground.
+    #[doc(hidden)]
     pub fn new(catalog: Arc<Catalog>, seed: u64) -> Sim {
         let mut sim = Sim { catalog, seed, ..Sim::default() };
         sim.raise(events::Start {});
@@ -100,6 +101,7 @@ impl Sim {
     }
 
     /// Sets a scenario's level keys and camera, and spawns its bodies.
+    #[doc(hidden)]
     pub fn stage(&mut self, scenario: &Scenario) -> Result<(), Vec<Diagnostic>> {
         self.set(crate::Scope::Level, &scenario.set).map_err(|problem| vec![problem])?;
         if let Some(camera) = &scenario.camera {
@@ -235,7 +237,7 @@ impl Sim {
             Handle::Zone(id) => self.end_zone(id),
             Handle::Round(id) => self.end_round(id),
         }
-        self.settle();
+        self.flush_splits();
     }
 
     pub(crate) fn require(&self, handle: impl Into<Handle>) -> Result<(), Diagnostic> {

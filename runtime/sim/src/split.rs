@@ -68,7 +68,7 @@ impl Sim {
     }
 
     /// Splits every structure that was cut, starts the collapses that are due, and gives the new bodies.
-    pub(crate) fn settle(&mut self) -> Vec<BodyId> {
+    pub(crate) fn flush_splits(&mut self) -> Vec<BodyId> {
         self.close_accounts();
         self.forget_clumps();
         let mut all = Vec::new();
@@ -116,7 +116,7 @@ impl Sim {
         let (mut pieces, mut surplus, whole) = (Vec::new(), Vec::new(), self.bodies[id].mass());
         for island in islands {
             self.take_from(id, &island);
-            let piece = self.bear_from(id, &island);
+            let piece = self.create_body_from(id, &island);
             let Body { simple, precut, framed, debris, .. } = self.bodies[id];
             let row = &mut self.bodies[piece];
             (row.simple, row.precut, row.framed) = (simple, precut, framed);
@@ -244,6 +244,6 @@ impl Sim {
                 self.because(cause, |sim| sim.destroy(part, sim.failure_at(part, None)));
             }
         }
-        self.settle();
+        self.flush_splits();
     }
 }

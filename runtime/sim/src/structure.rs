@@ -5,7 +5,7 @@ use sunder_core::{Aabb, Mass, chunks};
 
 use crate::handle::Slots;
 use crate::index::build_tree;
-use crate::save::{Packer, Restored, Stow, Unpacker};
+use crate::save::{Packer, Restored, Storable, Unpacker};
 use crate::{Part, PartId};
 
 /// Parts in one chunk. Removing a part merges only its own chunk's boxes again.
@@ -183,10 +183,10 @@ impl Structure {
 }
 
 /// Only the members are stored. A load makes the rest with [`Structure::new`], once it has checked them.
-impl Stow for Structure {
+impl Storable for Structure {
     type Stored = Vec<PartId>;
 
-    fn stow(&self, _: &mut Packer) -> Vec<PartId> {
+    fn to_stored(&self, _: &mut Packer) -> Vec<PartId> {
         self.members().collect()
     }
 

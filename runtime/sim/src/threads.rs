@@ -20,9 +20,9 @@ pub(crate) trait Job: Send + 'static {
 
 /// Runs one job at a time beside the caller. Its thread is its own: on one of Bevy's pools, a job could wait behind a
 /// game's tasks.
-pub(crate) struct Aside<J>(Mutex<Desk<J>>);
+pub(crate) struct Worker<J>(Mutex<JobSlot<J>>);
 
-struct Desk<J> {
+struct JobSlot<J> {
     /// Made for the first job that is worth it. The thread ends when this is dropped.
     line: Option<(Sender<J>, Receiver<J>)>,
     is_away: bool,
@@ -31,9 +31,9 @@ struct Desk<J> {
     done: Option<J>,
 }
 
-impl<J> Default for Aside<J> {
+impl<J> Default for Worker<J> {
     fn default() -> Self {
-        Aside(Mutex::new(Desk { line: None, is_away: false, kept: None, done: None }))
+        Worker(Mutex::new(JobSlot { line: None, is_away: false, kept: None, done: None }))
     }
 }
 
@@ -48,29 +48,29 @@ fn open<J: Job>() -> Option<(Sender<J>, Receiver<J>)> {
     std::thread::Builder::new().name("sunder loads".into()).spawn(work).ok().map(|_| (give, given_back))
 }
 
-impl<J: Job> Aside<J> {
+impl<J: Job> Worker<J> {
     /// Starts a job, on the other thread if it is `worthwhile` and there is one. The last must have been taken.
     pub fn start(&mut self, job: J, worthwhile: bool) {
-        let desk = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if worthwhile && desk.line.is_none() && *THREADS.get_or_init(available_parallelism) > 1 {
-            desk.line = open();
+        let slot = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if worthwhile && slot.line.is_none() && *THREADS.get_or_init(available_parallelism) > 1 {
+            slot.line = open();
         }
-        if let Some((give, _)) = desk.line.as_ref().filter(|_| worthwhile) {
-            desk.is_away = give.send(job).is_ok();
+        if let Some((give, _)) = slot.line.as_ref().filter(|_| worthwhile) {
+            slot.is_away = give.send(job).is_ok();
         } else {
-            desk.kept = Some(job);
+            slot.kept = Some(job);
         }
     }
 
     /// Waits for the job, if there is one, and lends the place where it lies.
     pub fn wait<T>(&self, look: impl FnOnce(&mut Option<J>) -> T) -> T {
-        let desk = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, given_back)) = desk.line.as_ref().filter(|_| std::mem::take(&mut desk.is_away)) {
-            desk.done = Some(given_back.recv().expect("a job does not panic"));
+        let slot = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, given_back)) = slot.line.as_ref().filter(|_| std::mem::take(&mut slot.is_away)) {
+            slot.done = Some(given_back.recv().expect("a job does not panic"));
         }
-        if let Some(job) = desk.kept.take() {
-            desk.done.insert(job).run();
+        if let Some(job) = slot.kept.take() {
+            slot.done.insert(job).run();
         }
-        look(&mut desk.done)
+        look(&mut slot.done)
     }
 }

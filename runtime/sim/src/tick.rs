@@ -37,11 +37,11 @@ impl Plugin for SimPlugin {
     }
 }
 
-pub(crate) struct Referee(pub Rc<dyn Rules>);
+pub(crate) struct ActiveRules(pub Rc<dyn Rules>);
 
 /// Sets who is asked about hits and told of events.
 pub fn set_rules(world: &mut World, rules: Rc<dyn Rules>) {
-    world.insert_non_send(Referee(rules));
+    world.insert_non_send(ActiveRules(rules));
 }
 
 /// Time spent in each phase of the tick, summed over the run. It is reported, and never read by the simulation.
@@ -81,7 +81,7 @@ pub(crate) fn lap(world: &mut World, phase: &'static str) {
 
 /// Advances the world by one tick and delivers its events.
 pub fn tick(world: &mut World) {
-    let rules = world.non_send::<Referee>().0.clone();
+    let rules = world.non_send::<ActiveRules>().0.clone();
     let rules = &*rules;
     world.resource_mut::<Phases>().since = Some(Instant::now());
 

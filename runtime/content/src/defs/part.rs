@@ -25,7 +25,7 @@ record! {
         damage_effects: Option<Vec<Located<Name>>>,
         /// A file or a list of files in place of the material's `impactSound`; an empty list is silence.
         impact_sound: Option<Sound>,
-        /// The same for its `breakSound`.
+        /// A file or a list of files in place of the material's `breakSound`.
         break_sound: Option<Sound>,
     }
     with {

@@ -52,7 +52,7 @@ impl PartKind {
     }
 
     /// How it was written.
-    pub fn stow(&self) -> StoredKind {
+    pub fn to_stored(&self) -> StoredKind {
         let source = match (&self.recipe, &self.fixture) {
             (Some(Recipe { section, own, defaults, fracture }), _) => Source::Written {
                 section: section.as_ref().map(|id| id.value.clone()),

@@ -242,7 +242,7 @@ impl Key {
         Key::ALL.iter().copied().find(|key| key.name() == name)
     }
 
-    /// The same, with the error for a name that is no key.
+    /// The key of this name, or an error that suggests the nearest.
     pub fn find(name: &str) -> Result<Key, Diagnostic> {
         Key::from_name(name).ok_or_else(|| {
             let nearest = suggest(name, Key::ALL.iter().map(|key| key.name()));

@@ -156,7 +156,7 @@ impl Format {
         self.read_with_bytes(path).map(|(value, _)| value)
     }
 
-    /// The same, with the file's bytes.
+    /// Reads a file, and gives its bytes too.
     pub fn read_with_bytes<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Vec<u8>), Diagnostic> {
         let read = || {
             let found = path.metadata()?;

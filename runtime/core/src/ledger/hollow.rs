@@ -1,8 +1,8 @@
-//! Spending a purse on the cells of a solid, from the surface inward.
+//! Spending an energy budget on the cells of a solid, from the surface inward.
 
-use super::Bill;
+use super::Breakdown;
 
-/// Halvings of the search for how far a purse goes.
+/// Halvings of the search for how far an energy budget goes.
 const HALVINGS: usize = 26;
 
 /// A cell that is for sale.
@@ -13,7 +13,7 @@ pub struct Lot {
     /// The share of it that is matter.
     pub fill: f32,
     /// Of a whole cell of its matter, J.
-    pub price: Bill,
+    pub price: Breakdown,
 }
 
 impl Lot {
@@ -24,13 +24,13 @@ impl Lot {
     }
 }
 
-/// How far, up to `farthest` cells, `purse` hollows out the lots while taking at most `most` cells of matter.
-/// The bill's total is the purse: what could not be spent is refused.
-pub fn hollow(lots: &[Lot], purse: f32, most: f32, farthest: f32) -> (f32, Bill) {
+/// How far, up to `farthest` cells, `budget` hollows out the lots while taking at most `most` cells of matter.
+/// The breakdown's total is the budget: what could not be spent counts as refused.
+pub fn hollow(lots: &[Lot], budget: f32, most: f32, farthest: f32) -> (f32, Breakdown) {
     let mut open: Vec<(Lot, f32)> = lots.iter().map(|lot| (*lot, lot.price.total())).collect();
     let nearest = lots.iter().map(|lot| lot.distance).fold(farthest, f32::min);
     let (mut low, mut high) = (nearest - 0.5, farthest);
-    // The cost and the matter of the lots that go whole, and whether anything but the purse set the bound.
+    // The cost and the matter of the lots that go whole, and whether anything but the budget set the bound.
     let (mut sure, mut limited) = ((0.0, 0.0), true);
     for _ in 0..HALVINGS {
         let middle = low.midpoint(high);
@@ -38,8 +38,8 @@ pub fn hollow(lots: &[Lot], purse: f32, most: f32, farthest: f32) -> (f32, Bill)
             let taken = f64::from(lot.taken(middle));
             (cost + taken * f64::from(*price), cells + taken)
         });
-        if cost > f64::from(purse) || cells > f64::from(most) {
-            (high, limited) = (middle, cost <= f64::from(purse));
+        if cost > f64::from(budget) || cells > f64::from(most) {
+            (high, limited) = (middle, cost <= f64::from(budget));
         } else {
             low = middle;
         }
@@ -51,8 +51,9 @@ pub fn hollow(lots: &[Lot], purse: f32, most: f32, farthest: f32) -> (f32, Bill)
             !gone && lot.taken(high) > 0.0
         });
     }
-    let bill_at = |reach| lots.iter().fold(Bill::default(), |bill, lot| bill + lot.price * lot.taken(reach));
-    let bill = bill_at(if limited { low } else { high });
-    let left = purse - bill.total();
-    (low, if limited && left > 0.0 { bill + Bill::refusal(left) } else { bill.scaled_to(purse) })
+    let bill_at =
+        |reach| lots.iter().fold(Breakdown::default(), |breakdown, lot| breakdown + lot.price * lot.taken(reach));
+    let breakdown = bill_at(if limited { low } else { high });
+    let left = budget - breakdown.total();
+    (low, if limited && left > 0.0 { breakdown + Breakdown::refusal(left) } else { breakdown.scaled_to(budget) })
 }

@@ -1,6 +1,6 @@
 //! From a material's properties to its strength and its prices.
 
-use super::{AMBIENT, Bill};
+use super::{AMBIENT, Breakdown};
 
 /// Less elongation than this is brittle.
 const DUCTILE: f32 = 0.02;
@@ -52,7 +52,7 @@ pub struct Properties {
 
 /// How matter gives way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Habit {
+pub enum FailureMode {
     /// It flows.
     Ductile,
     /// It cracks.
@@ -61,7 +61,7 @@ pub enum Habit {
     Granular,
 }
 
-/// What becomes of the matter that is bought.
+/// What becomes of matter that has absorbed enough energy to fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// It is pushed in, and stays.
@@ -122,7 +122,7 @@ pub struct Load {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matter {
     /// How it gives way.
-    pub habit: Habit,
+    pub failure_mode: FailureMode,
     /// Voids included, kg/m³.
     pub density: f32,
     /// The stress that crushes it, Pa.
@@ -148,16 +148,16 @@ impl Matter {
         let (flow, tensile) = (positive(stated.yield_strength), positive(stated.tensile));
         let crush = positive(stated.compressive).or(tensile).or(flow).unwrap_or(2.0 * SOIL);
         let elongation = stated.elongation.unwrap_or(if flow.is_some() { 0.2 } else { 0.0 });
-        let (habit, solid) = if elongation >= DUCTILE {
+        let (failure_mode, solid) = if elongation >= DUCTILE {
             // The flow stress, halfway from yield to failure.
-            (Habit::Ductile, flow.unwrap_or(crush).midpoint(tensile.or(flow).unwrap_or(crush)))
+            (FailureMode::Ductile, flow.unwrap_or(crush).midpoint(tensile.or(flow).unwrap_or(crush)))
         } else if stated.fracture_toughness.is_none() && crush < SOIL {
-            (Habit::Granular, crush)
+            (FailureMode::Granular, crush)
         } else {
-            (Habit::Brittle, tensile.map_or(crush, |tensile| crush.min(GRIFFITH * tensile)))
+            (FailureMode::Brittle, tensile.map_or(crush, |tensile| crush.min(GRIFFITH * tensile)))
         };
         let modulus = stated.modulus.unwrap_or(1000.0 * solid);
-        let flaw = if habit == Habit::Ductile { 0.2 } else { 0.01 };
+        let flaw = if failure_mode == FailureMode::Ductile { 0.2 } else { 0.01 };
         let toughness = positive(stated.fracture_toughness).unwrap_or(flaw * solid);
 
         let fill = structure.fill.clamp(1e-4, 1.0);
@@ -166,11 +166,12 @@ impl Matter {
         // A square tube folds at 13.06·σ·c^⅓·t^(5/3), and its fill is 1 − (1 − 2t/c)².
         let wall = (1.0 - (1.0 - fill).sqrt()) / 2.0;
         let tubes = (13.06 * tensile.unwrap_or(solid) * libm::powf(wall, 5.0 / 3.0)).min(solid);
-        let bending = if habit == Habit::Brittle { (2.0 * structure.thinness).clamp(1e-3, 1.0) } else { 1.0 };
+        let bending =
+            if failure_mode == FailureMode::Brittle { (2.0 * structure.thinness).clamp(1e-3, 1.0) } else { 1.0 };
         let strength = (cells + (tubes - cells) * structure.box_section) * bending * bending;
-        let index = if habit == Habit::Granular { 1.0 } else { EXCAVATION_INDEX };
+        let index = if failure_mode == FailureMode::Granular { 1.0 } else { EXCAVATION_INDEX };
         Matter {
-            habit,
+            failure_mode,
             density: stated.density * structure.fill,
             strength,
             elastic_strain: (solid * bending * bending / modulus).min(0.5),
@@ -186,8 +187,10 @@ impl Matter {
     /// The stress with which it resists a slow penetrator at `depth` under its surface, Pa.
     #[inline]
     pub fn resistance(&self, depth: f32) -> f32 {
-        match self.habit {
-            Habit::Granular => (BEARING * self.strength).max(self.excavation) + OVERBURDEN[0] * self.overburden(depth),
+        match self.failure_mode {
+            FailureMode::Granular => {
+                (BEARING * self.strength).max(self.excavation) + OVERBURDEN[0] * self.overburden(depth)
+            }
             _ => self.strength,
         }
     }
@@ -215,39 +218,43 @@ impl Matter {
     /// What a load does to it. Powder takes far more than fracture: the cracks around every micrometre.
     pub fn outcome(&self, load: &Load) -> Outcome {
         let dynamic = 0.5 * self.density * load.speed * load.speed;
-        match self.habit {
-            Habit::Granular => Outcome::Dig,
+        match self.failure_mode {
+            FailureMode::Granular => Outcome::Dig,
             _ if dynamic > self.cracking(POWDER).max(self.strength) => Outcome::Pulverise,
-            Habit::Brittle => Outcome::Fracture,
-            Habit::Ductile if load.pierced || dynamic > self.strength => Outcome::Tear,
-            Habit::Ductile => Outcome::Dent,
+            FailureMode::Brittle => Outcome::Fracture,
+            FailureMode::Ductile if load.pierced || dynamic > self.strength => Outcome::Tear,
+            FailureMode::Ductile => Outcome::Dent,
         }
     }
 
     /// What a cubic metre costs under a load, at `depth` under the surface, J/m³.
-    pub fn price(&self, load: &Load, depth: f32) -> Bill {
+    pub fn price(&self, load: &Load, depth: f32) -> Breakdown {
         let fragments = 0.5 * self.density * load.ejecta * load.ejecta;
-        let (thrown, size) = (Bill { fragments, ..Bill::default() }, self.fragment(load));
+        let (thrown, size) = (Breakdown { fragments, ..Breakdown::default() }, self.fragment(load));
         match self.outcome(load) {
-            Outcome::Dent => Bill { plastic: self.strength, ..Bill::default() },
-            Outcome::Tear => Bill { plastic: PLUG * self.strength, separation: self.cracking(size), ..thrown },
+            Outcome::Dent => Breakdown { plastic: self.strength, ..Breakdown::default() },
+            Outcome::Tear => Breakdown { plastic: PLUG * self.strength, separation: self.cracking(size), ..thrown },
             Outcome::Fracture => {
                 // Bond's law of crushing. It never passes the stress that would crush the rock outright.
                 let excavation = (self.excavation * (RIPPED / size).sqrt()).min(self.strength);
-                Bill { excavation, separation: self.cracking(size), ..thrown }
+                Breakdown { excavation, separation: self.cracking(size), ..thrown }
             }
-            Outcome::Pulverise if self.habit == Habit::Ductile => {
-                Bill { plastic: self.strength, separation: self.cracking(POWDER), ..thrown }
+            Outcome::Pulverise if self.failure_mode == FailureMode::Ductile => {
+                Breakdown { plastic: self.strength, separation: self.cracking(POWDER), ..thrown }
             }
-            Outcome::Pulverise => Bill { excavation: self.excavation, separation: self.cracking(POWDER), ..thrown },
+            Outcome::Pulverise => {
+                Breakdown { excavation: self.excavation, separation: self.cracking(POWDER), ..thrown }
+            }
             // Reece's earthmoving equation: a term for cohesion, and one for weight that grows with depth.
-            Outcome::Dig => Bill { excavation: self.excavation + OVERBURDEN[1] * self.overburden(depth), ..thrown },
+            Outcome::Dig => {
+                Breakdown { excavation: self.excavation + OVERBURDEN[1] * self.overburden(depth), ..thrown }
+            }
         }
     }
 
     /// The energy that ends a whole piece of it, J/m³.
     pub fn endurance(&self) -> f32 {
-        if self.habit == Habit::Ductile { self.strength * self.ductility } else { self.excavation }
+        if self.failure_mode == FailureMode::Ductile { self.strength * self.ductility } else { self.excavation }
     }
 
     /// The rise in temperature that `joules` of heat give `volume` m³ of it, which stops at melting, K.

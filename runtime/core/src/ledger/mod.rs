@@ -1,7 +1,7 @@
 //! The energy ledger: what an impact's joules buy, at prices that follow from a material's properties alone.
 //!
 //! [`press`] finds how much of a collision's energy each body takes. [`Matter::price`] then says what a cubic metre
-//! of damage costs, and [`hollow`] how far a purse goes.
+//! of damage costs, and [`hollow`] how far an energy budget goes.
 
 mod fragments;
 mod hollow;
@@ -12,7 +12,7 @@ use std::ops::{Add, AddAssign, Mul};
 
 pub use fragments::{fragment_count, fragment_sizes, fragments};
 pub use hollow::{Lot, hollow};
-pub use matter::{Habit, Load, Matter, Outcome, Properties, Structure};
+pub use matter::{FailureMode, Load, Matter, Outcome, Properties, Structure};
 pub use press::{Approach, Column, Layer, Pressed, Probe, Stock, press};
 
 /// The share of plastic work that becomes heat (Taylor and Quinney).
@@ -22,7 +22,7 @@ pub const AMBIENT: f32 = 293.15;
 
 /// Energy by what it was spent on: in J, or as a price in J/m³.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bill {
+pub struct Breakdown {
     /// Folding and denting.
     pub plastic: f32,
     /// New surface.
@@ -35,10 +35,10 @@ pub struct Bill {
     pub refused: f32,
 }
 
-impl Bill {
-    /// Energy that bought nothing.
-    pub fn refusal(refused: f32) -> Bill {
-        Bill { refused, ..Bill::default() }
+impl Breakdown {
+    /// Energy that did no damage.
+    pub fn refusal(refused: f32) -> Breakdown {
+        Breakdown { refused, ..Breakdown::default() }
     }
 
     /// The sum of its lines.
@@ -52,17 +52,17 @@ impl Bill {
     }
 
     /// The same proportions, with this total.
-    pub fn scaled_to(self, total: f32) -> Bill {
+    pub fn scaled_to(self, total: f32) -> Breakdown {
         let scale = total / self.total();
-        if scale.is_finite() { self * scale } else { Bill::refusal(total) }
+        if scale.is_finite() { self * scale } else { Breakdown::refusal(total) }
     }
 }
 
-impl Add for Bill {
-    type Output = Bill;
+impl Add for Breakdown {
+    type Output = Breakdown;
 
-    fn add(self, other: Bill) -> Bill {
-        Bill {
+    fn add(self, other: Breakdown) -> Breakdown {
+        Breakdown {
             plastic: self.plastic + other.plastic,
             separation: self.separation + other.separation,
             fragments: self.fragments + other.fragments,
@@ -72,17 +72,17 @@ impl Add for Bill {
     }
 }
 
-impl AddAssign for Bill {
-    fn add_assign(&mut self, other: Bill) {
+impl AddAssign for Breakdown {
+    fn add_assign(&mut self, other: Breakdown) {
         *self = *self + other;
     }
 }
 
-impl Mul<f32> for Bill {
-    type Output = Bill;
+impl Mul<f32> for Breakdown {
+    type Output = Breakdown;
 
-    fn mul(self, by: f32) -> Bill {
-        Bill {
+    fn mul(self, by: f32) -> Breakdown {
+        Breakdown {
             plastic: self.plastic * by,
             separation: self.separation * by,
             fragments: self.fragments * by,

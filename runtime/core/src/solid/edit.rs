@@ -57,7 +57,7 @@ impl Grid {
         self.rewrite(keys, (low, high), false, change)
     }
 
-    /// The same for every cell in `bounds`, with matter or without. The grid grows to hold what is added.
+    /// Changes every cell in `bounds`, with matter or without. The grid grows to hold what is added.
     pub fn deposit(&mut self, bounds: Aabb, change: impl FnMut(Vec3, &mut Voxel)) -> Removed {
         let (low, high) = self.span(bounds);
         self.rewrite(cells(low >> 4, high >> 4).collect(), (low, high), true, change)

@@ -103,7 +103,7 @@ impl Grid {
         self.exact_volume() as f32
     }
 
-    /// The same, in enough digits to tell one cell's change in the largest solid.
+    /// Its volume, m³, in enough digits to tell one cell's change in the largest solid.
     pub fn exact_volume(&self) -> f64 {
         self.volume_of(self.tally.fill as f64)
     }

@@ -164,17 +164,17 @@ proptest! {
     #[test]
     fn a_purse_is_spent_or_refused_and_takes_no_more_than_it_may(
         cells in prop::collection::vec((-3f32..9.0, 0.01f32..=1.0, matter()), 0..200),
-        purse in 0f32..9.0, most in 0f32..60.0, speed in 1f32..2000.0,
+        budget in 0f32..9.0, most in 0f32..60.0, speed in 1f32..2000.0,
     ) {
-        let (purse, load) = (10f32.powf(purse), Load { ejecta: 0.1 * speed, ..load(speed) });
+        let (budget, load) = (10f32.powf(budget), Load { ejecta: 0.1 * speed, ..load(speed) });
         let lot = |&(distance, fill, matter): &(f32, f32, Matter)| {
             Lot { distance, fill, price: matter.price(&load, distance) * 0.01 }
         };
         let lots: Vec<_> = cells.iter().map(lot).collect();
-        let (reach, bill) = hollow(&lots, purse, most, 8.0);
-        near(bill.total(), purse, 1e-4);
+        let (reach, breakdown) = hollow(&lots, budget, most, 8.0);
+        near(breakdown.total(), budget, 1e-4);
         prop_assert!(lots.iter().map(|lot| lot.taken(reach)).sum::<f32>() <= most + 1e-3);
         let bought: f32 = lots.iter().map(|lot| lot.taken(reach) * lot.price.total()).sum();
-        prop_assert!(bought <= purse * 1.0001 && bill.refused >= 0.0);
+        prop_assert!(bought <= budget * 1.0001 && breakdown.refused >= 0.0);
     }
 }

@@ -245,7 +245,7 @@ pub static CLASSES: [Class; 6] = [
         "area": f32 = bond.area;
         /// In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
         "tension": f32 = sim.bond_stress(id).tension;
-        /// The same at its most squeezed fibre, Pa.
+        /// In a `loadBearing` body: the stress at its most squeezed fibre, with bending, Pa.
         "compression": f32 = sim.bond_stress(id).compression;
         /// The peak shear from sideways force and torsion, Pa.
         "shear": f32 = sim.bond_stress(id).shear;

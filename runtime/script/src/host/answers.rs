@@ -91,11 +91,11 @@ impl Answers {
         answers
     }
 
-    pub fn stow(&self) -> Vec<StoredAnswer> {
-        let stow = |(&((question, statement), before), answer): (&(Asked, u32), &Answer)| {
+    pub fn to_stored(&self) -> Vec<StoredAnswer> {
+        let to_stored = |(&((question, statement), before), answer): (&(Asked, u32), &Answer)| {
             (question, statement, before, answer.clone())
         };
-        self.runs.iter().map(stow).collect()
+        self.runs.iter().map(to_stored).collect()
     }
 
     /// The answer after `before` others, or else the last one; and whether it is the former.

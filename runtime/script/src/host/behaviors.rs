@@ -221,14 +221,14 @@ impl Host {
         self.behaviors.borrow().instances.values().flat_map(|one| &one.ledger.subscriptions).copied().collect()
     }
 
-    pub(super) fn stow_behaviors(&self, vm: &Vm, writer: &mut Writer) -> Result<Vec<StoredInstance>, Fault> {
-        let stow = |instance: &Rc<Instance>| {
+    pub(super) fn store_behaviors(&self, vm: &Vm, writer: &mut Writer) -> Result<Vec<StoredInstance>, Fault> {
+        let to_stored = |instance: &Rc<Instance>| {
             let Instance { part, body, state, heard, ledger, script: _, params: _, callbacks: _ } = &**instance;
             let state = writer.write(&state.clone().map_or(Value::Nil, Value::Table), "(a behavior's state)")?;
             let (body, heard) = (body.get(), heard.borrow().clone());
-            Ok(StoredInstance { part: *part, body, state, heard, ledger: ledger.stow() })
+            Ok(StoredInstance { part: *part, body, state, heard, ledger: ledger.to_stored() })
         };
-        self.instances_of(vm).iter().map(stow).collect()
+        self.instances_of(vm).iter().map(to_stored).collect()
     }
 
     /// Tells whether its set-up did not fail.

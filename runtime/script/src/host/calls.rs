@@ -49,7 +49,7 @@ pub struct Call {
 pub struct StoredCall(pub Name, pub Mark, pub u32);
 
 impl Call {
-    pub fn stow(&self) -> StoredCall {
+    pub fn to_stored(&self) -> StoredCall {
         StoredCall(self.verb.into(), self.mark.clone(), self.number)
     }
 }

@@ -36,7 +36,8 @@ pub fn recover_answers(mods: &mut [Rc<StoredMod>], sim: &Sim, settings: &Arc<Set
     for StoredMod { id, files, .. } in old {
         for (mod_id, path, ledger) in files {
             let key = (id.clone(), FileRef { mod_id: mod_id.clone(), path: path.clone() });
-            let again = host.ledgers.borrow().get(&key).filter(|again| !again.has_failed).map(|again| again.stow());
+            let again =
+                host.ledgers.borrow().get(&key).filter(|again| !again.has_failed).map(|again| again.to_stored());
             if let Some(again) = again.filter(|again| made(again) == made(ledger)) {
                 ledger.answers = again.answers;
             }

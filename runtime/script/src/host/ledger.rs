@@ -69,7 +69,7 @@ pub struct StoredLedger {
 }
 
 impl Ledger {
-    pub fn stow(&self) -> StoredLedger {
+    pub fn to_stored(&self) -> StoredLedger {
         let Ledger {
             input, has_failed, is_late, calls, results, answers, settings, lacks_settings, ids, random, ..
         } = self;
@@ -79,11 +79,11 @@ impl Ledger {
             is_late: *is_late,
             is_idle: false,
             random: *random,
-            calls: calls.iter().map(Call::stow).collect(),
-            results: results.iter().map(|(call, node)| (call.stow(), node.clone())).collect(),
-            answers: answers.stow(),
+            calls: calls.iter().map(Call::to_stored).collect(),
+            results: results.iter().map(|(call, node)| (call.to_stored(), node.clone())).collect(),
+            answers: answers.to_stored(),
             settings: (!lacks_settings).then(|| settings.clone()),
-            subscriptions: ids.iter().map(|(call, id)| (call.stow(), id.0)).collect(),
+            subscriptions: ids.iter().map(|(call, id)| (call.to_stored(), id.0)).collect(),
             readings: Vec::new(),
         }
     }

@@ -121,7 +121,7 @@ impl Host {
         vms.values().filter_map(|vm| Some(rng::mix(rng::hash(&vm.id), vm.digest()?))).fold(0, rng::mix)
     }
 
-    /// The same for each mod whose storage is not empty, by id.
+    /// A hash of the storage of each mod that has any, by id.
     pub fn digests(&self) -> Vec<(Name, u64)> {
         self.vms.borrow().values().filter_map(|vm| Some((vm.id.clone(), vm.digest()?))).collect()
     }

@@ -82,13 +82,13 @@ pub(super) enum StoredTrigger {
 
 impl Host {
     /// The state of each of these mods, with a warning for each place whose timers or handlers a load will not have.
-    pub(crate) fn stow(&self, stamps: &[ModStamp]) -> Result<(StoredHost, Vec<Diagnostic>), Diagnostic> {
+    pub(crate) fn to_stored(&self, stamps: &[ModStamp]) -> Result<(StoredHost, Vec<Diagnostic>), Diagnostic> {
         let (mut mods, mut warnings, declared) = (Vec::new(), Vec::new(), self.declared());
         for stamp in stamps {
             if let Some(kept) = self.suspended.borrow().get(&stamp.id) {
                 mods.push(kept.clone());
             } else if let Some(vm) = self.vms.borrow().get(&stamp.id) {
-                let stored = vm.unmetered(|| self.stow_mod(vm, stamp, &declared, &mut warnings));
+                let stored = vm.unmetered(|| self.store_mod(vm, stamp, &declared, &mut warnings));
                 mods.push(Rc::new(stored.map_err(|fault| vm.diagnose(fault))?));
             }
         }
@@ -101,7 +101,7 @@ impl Host {
         of_files.into_iter().chain(self.subscriptions_of_behaviors()).collect()
     }
 
-    fn stow_mod(
+    fn store_mod(
         &self,
         vm: &Vm,
         stamp: &ModStamp,
@@ -111,7 +111,7 @@ impl Host {
         let own: Vec<_> = self.subscriptions_of(vm);
         let mut writer = Writer::new(vm)?;
         let storage = writer.write(&vm.api.raw_get("storage")?, "sunder.storage")?;
-        let behaviors = self.stow_behaviors(vm, &mut writer)?;
+        let behaviors = self.store_behaviors(vm, &mut writer)?;
         let mut subscriptions = Vec::new();
         for one in &own {
             let mut write = |Named { name, data }: &Named| {
@@ -140,12 +140,12 @@ impl Host {
 
         let (ledgers, version) = (self.ledgers.borrow(), vm.version.borrow());
         let files = ledgers.iter().filter(|((runner, _), _)| *runner == vm.id).map(|((_, file), ledger)| {
-            let ledger = StoredLedger { is_idle: !version.sources.contains_key(file), ..ledger.stow() };
+            let ledger = StoredLedger { is_idle: !version.sources.contains_key(file), ..ledger.to_stored() };
             (file.mod_id.clone(), file.path.clone(), ledger)
         });
         let inputs = Inputs {
             entries: super::entries::names(&self.scripts.borrow().entries, &vm.id),
-            watches: version.watches.iter().map(|(watch, state)| (watch.stow(), *state)).collect(),
+            watches: version.watches.iter().map(|(watch, state)| (watch.to_stored(), *state)).collect(),
             failures: version.failures.clone(),
         };
         Ok(StoredMod {

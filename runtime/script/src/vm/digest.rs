@@ -18,12 +18,12 @@ impl Vm {
         self.digest_of(self.api.raw_get("storage").ok()?)
     }
 
-    /// The same of any value.
+    /// A hash of any value, as of storage.
     pub fn digest_of(&self, value: Value) -> Option<u64> {
         if value.is_table() { self.digests_of([value])[0] } else { Some(plain(&value)) }
     }
 
-    /// The same of several, in one walk: what an earlier one leads to counts only by its number in a later one.
+    /// The hashes of several values, in one walk: what an earlier one leads to counts only by its number in a later one.
     pub fn digests_of<const N: usize>(&self, values: [Value; N]) -> [Option<u64>; N] {
         let digests = || {
             let mut walk = None;

@@ -221,12 +221,12 @@ impl Vm {
         self.callers_from(0)
     }
 
-    /// The same without the innermost frames. A binding's own is the first.
+    /// The lines of the mods' code on the stack, from the frame `first` outward. A binding's own is the first.
     pub fn callers_from(&self, first: usize) -> impl Iterator<Item = Origin> {
         (first..).map_while(|level| self.place_at(level)).flatten()
     }
 
-    /// The same lines, outermost first. Taking a few costs little however deep the stack is.
+    /// The lines of the mods' code on the stack, outermost first. Taking a few costs little however deep the stack is.
     pub fn outermost_callers(&self) -> impl Iterator<Item = Origin> {
         let exists = |level: usize| self.lua.inspect_stack(level, |_| ()).is_some();
         let bits = (0..usize::BITS).find(|bits| !exists(1 << bits)).unwrap_or(0);

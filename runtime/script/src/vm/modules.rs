@@ -43,7 +43,7 @@ impl StoredWatch {
 }
 
 impl Watch {
-    pub fn stow(&self) -> StoredWatch {
+    pub fn to_stored(&self) -> StoredWatch {
         match self {
             Watch::Setting(owner, id) => StoredWatch::Setting(owner.clone(), id.clone()),
             Watch::Definitions(kind, id) => StoredWatch::Definitions(kind.name().into(), id.clone()),

@@ -94,9 +94,9 @@ impl Sim {
             walls.extend(drilled.walls);
             if drilled.kept.is_empty() { gone.push(part) } else { kept.push((part, drilled.kept)) }
         }
-        let hardiness: f32 = plugs.iter().map(|plug| plug.hardiness).sum();
+        let durability_scale: f32 = plugs.iter().map(|plug| plug.durability_scale).sum();
         let groups = if def.pieces == 0 { Vec::new() } else { cut_up(&plugs, def.pieces as usize, from, seed) };
-        let mut pieces = self.bear_pieces(id, groups, true, |share| laws::piece_durability(hardiness * share));
+        let mut pieces = self.create_pieces(id, groups, true, |share| laws::piece_durability(durability_scale * share));
         self.kick_apart(&pieces, def.from, def.speed / 3.0);
         pieces.iter().for_each(|&piece| self.accelerate(piece, out * def.speed, Vec3::ZERO));
 
@@ -116,7 +116,7 @@ impl Sim {
                 self.cut_of(id).wounds.extend(wound);
             }
         }
-        pieces.extend(loose.into_iter().chain(self.settle()));
+        pieces.extend(loose.into_iter().chain(self.flush_splits()));
         Ok(pieces)
     }
 }

@@ -32,11 +32,11 @@ impl Sim {
         }
         let cells: Vec<_> = self.parts_of(id).collect();
         let first = cells[0];
-        let (hardiness, wear) = (self.parts[first].hardiness, self.parts[first].wear);
+        let (durability_scale, wear) = (self.parts[first].durability_scale, self.parts[first].wear);
         let total: f32 = cells.iter().map(|&cell| self.parts[cell].kg).sum();
         for cell in cells {
             let part = &mut self.parts[cell];
-            (part.hardiness, part.wear) = (hardiness * part.kg / total, wear * part.kg / total);
+            (part.durability_scale, part.wear) = (durability_scale * part.kg / total, wear * part.kg / total);
         }
         let body = &mut self.bodies[id];
         body.precut = true;
@@ -86,7 +86,7 @@ impl Sim {
     }
 
     /// Replaces parts of one body by cells of them, each list not empty, and bonds those as the parts were.
-    /// The largest cell keeps its part's handle. Gives the cells of each part; the caller settles.
+    /// The largest cell keeps its part's handle. Gives the cells of each part; the caller flushes the splits.
     fn subdivide(&mut self, id: BodyId, cut: Vec<(PartId, Vec<Cell>)>) -> BTreeMap<PartId, Vec<PartId>> {
         self.loosen_cells(id);
         let old: BTreeSet<_> = cut.iter().flat_map(|(part, _)| self.bonds_of(*part)).collect();
@@ -146,7 +146,7 @@ impl Sim {
             structure.replace(id, keeper, parts);
             family[1..].iter().for_each(|&cell| structure.add(cell, id, parts));
         });
-        self.touch(whole.body, |stale| stale.shape = true);
+        self.mark_dirty(whole.body, |stale| stale.shape = true);
         self.loads.change_parts(whole.body, family.iter().copied());
         self.move_anchors(held, &family);
         for &rider in &whole.riders {

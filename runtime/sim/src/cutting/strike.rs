@@ -159,7 +159,7 @@ impl Sim {
                 self.part_bond(bond, Some("strike"), severity);
             }
         }
-        let pieces = self.settle();
+        let pieces = self.flush_splits();
         let push = def.direction.unwrap_or_default().normalize_or_zero() * def.speed;
         pieces.iter().for_each(|&piece| self.accelerate(piece, push, Vec3::ZERO));
         Ok(pieces)

@@ -8,7 +8,7 @@ use sunder_core::parry3d::query::Ray;
 use sunder_core::{Aabb, airblast, laws};
 
 use super::model::Model;
-use super::{Hit, HitKind, Measure, Priced};
+use super::{DamageResult, Hit, HitKind, Measure};
 use crate::{BodyId, PartId, Rules, Sim, Target, events, limits};
 
 /// Once a tick's blasts have reached this many parts, the rest wait.
@@ -56,7 +56,7 @@ struct Reached {
     body: BodyId,
     /// The share of the blast that arrives.
     share: f32,
-    priced: Option<Priced>,
+    evaluated: Option<DamageResult>,
 }
 
 impl Sim {
@@ -91,7 +91,7 @@ impl Sim {
         for (def, cause, reached) in &planned {
             self.because(*cause, |sim| sim.detonate(def, reached, &mut thrown));
         }
-        self.settle();
+        self.flush_splits();
         for (_, cause, reached) in &planned {
             self.because(*cause, |sim| reached.iter().for_each(|one| sim.push(one)));
         }
@@ -142,9 +142,9 @@ impl Sim {
                     direction,
                     source: def.source,
                 };
-                let priced = self.ask(rules, hit);
-                destroyed.insert(part, priced.as_ref().is_some_and(Priced::fails));
-                reached.push(Reached { hit, body: self.parts[part].body, share, priced });
+                let evaluated = self.evaluate(rules, hit);
+                destroyed.insert(part, evaluated.as_ref().is_some_and(DamageResult::fails));
+                reached.push(Reached { hit, body: self.parts[part].body, share, evaluated });
             }
         }
         reached
@@ -169,7 +169,7 @@ impl Sim {
     fn exposure(&self, id: PartId) -> f32 {
         let part = &self.parts[id];
         let pooled = part.host.is_none() && !matches!(self.model(id), Some(Model::Strength(_)));
-        if pooled && self.bodies[part.body].precut { part.hardiness.min(1.0) } else { 1.0 }
+        if pooled && self.bodies[part.body].precut { part.durability_scale.min(1.0) } else { 1.0 }
     }
 
     /// The share of a blast that gets through the parts between its centre and `target`.
@@ -227,15 +227,19 @@ impl Sim {
     fn detonate(&mut self, def: &BlastDef, reached: &[Reached], thrown: &mut Vec<(BodyId, Vec3, f32)>) {
         let mut craters: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
         for one in reached {
-            let Some(priced) = &one.priced else { continue };
+            let Some(evaluated) = &one.evaluated else { continue };
             let Some((_, surface)) = self.closest(one.hit.part.into(), def.position) else { continue };
             let (births, speed) = (self.births, self.throw(one));
             // A crater is dug, and a dent made, where the wave arrives.
-            let arrived = Priced { hit: Hit { point: surface, ..priced.hit }, model: priced.model.clone(), ..*priced };
-            let priced = if matches!(priced.model, Model::Energy(_)) { &arrived } else { priced };
-            let absorbed = self.commit(priced, 1.0);
+            let arrived = DamageResult {
+                hit: Hit { point: surface, ..evaluated.hit },
+                model: evaluated.model.clone(),
+                ..*evaluated
+            };
+            let evaluated = if matches!(evaluated.model, Model::Energy(_)) { &arrived } else { evaluated };
+            let absorbed = self.commit(evaluated, 1.0);
             craters.entry(one.body).or_insert((Hit { point: surface, ..one.hit }, 0.0)).1 +=
-                self.as_points(one.body, &priced.model, absorbed);
+                self.as_points(one.body, &evaluated.model, absorbed);
             thrown.extend(self.living.range(births + 1..).map(|(_, &piece)| (piece, def.position, speed)));
         }
         for (body, (hit, points)) in craters {
@@ -266,7 +270,7 @@ impl Sim {
         let most = if whole { self.bodies[body].mass() } else { self.parts[one.hit.part].kg }
             * self.tuned(body, Key::BlastThrow)
             * one.share;
-        let torn_off = one.priced.as_ref().is_some_and(Priced::fails);
+        let torn_off = one.evaluated.as_ref().is_some_and(DamageResult::fails);
         let impulse = self.as_impulse(body, &Model::Health(0.0), one.hit.measure);
         self.shove(body, one.hit.direction * if torn_off { most } else { impulse.min(most) }, one.hit.point);
     }

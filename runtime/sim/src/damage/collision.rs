@@ -6,7 +6,7 @@ use sunder_content::Key;
 use sunder_core::parry3d::query::Ray;
 
 use super::sweep::Parts;
-use super::{HORIZON, Hit, HitKind, Measure, Model, Priced, SLOP};
+use super::{DamageResult, HORIZON, Hit, HitKind, Measure, Model, SLOP};
 use crate::{BodyId, DT, Rules, Sim, events};
 
 /// Parts that one collision can plough through in a tick.
@@ -16,19 +16,19 @@ const BOUNCE_SPEED: f32 = 1.0;
 
 /// A point at which two bodies will meet in this tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct ContactPoint {
     pub at: Vec3,
     pub gap: f32,
     pub speed: f32,
 }
 
 /// The closing points of two bodies that share a normal.
-pub(crate) struct Touch {
+pub(crate) struct Manifold {
     pub bodies: [BodyId; 2],
     /// From the first body to the second.
     pub normal: Vec3,
     pub restitution: f32,
-    pub spots: SmallVec<[Spot; 4]>,
+    pub points: SmallVec<[ContactPoint; 4]>,
 }
 
 /// One exchange of impulse between parts of two bodies.
@@ -44,12 +44,12 @@ pub(super) struct Blow {
 }
 
 /// The hits of a blow on each side, and the share of it that gets across before one side gives way.
-pub(super) struct Verdict {
-    sides: [Vec<Priced>; 2],
+pub(super) struct ContactOutcome {
+    sides: [Vec<DamageResult>; 2],
     limits: [Option<f32>; 2],
 }
 
-impl Verdict {
+impl ContactOutcome {
     pub fn gives_way(&self) -> Option<f32> {
         self.limits.into_iter().flatten().reduce(f32::min)
     }
@@ -57,36 +57,39 @@ impl Verdict {
 
 impl Sim {
     /// Lands the hits of a touch, and tells whether the solver should still keep the two bodies apart.
-    pub(crate) fn collide(&mut self, rules: &dyn Rules, touch: &Touch) -> bool {
-        let [a, b] = touch.bodies;
-        if !self.alive(a) || !self.alive(b) || self.books.met.contains(&touch.bodies) {
+    pub(crate) fn collide(&mut self, rules: &dyn Rules, manifold: &Manifold) -> bool {
+        let [a, b] = manifold.bodies;
+        if !self.alive(a) || !self.alive(b) || self.energy_totals.met.contains(&manifold.bodies) {
             return false;
         }
-        if self.collisions.get(&(a, b)).is_some_and(|known| known.normal.dot(touch.normal).abs() > 0.7) {
+        if self.collisions.get(&(a, b)).is_some_and(|known| known.normal.dot(manifold.normal).abs() > 0.7) {
             return true;
         }
-        let weight: f32 = touch.spots.iter().map(|spot| spot.speed).sum();
-        let point = touch.spots.iter().map(|spot| spot.at * (spot.speed / weight)).sum();
-        let parts = [self.parts_under(a, &touch.spots, touch.normal), self.parts_under(b, &touch.spots, -touch.normal)];
-        let Some(mut blow) = self.blow(touch.bodies, parts, touch.normal, point, touch.restitution) else {
+        let weight: f32 = manifold.points.iter().map(|it| it.speed).sum();
+        let point = manifold.points.iter().map(|it| it.at * (it.speed / weight)).sum();
+        let parts = [
+            self.parts_under(a, &manifold.points, manifold.normal),
+            self.parts_under(b, &manifold.points, -manifold.normal),
+        ];
+        let Some(mut blow) = self.blow(manifold.bodies, parts, manifold.normal, point, manifold.restitution) else {
             return true;
         };
-        if !self.is_rough(touch.bodies) && self.misses(&blow, touch) {
+        if !self.is_rough(manifold.bodies) && self.misses(&blow, manifold) {
             // Only a single convex part was swept, so only for that is the miss certain.
-            return touch.bodies.iter().all(|&id| self.bodies[id].structure.tree.leaf_count() > 1);
+            return manifold.bodies.iter().all(|&id| self.bodies[id].structure.tree.leaf_count() > 1);
         }
         let Blow { normal, speed, impulse, .. } = blow;
         let cause = self.raise_contact(events::Contact { a, b, point, normal, impulse, speed });
         self.because(Some(cause), |sim| {
             for layer in 0..LAYERS {
-                let verdict = sim.weigh(rules, &blow);
-                let share = verdict.gives_way();
-                let spots = if layer == 0 { &touch.spots[..] } else { &[] };
+                let outcome = sim.weigh(rules, &blow);
+                let share = outcome.gives_way();
+                let points = if layer == 0 { &manifold.points[..] } else { &[] };
                 if share.is_none()
-                    && let Some(share) = sim.impact(rules, &blow, spots, touch.restitution)
+                    && let Some(share) = sim.impact(rules, &blow, points, manifold.restitution)
                 {
-                    verdict.sides.iter().flatten().for_each(|priced| sim.land(priced, share));
-                    sim.settle();
+                    outcome.sides.iter().flatten().for_each(|evaluated| sim.land(evaluated, share));
+                    sim.flush_splits();
                     return false;
                 }
                 if share.is_some() || layer > 0 {
@@ -97,14 +100,14 @@ impl Sim {
                         }
                     }
                 }
-                sim.pass(&verdict);
+                sim.pass(&outcome);
                 if share.is_none() {
                     if layer == 0 {
                         sim.remember(&blow, cause);
                     }
                     return layer == 0;
                 }
-                match sim.next_layer(&blow, touch.restitution).filter(|_| !sim.is_rough(touch.bodies)) {
+                match sim.next_layer(&blow, manifold.restitution).filter(|_| !sim.is_rough(manifold.bodies)) {
                     Some(next) => blow = next,
                     None => break,
                 }
@@ -120,7 +123,7 @@ impl Sim {
     /// The blow between two free bodies, unless they close too slowly to count.
     fn blow(&self, bodies: [BodyId; 2], parts: [Parts; 2], normal: Vec3, point: Vec3, bounce: f32) -> Option<Blow> {
         let speed = self.closing(bodies, point).dot(normal);
-        let mass = 1.0 / bodies.iter().map(|&id| self.bodies[id].give(point, normal)).sum::<f32>();
+        let mass = 1.0 / bodies.iter().map(|&id| self.bodies[id].inverse_effective_mass(point, normal)).sum::<f32>();
         let impulse = mass * speed * if speed > BOUNCE_SPEED { 1.0 + bounce } else { 1.0 };
         let counts = speed >= self.constant(Key::MinImpactSpeed) && impulse.is_finite();
         counts.then_some(Blow { bodies, parts, normal, point, speed, mass, impulse, earlier: 0.0 })
@@ -133,20 +136,19 @@ impl Sim {
     }
 
     /// avian predicts contact with a plane, so a body that passes close by also reports a closing speed.
-    fn misses(&self, blow: &Blow, touch: &Touch) -> bool {
+    fn misses(&self, blow: &Blow, manifold: &Manifold) -> bool {
         let velocity = self.closing(blow.bodies, blow.point);
         let sideways = velocity.reject_from_normalized(blow.normal).length() * DT;
         let side = self.mover(blow);
         let velocity = if side == 0 { velocity } else { -velocity };
         // A sweep of a round shape can fail to converge on a long box. A point of the mover that arrives proves a hit.
-        let arrives = |spot: &Spot| {
-            let own = spot.at + blow.normal * spot.gap * if side == 0 { -0.5 } else { 0.5 };
-            self.cast_on(blow.bodies[1 - side], &Ray::new(own, velocity), HORIZON + SLOP / spot.speed, |_| true)
-                .is_some()
+        let arrives = |it: &ContactPoint| {
+            let own = it.at + blow.normal * it.gap * if side == 0 { -0.5 } else { 0.5 };
+            self.cast_on(blow.bodies[1 - side], &Ray::new(own, velocity), HORIZON + SLOP / it.speed, |_| true).is_some()
         };
         sideways > 2.0 * SLOP
-            && touch.spots.iter().all(|spot| spot.gap > SLOP)
-            && !touch.spots.iter().any(arrives)
+            && manifold.points.iter().all(|it| it.gap > SLOP)
+            && !manifold.points.iter().any(arrives)
             && blow.parts[side].iter().all(|&part| self.sweep(part, blow.bodies[1 - side], velocity).is_none())
     }
 
@@ -165,8 +167,8 @@ impl Sim {
     }
 
     /// Prices a blow on both sides. The parts of one side share it equally.
-    pub(super) fn weigh(&mut self, rules: &dyn Rules, blow: &Blow) -> Verdict {
-        let mut verdict = Verdict { sides: Default::default(), limits: [None; 2] };
+    pub(super) fn weigh(&mut self, rules: &dyn Rules, blow: &Blow) -> ContactOutcome {
+        let mut outcome = ContactOutcome { sides: Default::default(), limits: [None; 2] };
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
             if self.is_spared_from(blow.bodies[side], blow.bodies[1 - side]) {
                 continue;
@@ -184,42 +186,45 @@ impl Sim {
                 } else {
                     blow.point
                 };
-                verdict.sides[side]
-                    .extend(self.ask(rules, Hit { part, kind: HitKind::Contact, measure, point, direction, source }));
+                outcome.sides[side].extend(
+                    self.evaluate(rules, Hit { part, kind: HitKind::Contact, measure, point, direction, source }),
+                );
             }
-            if verdict.sides[side].len() == parts.len() {
-                self.share_out(&mut verdict.sides[side]);
+            if outcome.sides[side].len() == parts.len() {
+                self.share_out(&mut outcome.sides[side]);
             }
             // A lone part that comes off intact is still there, and still in the way.
-            let clears = |priced: &Priced| {
-                priced.fails() && !(matches!(priced.model, Model::Strength(_)) && self.is_all(priced.hit.part))
+            let clears = |evaluated: &DamageResult| {
+                evaluated.fails() && !(matches!(evaluated.model, Model::Strength(_)) && self.is_all(evaluated.hit.part))
             };
-            let hits = &verdict.sides[side];
+            let hits = &outcome.sides[side];
             if !hits.is_empty() && hits.len() == parts.len() && hits.iter().all(clears) {
-                verdict.limits[side] = Some(hits.iter().map(|priced| priced.fails_at).sum::<f32>() / count);
+                outcome.limits[side] = Some(hits.iter().map(|evaluated| evaluated.fails_at).sum::<f32>() / count);
             }
         }
-        verdict
+        outcome
     }
 
     /// What the weaker parts cannot bear falls on the others, so all fail if together they cannot bear the blow.
-    fn share_out(&self, hits: &mut [Priced]) {
-        let left = |priced: &Priced| priced.model.left(self.parts[priced.hit.part].wear);
-        let borne = |priced: &Priced| if priced.fails() { priced.fails_at } else { left(priced) / priced.cost };
+    fn share_out(&self, hits: &mut [DamageResult]) {
+        let left = |evaluated: &DamageResult| evaluated.model.left(self.parts[evaluated.hit.part].wear);
+        let borne = |evaluated: &DamageResult| {
+            if evaluated.fails() { evaluated.fails_at } else { left(evaluated) / evaluated.cost }
+        };
         if hits.iter().map(borne).sum::<f32>() < hits.len() as f32 {
-            for priced in hits.iter_mut().filter(|priced| !priced.fails()) {
-                (priced.fails_at, priced.cost) = (1.0, left(priced));
+            for evaluated in hits.iter_mut().filter(|evaluated| !evaluated.fails()) {
+                (evaluated.fails_at, evaluated.cost) = (1.0, left(evaluated));
             }
         }
     }
 
     /// Lands a verdict. The side that gives way first spares the other the rest.
-    pub(super) fn pass(&mut self, verdict: &Verdict) {
-        let share = verdict.gives_way().unwrap_or(1.0);
-        for (hits, limit) in verdict.sides.iter().zip(verdict.limits) {
+    pub(super) fn pass(&mut self, outcome: &ContactOutcome) {
+        let share = outcome.gives_way().unwrap_or(1.0);
+        for (hits, limit) in outcome.sides.iter().zip(outcome.limits) {
             let share = if limit.is_some_and(|limit| limit <= share * 1.001) { 1.0 } else { share };
-            hits.iter().for_each(|priced| self.land(priced, share));
+            hits.iter().for_each(|evaluated| self.land(evaluated, share));
         }
-        self.settle();
+        self.flush_splits();
     }
 }

@@ -5,27 +5,27 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use sunder_content::Key;
 
-use super::{HitKind, Model, Priced};
+use super::{DamageResult, HitKind, Model};
 use crate::{PartId, Sim};
 
 impl Sim {
     /// The cells that a hit takes off beside the one it broke, nearest first, with what each absorbs.
     /// `spare` is what that first cell left over.
-    pub(super) fn crack(&self, priced: &Priced, spare: f32) -> Vec<(PartId, f32)> {
-        let id = self.parts[priced.hit.part].body;
+    pub(super) fn crack(&self, evaluated: &DamageResult, spare: f32) -> Vec<(PartId, f32)> {
+        let id = self.parts[evaluated.hit.part].body;
         let body = &self.bodies[id];
-        let mut budget = match priced.hit.kind {
-            _ if !body.precut || matches!(priced.model, Model::Strength(_)) => return Vec::new(),
+        let mut budget = match evaluated.hit.kind {
+            _ if !body.precut || matches!(evaluated.model, Model::Strength(_)) => return Vec::new(),
             // A blast hits every cell for itself.
             HitKind::Blast => return Vec::new(),
             HitKind::Script => spare,
             _ => spare * self.tuned(id, Key::CrackSpread),
         };
-        let point = body.pose.inverse_point(priced.hit.point);
-        let mut seen = BTreeSet::from([priced.hit.part]);
+        let point = body.pose.inverse_point(evaluated.hit.point);
+        let mut seen = BTreeSet::from([evaluated.hit.part]);
         let mut front = BinaryHeap::new();
         let mut taken = Vec::new();
-        let mut last = priced.hit.part;
+        let mut last = evaluated.hit.part;
         loop {
             let next = self.graph.neighbours(last.index).iter().map(|link| self.parts.id_at(link.node));
             // The bits of a distance sort as the distance does.

@@ -31,7 +31,7 @@ impl Sim {
         let count = match seed.map(|seed| self.manner(parts[0], seed)) {
             Some(Manner::Whole) => {
                 self.loosen(parts[0], Failure { seed, ..self.failure_at(parts[0], point) });
-                self.settle();
+                self.flush_splits();
                 return Vec::from_iter(self.body_of(parts[0].into()));
             }
             Some(Manner::Pieces(count)) => Some(count),
@@ -45,7 +45,7 @@ impl Sim {
                 pieces.extend(self.destroy(part, Failure { seed, pieces: count, ..self.failure_at(part, point) }));
             }
         }
-        self.settle();
+        self.flush_splits();
         pieces
     }
 
@@ -60,7 +60,7 @@ impl Sim {
         }
     }
 
-    /// Fails a part in its model's way. The caller settles.
+    /// Fails a part in its model's way. The caller flushes the splits.
     pub(super) fn fail(&mut self, part: PartId, failure: Failure) {
         if let Some(Durability::Strength(_)) = self.parts[part].durability {
             self.loosen(part, failure);
@@ -98,13 +98,13 @@ impl Sim {
         let row = &mut self.bodies[body];
         row.fixed &= !last;
         row.structure.totals.anchored -= i32::from(std::mem::take(&mut self.parts[id].anchored));
-        self.touch(body, |stale| stale.shape = true);
+        self.mark_dirty(body, |stale| stale.shape = true);
         let (seed, cause) = (failure.seed.unwrap_or_else(|| self.break_seed(Manner::Whole)), self.queue().cause);
         let event = self.break_event(id, failure, seed, Vec::new());
         self.cut_of(body).loosened.push((cause, event));
     }
 
-    /// Ends a part, and with it the other cells of its object, and gives what is left. The caller settles.
+    /// Ends a part, and with it the other cells of its object, and gives what is left. The caller flushes the splits.
     pub(crate) fn destroy(&mut self, id: PartId, failure: Failure) -> Vec<BodyId> {
         let part = &self.parts[id];
         if part.host.is_none() && self.bodies[part.body].is_one_object() {
@@ -156,13 +156,20 @@ impl Sim {
             let part = &self.parts[original];
             let host = originals.iter().position(|&other| Some(other) == part.host).map(|index| copies[index]);
             let role = if part.role == Role::Shard { Role::Shard } else { Role::Remnant };
-            let (hardiness, riders) = (f32::INFINITY, Default::default());
-            let copy =
-                self.insert_copy(Part { role, hardiness, host, riders, anchored: false, wear: 0.0, ..part.clone() });
+            let (durability_scale, riders) = (f32::INFINITY, Default::default());
+            let copy = self.insert_copy(Part {
+                role,
+                durability_scale,
+                host,
+                riders,
+                anchored: false,
+                wear: 0.0,
+                ..part.clone()
+            });
             host.into_iter().for_each(|host| self.parts[host].riders.push(copy));
             copies.push(copy);
         }
-        let piece = self.bear_from(body, &copies);
+        let piece = self.create_body_from(body, &copies);
         self.make_debris(piece, body, true);
 
         let mut rng = Rng::new(seed.into());

@@ -1,4 +1,4 @@
-//! The one road that every hit takes: plan, ask, commit.
+//! The one road that every hit takes: plan, evaluate, commit.
 
 mod blast;
 mod collision;
@@ -20,12 +20,12 @@ use sunder_core::marks::{self, Mark, MarkRules};
 
 pub use blast::BlastDef;
 pub(crate) use blast::Pending;
-pub(crate) use collision::{Spot, Touch};
+pub(crate) use collision::{ContactPoint, Manifold};
 pub use energy::Dent;
-pub(crate) use energy::{Books, Scars};
+pub(crate) use energy::{EnergyTotals, Scars};
 use failure::Failure;
 use model::{Measure, Model};
-pub(crate) use pinned::{Collision, Press};
+pub(crate) use pinned::{Collision, ContactImpulse};
 pub use round::{Round, RoundDef, RoundKind};
 pub(crate) use shatter::{cut_up, steady};
 pub(crate) use sweep::{HORIZON, SLOP};
@@ -63,7 +63,7 @@ struct Hit {
 }
 
 /// A hit once the hooks and the part's model have answered. Nothing has changed yet.
-struct Priced {
+struct DamageResult {
     hit: Hit,
     model: Model,
     /// What it would take off the part, in the model's unit.
@@ -76,7 +76,7 @@ struct Priced {
     stop: bool,
 }
 
-impl Priced {
+impl DamageResult {
     fn fails(&self) -> bool {
         self.fails_at <= 1.0
     }
@@ -97,15 +97,15 @@ impl Sim {
             let at = point.unwrap_or(center);
             let (measure, direction) = (Measure::Native(amount * share), (center - at).normalize_or_zero());
             let hit = Hit { part, kind: HitKind::Script, measure, point: at, direction, source: None };
-            if let Some(priced) = self.ask(rules, hit) {
-                let taken = self.commit(&priced, 1.0);
+            if let Some(evaluated) = self.evaluate(rules, hit) {
+                let taken = self.commit(&evaluated, 1.0);
                 if point.is_some() {
-                    self.mark(body, &hit, self.as_points(body, &priced.model, taken), f32::MAX);
+                    self.mark(body, &hit, self.as_points(body, &evaluated.model, taken), f32::MAX);
                 }
                 absorbed += taken;
             }
         }
-        self.settle();
+        self.flush_splits();
         absorbed
     }
 
@@ -149,61 +149,63 @@ impl Sim {
     }
 
     /// Asks the hooks and the model what a hit costs. `None` if the part is dead or nothing hurts it.
-    fn ask(&mut self, rules: &dyn Rules, hit: Hit) -> Option<Priced> {
+    fn evaluate(&mut self, rules: &dyn Rules, hit: Hit) -> Option<DamageResult> {
         let body = self.body_of(hit.part.into())?;
         let hit = Hit { part: self.lead(hit.part), ..hit };
         let model = self.model(hit.part)?;
         let (amount, shrugged) = self.convert(body, &model, hit.measure);
-        let mut priced = Priced { hit, cost: 0.0, fails_at: f32::INFINITY, left: 0.0, stop: false, model };
+        let mut evaluated = DamageResult { hit, cost: 0.0, fails_at: f32::INFINITY, left: 0.0, stop: false, model };
         if amount <= 0.0 && (hit.kind == HitKind::Contact || matches!(hit.measure, Measure::Wave { .. })) {
-            return Some(priced);
+            return Some(evaluated);
         }
-        priced.cost = amount;
+        evaluated.cost = amount;
         let (part, mut left) = (hit.part, None);
-        if rules.has_hooks() || matches!(priced.model, Model::Scripted(..)) {
-            left = self.consult(rules, &mut priced);
+        if rules.has_hooks() || matches!(evaluated.model, Model::Scripted(..)) {
+            left = self.consult(rules, &mut evaluated);
         } else {
             // Ids do not depend on who listens.
             self.queue().next_id();
         }
-        if priced.model.yields_to(priced.cost, self.parts[part].wear) {
-            let paid = (priced.model.left(self.parts[part].wear) / priced.cost).min(1.0);
-            priced.fails_at = shrugged + (1.0 - shrugged) * paid;
-            priced.left = 1.0 - priced.fails_at;
+        if evaluated.model.yields_to(evaluated.cost, self.parts[part].wear) {
+            let paid = (evaluated.model.left(self.parts[part].wear) / evaluated.cost).min(1.0);
+            evaluated.fails_at = shrugged + (1.0 - shrugged) * paid;
+            evaluated.left = 1.0 - evaluated.fails_at;
         }
-        priced.left = left.unwrap_or(priced.left);
-        priced.stop |= left == Some(0.0);
-        Some(priced)
+        evaluated.left = left.unwrap_or(evaluated.left);
+        evaluated.stop |= left == Some(0.0);
+        Some(evaluated)
     }
 
     /// Lets the hooks and a scripted model change a hit's cost. Gives the share that the model says goes on.
-    fn consult(&mut self, rules: &dyn Rules, priced: &mut Priced) -> Option<f32> {
-        let Hit { part, kind, point, direction, source, .. } = priced.hit;
-        let (body, amount, tick) = (self.parts[part].body, priced.cost, self.tick);
-        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), priced.model.name());
+    fn consult(&mut self, rules: &dyn Rules, evaluated: &mut DamageResult) -> Option<f32> {
+        let Hit { part, kind, point, direction, source, .. } = evaluated.hit;
+        let (body, amount, tick) = (self.parts[part].body, evaluated.cost, self.tick);
+        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), evaluated.model.name());
         let what = events::BeforeDamage { target, body, part, name, source, model, amount, kind, point, direction };
         let mut event = self.queue().stamp(tick, what.into());
         if let Some(answer) = rules.before_damage(self, &event) {
-            (priced.cost, priced.stop) = (answer.amount.max(0.0), answer.stop);
+            (evaluated.cost, evaluated.stop) = (answer.amount.max(0.0), answer.stop);
         }
-        let (Model::Scripted(def, _), What::BeforeDamage(what)) = (&priced.model, &mut event.what) else { return None };
-        what.amount = priced.cost;
+        let (Model::Scripted(def, _), What::BeforeDamage(what)) = (&evaluated.model, &mut event.what) else {
+            return None;
+        };
+        what.amount = evaluated.cost;
         let price = rules.price(self, def, &event)?;
-        priced.cost = price.cost.max(0.0);
+        evaluated.cost = price.cost.max(0.0);
         price.left.map(|left| left.clamp(0.0, 1.0))
     }
 
-    /// Lands `share` of a priced hit and gives what was absorbed. The caller settles.
-    fn commit(&mut self, priced: &Priced, share: f32) -> f32 {
-        let Hit { part, kind, point, direction, source, measure } = priced.hit;
+    /// Applies `share` of an evaluated hit and gives what was absorbed. The caller flushes the splits.
+    fn commit(&mut self, evaluated: &DamageResult, share: f32) -> f32 {
+        let Hit { part, kind, point, direction, source, measure } = evaluated.hit;
         let Some(body) = self.body_of(part.into()) else { return 0.0 };
-        match priced.model {
-            Model::Energy(_) => return self.absorb_hit(priced, share),
-            Model::Carve => return self.carve_hit(priced, share),
+        match evaluated.model {
+            Model::Energy(_) => return self.absorb_hit(evaluated, share),
+            Model::Carve => return self.carve_hit(evaluated, share),
             _ => {}
         }
-        let (model, wear, cost) = (&priced.model, self.parts[part].wear, priced.cost * share);
-        let fails = priced.fails_at <= share || model.yields_to(cost, wear);
+        let (model, wear, cost) = (&evaluated.model, self.parts[part].wear, evaluated.cost * share);
+        let fails = evaluated.fails_at <= share || model.yields_to(cost, wear);
         let amount = match model {
             _ if fails => model.left(wear),
             Model::Strength(_) => 0.0,
@@ -213,7 +215,7 @@ impl Sim {
         if binary && !self.is_attached(part) || !fails && amount <= 0.0 {
             return 0.0;
         }
-        let cracked = if fails { self.crack(priced, cost - amount) } else { Vec::new() };
+        let cracked = if fails { self.crack(evaluated, cost - amount) } else { Vec::new() };
         if !binary {
             self.set_wear(part, if fails { model.capacity() } else { wear + amount });
         }
@@ -229,7 +231,7 @@ impl Sim {
         }
         self.because(Some(cause), |sim| {
             sim.cut_of(body);
-            let impulse = sim.as_impulse(body, &priced.model, measure);
+            let impulse = sim.as_impulse(body, &evaluated.model, measure);
             let failure = Failure { point, direction, impulse, seed: None, pieces: None };
             if fails {
                 sim.fail(part, failure);
@@ -247,10 +249,10 @@ impl Sim {
     }
 
     /// Commits a hit and leaves its mark.
-    fn land(&mut self, priced: &Priced, share: f32) {
-        if let Some(body) = self.body_of(priced.hit.part.into()) {
-            let absorbed = self.commit(priced, share);
-            self.mark(body, &priced.hit, self.as_points(body, &priced.model, absorbed), f32::MAX);
+    fn land(&mut self, evaluated: &DamageResult, share: f32) {
+        if let Some(body) = self.body_of(evaluated.hit.part.into()) {
+            let absorbed = self.commit(evaluated, share);
+            self.mark(body, &evaluated.hit, self.as_points(body, &evaluated.model, absorbed), f32::MAX);
         }
     }
 
@@ -296,9 +298,9 @@ impl Sim {
                 let source = Some(bodies[1 - side]);
                 let hit = Hit { part, kind: HitKind::Load, measure: Measure::Force(force), point, direction, source };
                 let cause = self.last_cause_of_either(bodies);
-                self.because(cause, |sim| sim.ask(rules, hit).map(|priced| sim.commit(&priced, 1.0)));
+                self.because(cause, |sim| sim.evaluate(rules, hit).map(|evaluated| sim.commit(&evaluated, 1.0)));
             }
         }
-        self.settle();
+        self.flush_splits();
     }
 }

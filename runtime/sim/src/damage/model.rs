@@ -102,10 +102,10 @@ impl Sim {
         let part = self.parts.get(id).filter(|part| self.bodies.get(part.body).is_some())?;
         let tuned = |key| self.tuned(part.body, key);
         let model = match &part.durability {
-            None => Model::Toughness(tuned(Key::Toughness) * part.hardiness),
-            Some(Durability::Toughness(toughness)) => Model::Toughness(toughness * part.hardiness),
-            Some(Durability::Health(health)) => Model::Health(health * part.hardiness),
-            Some(Durability::Model(def)) => Model::Scripted(def.clone(), def.health * part.hardiness),
+            None => Model::Toughness(tuned(Key::Toughness) * part.durability_scale),
+            Some(Durability::Toughness(toughness)) => Model::Toughness(toughness * part.durability_scale),
+            Some(Durability::Health(health)) => Model::Health(health * part.durability_scale),
+            Some(Durability::Model(def)) => Model::Scripted(def.clone(), def.health * part.durability_scale),
             Some(Durability::Energy) => Model::Energy(self.endurance(id)),
             Some(Durability::Strength(given)) => {
                 let tensile = part.kind.material.tensile.unwrap_or(f32::INFINITY);
@@ -114,7 +114,7 @@ impl Sim {
                 let attachments = self.graph.neighbours(id.index).len() + self.joints_on(id).len();
                 let bias = tuned(Key::AttachmentBias) * attachments.saturating_sub(1) as f32;
                 // A threshold is not shared out among cells, as a pool is.
-                Model::Strength(if part.hardiness.is_finite() { strength * (1.0 + bias) } else { f32::INFINITY })
+                Model::Strength(if part.durability_scale.is_finite() { strength * (1.0 + bias) } else { f32::INFINITY })
             }
         };
         model.capacity().is_finite().then_some(model)

@@ -21,7 +21,7 @@ const BEHIND: f32 = 0.5;
 
 /// What the solver reports for one contact of a body: an upper bound of the true impulse.
 #[derive(Clone, Copy)]
-pub(crate) struct Press {
+pub(crate) struct ContactImpulse {
     pub other: BodyId,
     /// Toward `other`.
     pub normal: Vec3,
@@ -57,7 +57,7 @@ impl Sim {
         let (striker, struck, normal) = if heft(a) >= heft(b) { (a, b, blow.normal) } else { (b, a, -blow.normal) };
         let Blow { point, speed, impulse: charged, .. } = *blow;
         let (began, before) = (self.tick, Vec3::ZERO);
-        let most = charged / (blow.mass * self.bodies[striker].give(point, normal));
+        let most = charged / (blow.mass * self.bodies[striker].inverse_effective_mass(point, normal));
         self.collisions.insert(
             (a, b),
             Collision { striker, struck, normal, point, speed, began, cause, before, charged, delivered: 0.0, most },
@@ -66,14 +66,14 @@ impl Sim {
 
     /// Notes each striker's velocity as the solver starts.
     pub(crate) fn before_solver(&mut self) {
-        self.books.met.clear();
+        self.energy_totals.met.clear();
         for collision in self.collisions.values_mut() {
             collision.before = self.bodies.get(collision.striker).map_or(Vec3::ZERO, |body| body.velocity);
         }
     }
 
     /// Charges pinned bodies the rest, and forgets the collisions that are over.
-    pub(crate) fn after_solver(&mut self, rules: &dyn Rules, presses: &dyn Fn(BodyId) -> Vec<Press>) {
+    pub(crate) fn after_solver(&mut self, rules: &dyn Rules, presses: &dyn Fn(BodyId) -> Vec<ContactImpulse>) {
         let slowest = self.constant(Key::MinImpactSpeed);
         for (key, mut collision) in std::mem::take(&mut self.collisions) {
             let Collision { striker, struck, normal, point, .. } = collision;
@@ -94,7 +94,7 @@ impl Sim {
             if collision.delivered > PINNED * collision.charged {
                 let (impulse, earlier) = (collision.delivered - collision.charged, collision.charged);
                 collision.charged = collision.delivered;
-                let press = Press { other: struck, normal, point, impulse };
+                let press = ContactImpulse { other: struck, normal, point, impulse };
                 let grounded = self.is_grounded(struck, normal, DEPTH, presses);
                 let spared = self.because(Some(collision.cause), |sim| {
                     sim.crush(rules, striker, &press, (earlier, collision.speed, DEPTH), presses)
@@ -111,9 +111,16 @@ impl Sim {
     }
 
     /// Whether a body is static, or is pressed along `normal` against one that is.
-    fn is_grounded(&self, id: BodyId, normal: Vec3, depth: u32, presses: &dyn Fn(BodyId) -> Vec<Press>) -> bool {
-        let backed =
-            |next: &Press| next.normal.dot(normal) > BEHIND && self.is_grounded(next.other, normal, depth - 1, presses);
+    fn is_grounded(
+        &self,
+        id: BodyId,
+        normal: Vec3,
+        depth: u32,
+        presses: &dyn Fn(BodyId) -> Vec<ContactImpulse>,
+    ) -> bool {
+        let backed = |next: &ContactImpulse| {
+            next.normal.dot(normal) > BEHIND && self.is_grounded(next.other, normal, depth - 1, presses)
+        };
         self.bodies[id].is_held() || depth > 0 && presses(id).iter().any(backed)
     }
 
@@ -123,11 +130,11 @@ impl Sim {
         &mut self,
         rules: &dyn Rules,
         by: BodyId,
-        press: &Press,
+        press: &ContactImpulse,
         (earlier, speed, depth): (f32, f32, u32),
-        presses: &dyn Fn(BodyId) -> Vec<Press>,
+        presses: &dyn Fn(BodyId) -> Vec<ContactImpulse>,
     ) -> f32 {
-        let Press { other, normal, point, impulse } = *press;
+        let ContactImpulse { other, normal, point, impulse } = *press;
         if !self.alive(by) || !self.alive(other) {
             return 0.0;
         }
@@ -135,9 +142,9 @@ impl Sim {
         let near = if depth == DEPTH { self.part_under(by, point) } else { Parts::new() };
         let parts = [near, self.part_under(other, point)];
         let blow = Blow { bodies: [by, other], parts, normal, point, speed, mass: impulse / speed, impulse, earlier };
-        let verdict = self.weigh(rules, &blow);
-        self.pass(&verdict);
-        if let Some(share) = verdict.gives_way() {
+        let outcome = self.weigh(rules, &blow);
+        self.pass(&outcome);
+        if let Some(share) = outcome.gives_way() {
             return impulse * (1.0 - share);
         }
         if depth == 0 || self.bodies[other].is_held() {
@@ -148,7 +155,7 @@ impl Sim {
         let scale = (impulse / behind.iter().map(|next| next.impulse).sum::<f32>()).min(1.0);
         let onward = behind
             .into_iter()
-            .map(|next| Press { impulse: next.impulse * scale, ..next })
+            .map(|next| ContactImpulse { impulse: next.impulse * scale, ..next })
             .filter(|next| next.impulse > 0.1 * impulse);
         onward.map(|next| self.crush(rules, other, &next, (0.0, speed, depth - 1), presses)).sum()
     }

@@ -116,7 +116,7 @@ impl Sim {
 
     pub(crate) fn end_round(&mut self, id: RoundId) {
         self.rounds[id].alive = false;
-        self.bury(id);
+        self.defer_removal(id);
     }
 
     pub(crate) fn fly_rounds(&mut self, rules: &dyn Rules) {
@@ -192,35 +192,35 @@ impl Sim {
         let sharpness = factor(Key::PierceMin, Key::PierceMax);
         let cause = self.raise(events::RoundHit { round: id, kind, body, part, point, normal });
         let hit = Hit { part, kind: hit_kind, measure: Measure::Points(bite), point, direction, source };
-        let priced = self.because(Some(cause), |sim| sim.ask(rules, hit));
+        let evaluated = self.because(Some(cause), |sim| sim.evaluate(rules, hit));
 
-        let goes_on = priced.as_ref().is_some_and(|priced| {
-            let thickness = self.as_points(body, &priced.model, priced.model.capacity());
+        let goes_on = evaluated.as_ref().is_some_and(|evaluated| {
+            let thickness = self.as_points(body, &evaluated.model, evaluated.model.capacity());
             let layers = self.constant(Key::PierceLayers) as usize;
             let (round, simple) = (&mut self.rounds[id], self.bodies[body].simple);
             // The cells of one object are one layer.
             round.layers += usize::from(round.last.replace(body) != Some(body) || !simple);
-            round.crossed.push(priced.hit.part);
+            round.crossed.push(evaluated.hit.part);
             match kind {
-                RoundKind::Kinetic => round.damage *= priced.left,
+                RoundKind::Kinetic => round.damage *= evaluated.left,
                 RoundKind::Pierce => round.power = (round.power - thickness / sharpness).max(0.0),
             }
             let spent = match kind {
                 RoundKind::Kinetic => round.damage <= 0.0,
                 RoundKind::Pierce => round.power <= 0.0 || round.layers >= layers,
             };
-            !spent && !priced.stop
+            !spent && !evaluated.stop
         });
         if !goes_on && mass > 0.0 {
-            let reduced = 1.0 / (1.0 / mass + self.bodies[body].give(point, direction));
+            let reduced = 1.0 / (1.0 / mass + self.bodies[body].inverse_effective_mass(point, direction));
             self.shove(body, direction * reduced * closing, point);
             if reduced * closing > self.bodies[body].mass() * self.bodies[body].velocity.length() / 2.0 {
                 self.because(Some(cause), |sim| sim.note_push(body));
             }
         }
-        if let Some(priced) = priced {
-            self.because(Some(cause), |sim| sim.land(&priced, 1.0));
-            self.settle();
+        if let Some(evaluated) = evaluated {
+            self.because(Some(cause), |sim| sim.land(&evaluated, 1.0));
+            self.flush_splits();
         }
         if let Some(radius) = self.rounds[id].bore.filter(|_| goes_on) {
             self.because(Some(cause), |sim| sim.bore_through(id, met, radius));

@@ -66,7 +66,7 @@ impl Sim {
         let (intact, cells): (Vec<_>, Vec<_>) =
             sources.iter().map(|&part| self.parts[part].clone()).partition(|part| part.intact);
         let matter: Mass = intact.iter().chain(&cells).map(Part::matter).sum();
-        let hardiness: f32 = intact.iter().chain(&cells).map(|part| part.hardiness).sum();
+        let durability_scale: f32 = intact.iter().chain(&cells).map(|part| part.durability_scale).sum();
         let groups: Vec<Group> = if let Some(designed) = designed {
             let scale = matter.kg() / designed.iter().map(|piece| piece.kind.natural_mass()).sum::<f32>();
             let durability = &self.parts[sources[0]].durability;
@@ -90,8 +90,8 @@ impl Sim {
 
         let velocity = body.velocity_at(body.pose.point(matter.center()));
         // The cells of a pre-cut body hold shares of one pool, and a piece is judged by its share of that whole.
-        let (outer, inner) = if body.precut { (1.0, hardiness) } else { (hardiness, 1.0) };
-        let pieces = self.bear_pieces(id, groups, inside, |share| outer * laws::piece_durability(inner * share));
+        let (outer, inner) = if body.precut { (1.0, durability_scale) } else { (durability_scale, 1.0) };
+        let pieces = self.create_pieces(id, groups, inside, |share| outer * laws::piece_durability(inner * share));
         // Designed pieces need not balance where the whole did; the momentum is kept all the same.
         let carried: Vec3 = pieces
             .iter()
@@ -105,13 +105,13 @@ impl Sim {
     }
 
     /// Makes a piece of each group, or none if they would pass `maxPieces`.
-    /// `hardiness` gives a piece's durability from its share of the groups' mass.
-    pub(crate) fn bear_pieces(
+    /// `durability_scale` gives a piece's durability from its share of the groups' mass.
+    pub(crate) fn create_pieces(
         &mut self,
         parent: BodyId,
         groups: Vec<Group>,
         ghost: bool,
-        hardiness: impl Fn(f32) -> f32,
+        durability_scale: impl Fn(f32) -> f32,
     ) -> Vec<BodyId> {
         if !self.has_room_for(groups.len()) {
             return Vec::new();
@@ -122,16 +122,24 @@ impl Sim {
         let mut pieces = Vec::new();
         for group in groups {
             // The first cell holds the piece's whole pool.
-            let mut pool = if spent { f32::INFINITY } else { hardiness(weigh(&group) / total) };
+            let mut pool = if spent { f32::INFINITY } else { durability_scale(weigh(&group) / total) };
             let cells = group.into_iter().map(|mut cell| {
                 cell.look.iter_mut().for_each(|look| (look.cracks, look.props) = Default::default());
                 let role = if cell.role == Role::Whole { Role::Remnant } else { cell.role };
-                let (hardiness, riders) = (std::mem::take(&mut pool), Default::default());
-                self.parts.insert(Part { role, hardiness, riders, anchored: false, intact: false, wear: 0.0, ..cell })
+                let (durability_scale, riders) = (std::mem::take(&mut pool), Default::default());
+                self.parts.insert(Part {
+                    role,
+                    durability_scale,
+                    riders,
+                    anchored: false,
+                    intact: false,
+                    wear: 0.0,
+                    ..cell
+                })
             });
             let cells: Vec<_> = cells.collect();
             self.bond_as_one(&cells);
-            let piece = self.bear_from(parent, &cells);
+            let piece = self.create_body_from(parent, &cells);
             self.make_debris(piece, parent, ghost);
             pieces.push(piece);
         }

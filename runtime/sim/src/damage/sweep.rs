@@ -7,7 +7,7 @@ use sunder_core::parry3d::query::{ShapeCastOptions, cast_shapes, intersection_te
 use sunder_core::parry3d::shape::{Cuboid, SharedShape};
 use sunder_core::{Aabb, Pose};
 
-use super::Spot;
+use super::ContactPoint;
 use crate::{BodyId, DT, PartId, Sim};
 
 /// Surfaces this close count as touching, m. It also covers what gravity adds to a tick's travel.
@@ -28,22 +28,22 @@ pub(super) struct Meeting {
 
 impl Sim {
     /// The parts of a body under a contact patch. `outward` points from the body to what it meets.
-    pub(super) fn parts_under(&self, id: BodyId, spots: &[Spot], outward: Vec3) -> Parts {
+    pub(super) fn parts_under(&self, id: BodyId, points: &[ContactPoint], outward: Vec3) -> Parts {
         let body = &self.bodies[id];
         if body.structure.tree.leaf_count() == 1 {
             return body.members().take(1).collect();
         }
-        let surface = |spot: &Spot| spot.at - outward * (spot.gap / 2.0);
-        let patch = Aabb::from_points(spots.iter().map(|spot| body.pose.inverse_point(surface(spot))));
+        let surface = |it: &ContactPoint| it.at - outward * (it.gap / 2.0);
+        let patch = Aabb::from_points(points.iter().map(|it| body.pose.inverse_point(surface(it))));
         let nearest = || self.nearest_part(id, body.pose.point(patch.center()), |_| true).into_iter().collect();
-        if spots.len() == 1 {
+        if points.len() == 1 {
             return nearest();
         }
         // Narrowed, so that a neighbour whose edge the patch only meets is spared.
         let half = patch.half_extents();
         let narrowed = Aabb::from_half_extents(patch.center(), (half - 2.0 * SLOP).max(Vec3::splat(SLOP)));
         let local = body.pose.rotation.inverse() * outward;
-        let level = spots.iter().map(|spot| body.pose.inverse_point(surface(spot)).dot(local)).fold(f32::MAX, f32::min);
+        let level = points.iter().map(|it| body.pose.inverse_point(surface(it)).dot(local)).fold(f32::MAX, f32::min);
         let (region, at) = (Cuboid::new(narrowed.half_extents() + SLOP / 2.0), Pose::at(narrowed.center()).into());
         let reaches = |part: &PartId| {
             let part = &self.parts[*part];

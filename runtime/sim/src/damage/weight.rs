@@ -5,7 +5,7 @@
 
 use bevy::math::Vec3;
 
-use super::{Hit, HitKind, Measure, Model, Touch};
+use super::{Hit, HitKind, Manifold, Measure, Model};
 use crate::{BodyId, DT, Rules, Sim};
 
 /// A wreck of fewer parts is solved within a tick or two.
@@ -32,15 +32,17 @@ impl Sim {
     }
 
     /// Breaks the parts that cannot bear their share of a contact's impulse. The wreck is each touch's first body.
-    pub(crate) fn crush_under_weight(&mut self, rules: &dyn Rules, fall: &Fall, contacts: &[(Touch, f32)]) {
+    pub(crate) fn crush_under_weight(&mut self, rules: &dyn Rules, fall: &Fall, contacts: &[(Manifold, f32)]) {
         let (id, mut spared) = (fall.body, 0.0);
         if !self.alive(id) {
             return;
         }
         let mut failing = Vec::new();
-        for (touch, impulse) in contacts.iter().filter(|(touch, _)| self.alive(touch.bodies[1])).collect::<Vec<_>>() {
-            let parts = self.parts_under(id, &touch.spots, touch.normal);
-            let other = &self.bodies[touch.bodies[1]];
+        for (manifold, impulse) in
+            contacts.iter().filter(|(manifold, _)| self.alive(manifold.bodies[1])).collect::<Vec<_>>()
+        {
+            let parts = self.parts_under(id, &manifold.points, manifold.normal);
+            let other = &self.bodies[manifold.bodies[1]];
             let is_pinned = other.is_held() || other.mass() * LIGHT < self.bodies[id].mass();
             let share = impulse / parts.len() as f32;
             for part in parts {
@@ -49,11 +51,13 @@ impl Sim {
                     matches!(model, Model::Strength(_) | Model::Toughness(_))
                         && self.convert(id, &model, measure).0 > model.capacity()
                 });
-                let (point, source) = (self.world_pose(part).position, Some(touch.bodies[1]));
-                let hit = Hit { part, kind: HitKind::Load, measure, point, direction: -touch.normal, source };
-                if let Some(priced) = fails.then(|| self.ask(rules, hit)).flatten().filter(|priced| priced.fails()) {
-                    spared += if is_pinned { share * priced.left } else { 0.0 };
-                    failing.push(priced);
+                let (point, source) = (self.world_pose(part).position, Some(manifold.bodies[1]));
+                let hit = Hit { part, kind: HitKind::Load, measure, point, direction: -manifold.normal, source };
+                if let Some(evaluated) =
+                    fails.then(|| self.evaluate(rules, hit)).flatten().filter(|evaluated| evaluated.fails())
+                {
+                    spared += if is_pinned { share * evaluated.left } else { 0.0 };
+                    failing.push(evaluated);
                 }
             }
         }
@@ -65,11 +69,11 @@ impl Sim {
         let (velocity, spin) = ((fall.velocity - body.velocity) * spared, (fall.spin - body.spin) * spared);
         self.accelerate(id, velocity, spin);
         // The same part may lie under several contacts.
-        failing.sort_by_key(|priced| priced.hit.part);
-        failing.dedup_by_key(|priced| priced.hit.part);
+        failing.sort_by_key(|evaluated| evaluated.hit.part);
+        failing.dedup_by_key(|evaluated| evaluated.hit.part);
         self.because(self.last_cause(id), |sim| {
-            failing.iter().for_each(|priced| sim.land(priced, 1.0));
-            sim.settle();
+            failing.iter().for_each(|evaluated| sim.land(evaluated, 1.0));
+            sim.flush_splits();
         });
     }
 }

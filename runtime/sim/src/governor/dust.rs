@@ -24,7 +24,7 @@ impl Sim {
             && libm::cbrtf(volume) < self.tuned(from, Key::DustSize) * self.pressure().clamp(1.0, COARSEST)
     }
 
-    /// The same for a newborn body, unless a script may be watching one of its parts.
+    /// Whether a new body is small enough to become dust, and no script may be watching one of its parts.
     pub(crate) fn is_crumb(&self, id: BodyId) -> bool {
         self.is_dust(id, self.bodies[id].volume()) && self.is_expendable(id)
     }

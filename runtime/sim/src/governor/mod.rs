@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use sunder_content::Key;
 
-pub(crate) use rubble::Bearing;
+pub(crate) use rubble::SupportContact;
 
 use crate::{BodyId, PartId, Sim};
 

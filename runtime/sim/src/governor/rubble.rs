@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::Key;
 
-use crate::damage::Touch;
+use crate::damage::Manifold;
 use crate::{BodyId, DT, Sim};
 
 /// A face holds a piece up if the cosine between it and the level is above this.
@@ -29,7 +29,7 @@ const REBOUND: f32 = 3.0;
 const TRICKLE: usize = 4;
 
 /// A patch in which two bodies pressed on each other in the last step.
-pub(crate) struct Bearing {
+pub(crate) struct SupportContact {
     pub bodies: [BodyId; 2],
     /// From the first body to the second.
     pub normal: Vec3,
@@ -99,18 +99,18 @@ impl Sim {
         rubble.map(|(id, _)| id).eq(self.governor.heap.pieces.keys().copied())
     }
 
-    /// Whether [`Sim::settle_rubble`] has anything to do.
-    pub(crate) fn minds_bearings(&self) -> bool {
+    /// Whether [`Sim::freeze_debris`] has anything to do.
+    pub(crate) fn needs_supports(&self) -> bool {
         self.is_engaged() || self.governor.heap.len() > 0
     }
 
-    /// Lets go of rubble that is being pushed aside, and makes rubble of the pieces that lie still enough.
-    pub(crate) fn settle_rubble(&mut self, bearings: &[Bearing]) {
+    /// Unfreezes debris that is being pushed aside, and freezes the pieces that lie still enough.
+    pub(crate) fn freeze_debris(&mut self, contacts: &[SupportContact]) {
         let engaged = self.is_engaged();
         let mut supports: BTreeMap<BodyId, Support> = BTreeMap::new();
-        for bearing in bearings {
-            let [a, b] = bearing.bodies;
-            for (id, other_id, toward) in [(a, b, bearing.normal), (b, a, -bearing.normal)] {
+        for contact in contacts {
+            let [a, b] = contact.bodies;
+            for (id, other_id, toward) in [(a, b, contact.normal), (b, a, -contact.normal)] {
                 let (body, other) = (&self.bodies[id], &self.bodies[other_id]);
                 if body.parent.is_none() || !body.alive || !other.alive {
                     continue;
@@ -120,16 +120,16 @@ impl Sim {
                 let upheld = toward.dot(down);
                 let is_shoved = upheld > -LEVEL && !other.is_held() && !self.is_loose(other_id);
                 if body.standing.rubble {
-                    if is_shoved && bearing.impulse > body.mass() * gravity.length() * DT {
-                        self.touch(id, |stale| stale.velocity = true);
+                    if is_shoved && contact.impulse > body.mass() * gravity.length() * DT {
+                        self.mark_dirty(id, |stale| stale.velocity = true);
                     }
                 } else if engaged && (is_shoved || upheld > UPHOLDING) {
                     let support = supports.entry(id).or_default();
                     support.shoved |= is_shoved;
                     if !is_shoved {
-                        support.sides |= sides(body.center(), down, &bearing.points);
+                        support.sides |= sides(body.center(), down, &contact.points);
                     }
-                    support.footings.extend(other.is_held().then_some((other_id, bearing.points[0])));
+                    support.footings.extend(other.is_held().then_some((other_id, contact.points[0])));
                 }
             }
         }
@@ -168,14 +168,14 @@ impl Sim {
     fn lay_down(&mut self, id: BodyId, footings: &[(BodyId, Vec3)]) {
         let mut on = SmallVec::new();
         for &(under, point) in footings {
-            // Rubble lets go of all that it carries at any change, so only for the ground does the distance matter.
+            // Frozen debris unfreezes all that it carries at any change, so only for the ground does the distance matter.
             let gap = if self.bodies[under].standing.rubble { 0.0 } else { self.gap_to(under, point) };
             self.governor.heap.carried.entry(under).or_default().insert(id, (point, gap));
             on.push(under);
         }
         let gravity = self.gravity_on(&self.bodies[id]);
         self.governor.heap.pieces.insert(id, Lying { gravity, on });
-        self.touch(id, |stale| stale.velocity = true);
+        self.mark_dirty(id, |stale| stale.velocity = true);
         let body = &mut self.bodies[id];
         (body.velocity, body.spin, body.asleep, body.standing.rubble) = (Vec3::ZERO, Vec3::ZERO, true, true);
     }
@@ -196,7 +196,7 @@ impl Sim {
         heap.undermined.extend(heap.carried.remove(&id).into_iter().flat_map(BTreeMap::into_keys));
     }
 
-    /// Lets go of the rubble that has lost a footing or its gravity, or that is about to be pulled or pushed.
+    /// Unfreezes the debris that has lost a support or its gravity, or that is about to be pulled or pushed.
     pub(crate) fn check_rubble(&mut self) {
         let (heap, gravity) = (&self.governor.heap, self.gravity());
         if heap.pieces.is_empty() {
@@ -226,40 +226,41 @@ impl Sim {
         going.extend(waiting.filter(|id| heap.pieces.contains_key(id)).take(TRICKLE.max(room as usize)));
         for id in going {
             if self.governor.heap.pieces.contains_key(&id) {
-                self.touch(id, |stale| stale.velocity = true);
+                self.mark_dirty(id, |stale| stale.velocity = true);
             }
         }
     }
 
     /// Frees the rubble in a touch if the other body would set it moving, and tells whether it did.
     /// Loose pieces do that only while there is room, and only to rubble that could bear them.
-    pub(crate) fn knock_loose(&mut self, touch: &Touch) -> bool {
-        let [a, b] = touch.bodies;
+    pub(crate) fn knock_loose(&mut self, manifold: &Manifold) -> bool {
+        let [a, b] = manifold.bodies;
         let (id, striker) = if self.bodies[a].standing.rubble { (a, b) } else { (b, a) };
         let (piece, mass) = (&self.bodies[id], self.bodies[striker].mass());
         if !piece.standing.rubble || !self.alive(striker) {
             return false;
         }
-        let speed = touch.spots.iter().map(|spot| spot.speed).fold(0.0, f32::max) * mass / (mass + piece.mass());
+        let speed = manifold.points.iter().map(|it| it.speed).fold(0.0, f32::max) * mass / (mass + piece.mass());
         let allowed =
             !self.is_loose(striker) || !self.is_engaged() && mass < piece.mass() * self.constant(Key::CrushRatio);
         let knocked = allowed && speed > self.tuned(id, Key::SettleSpeed);
         if knocked {
-            self.touch(id, |stale| stale.velocity = true);
+            self.mark_dirty(id, |stale| stale.velocity = true);
         }
         knocked
     }
 
     /// Stops two bodies from closing, in the solver's place: it takes rubble for static until the next step.
-    pub(crate) fn exchange_blow(&mut self, touch: &Touch) {
-        let ([a, b], normal, count) = (touch.bodies, touch.normal, touch.spots.len() as f32);
-        let point = touch.spots.iter().map(|spot| spot.at / count).sum();
+    pub(crate) fn exchange_blow(&mut self, manifold: &Manifold) {
+        let ([a, b], normal, count) = (manifold.bodies, manifold.normal, manifold.points.len() as f32);
+        let point = manifold.points.iter().map(|it| it.at / count).sum();
         if !self.alive(a) || !self.alive(b) {
             return;
         }
         let (first, second) = (&self.bodies[a], &self.bodies[b]);
         let speed = (first.velocity_at(point) - second.velocity_at(point)).dot(normal).max(0.0);
-        let impulse = normal * speed / (first.give(point, normal) + second.give(point, normal));
+        let impulse = normal * speed
+            / (first.inverse_effective_mass(point, normal) + second.inverse_effective_mass(point, normal));
         self.shove(a, -impulse, point);
         self.shove(b, impulse, point);
     }

@@ -6,10 +6,10 @@ use bevy::math::Vec3;
 use sunder_content::{Key, Tuned};
 use sunder_core::links;
 
-use super::bearing::Bearing;
 use super::members::{halves, long_axis};
 use super::solver::{Fault, Joins, Tie};
 use super::strength::{Mode, Strength};
+use super::stress_state::StressState;
 use crate::{BodyId, Bond, BondId, PartId, Sim, events};
 
 /// A part is crushed, and not just split at an edge, if the mean pressure is this share of the peak.
@@ -22,17 +22,17 @@ const BURST_SPEED: f32 = 300.0;
 const MANY: usize = 16;
 
 /// The name that an engineer would give to a fault of this body.
-fn diagnose(bearing: &Bearing, fault: &Fault, is_free: bool) -> Mode {
+fn diagnose(stress_state: &StressState, fault: &Fault, is_free: bool) -> Mode {
     let Fault { tie, strain, axial } = fault;
     if matches!(strain.mode, Mode::Tension | Mode::Shear)
-        && bearing.cavity.as_ref().is_some_and(|it| it.room().is_some())
+        && stress_state.cavity.as_ref().is_some_and(|it| it.room().is_some())
     {
         return Mode::Rupture;
     }
     let is_bent = matches!(strain.mode, Mode::Tension | Mode::Crushing);
-    let Some(model) = bearing.model.as_ref().filter(|_| is_free && is_bent) else { return strain.mode };
+    let Some(model) = stress_state.model.as_ref().filter(|_| is_free && is_bent) else { return strain.mode };
     let (mut sides, mut total) = ([0.0; 2], 0.0);
-    for load in bearing.presses.shares() {
+    for load in stress_state.presses.shares() {
         let ahead = (model.sites[load.node as usize].center - tie.center).dot(tie.normal);
         total += load.force.length();
         if ahead.abs() > model.grain().1 {
@@ -47,15 +47,15 @@ impl Sim {
     /// Breaks what a body's new answer says must break.
     pub(super) fn give_way(&mut self, id: BodyId) {
         let Some(is_free) = self.alive(id).then(|| !self.bodies[id].is_static()) else { return };
-        let Some(bearing) = self.loads.bearings.get_mut(&id) else { return };
+        let Some(stress_state) = self.loads.stress_states.get_mut(&id) else { return };
         let (yielded, faults) =
-            (std::mem::take(&mut bearing.answer.yielded), std::mem::take(&mut bearing.answer.faults));
+            (std::mem::take(&mut stress_state.answer.yielded), std::mem::take(&mut stress_state.answer.faults));
         if yielded.is_empty() && faults.is_empty() {
             return;
         }
-        let faults = faults.iter().map(|fault| (*fault, diagnose(bearing, fault, is_free))).collect();
-        let room = bearing.cavity.as_ref().and_then(|cavity| cavity.room());
-        let (pressure, kg) = (bearing.conditions.pressure, self.bodies[id].mass());
+        let faults = faults.iter().map(|fault| (*fault, diagnose(stress_state, fault, is_free))).collect();
+        let room = stress_state.cavity.as_ref().and_then(|cavity| cavity.room());
+        let (pressure, kg) = (stress_state.conditions.pressure, self.bodies[id].mass());
         let mut changed = !yielded.is_empty();
         self.loads.yielded.extend(yielded.into_iter().filter_map(|(joins, left)| Some((joins.key()?, left))));
 
@@ -74,16 +74,16 @@ impl Sim {
             self.vent(id);
             changed = false;
         }
-        if let Some(bearing) = self.loads.framed(id) {
-            (bearing.failing, bearing.dirty) = (changed, bearing.dirty || changed);
+        if let Some(stress_state) = self.loads.framed(id) {
+            (stress_state.failing, stress_state.dirty) = (changed, stress_state.dirty || changed);
         }
     }
 
     /// Parts links of a body, and gives whether any was still there, and the bodies that came off.
     pub(super) fn fail_links(&mut self, id: BodyId, faults: Vec<(Fault, Mode)>) -> (bool, Vec<BodyId>) {
         // What stands still may have been overloaded by whatever came to rest on it.
-        let bearing = self.loads.bearings.get(&id).filter(|_| self.bodies[id].is_static());
-        let cause = self.last_cause_among(bearing.into_iter().flat_map(|it| it.presses.bodies()).chain([id]));
+        let stress_state = self.loads.stress_states.get(&id).filter(|_| self.bodies[id].is_static());
+        let cause = self.last_cause_among(stress_state.into_iter().flat_map(|it| it.presses.bodies()).chain([id]));
         let (mut crushed, mut changed) = (Vec::new(), false);
         for (fault, mode) in faults {
             changed |= self.because(cause, |sim| sim.fail_link(id, &fault, mode, &mut crushed)).is_some();
@@ -99,14 +99,14 @@ impl Sim {
         if let Some(cut) = self.cuts.get_mut(&id) {
             cut.gentle = true;
         }
-        (changed, self.settle())
+        (changed, self.flush_splits())
     }
 
-    /// Lets go of a static solid that has lost its last footing.
+    /// Makes a static solid dynamic once it has lost its last support.
     fn uproot(&mut self, id: BodyId) {
         if self.bodies[id].fixed && self.grid_of(&self.bodies[id]).is_some_and(|grid| !grid.stands()) {
             self.bodies[id].fixed = false;
-            self.touch(id, |stale| stale.shape = true);
+            self.mark_dirty(id, |stale| stale.shape = true);
         }
     }
 
@@ -151,7 +151,7 @@ impl Sim {
         let part = self.solid_part(id).filter(|_| self.alive(id))?;
         let Tie { area, center, normal, .. } = *tie;
         let bond = self.bonds.insert(Bond { alive: false, a: part, b: part, area, center, normal });
-        self.bury(bond);
+        self.defer_removal(bond);
         Some(bond)
     }
 

@@ -90,53 +90,55 @@ impl Footprint {
         wrench: Wrench,
         work: &mut u64,
     ) -> Vec<Load> {
-        let mut spots: Vec<Spot> = Vec::new();
+        let mut load_points: Vec<LoadPoint> = Vec::new();
         for &Print { region, force, .. } in self.0.iter().filter(|print| print.force > 0.0) {
-            let first = spots.len();
+            let first = load_points.len();
             for node in model.nodes_in(sim, body, region) {
                 let bounds = &model.sites[node as usize].bounds;
                 let (low, high) = (bounds.mins.max(region.mins), bounds.maxs.min(region.maxs));
                 let size = (high - low).max(Vec3::splat(1e-5)).as_dvec3();
                 let (at, weight) = (low.midpoint(high).as_dvec3(), size.element_product() / size[source.axis()]);
-                spots.push(Spot { node, at, weight, girth: size.length_squared() / 24.0 });
+                load_points.push(LoadPoint { node, at, weight, girth: size.length_squared() / 24.0 });
             }
-            let pressure = f64::from(force) / spots[first..].iter().map(|spot| spot.weight).sum::<f64>();
-            spots[first..].iter_mut().for_each(|spot| spot.weight *= pressure);
+            let pressure =
+                f64::from(force) / load_points[first..].iter().map(|load_point| load_point.weight).sum::<f64>();
+            load_points[first..].iter_mut().for_each(|load_point| load_point.weight *= pressure);
         }
-        *work += SEARCH * self.0.len().max(1) as u64 + SHARE * spots.len() as u64;
-        if spots.is_empty() {
+        *work += SEARCH * self.0.len().max(1) as u64 + SHARE * load_points.len() as u64;
+        if load_points.is_empty() {
             let near = |away: f32| !matches!(source, Source::Contact(..)) || away < model.grain().1;
             let Some((_, node)) = model.nearest(sim, body, wrench.at, work).filter(|&(away, _)| near(away)) else {
                 return Vec::new();
             };
-            spots.push(Spot { node, at: wrench.at.as_dvec3(), weight: 1.0, girth: 1.0 });
+            load_points.push(LoadPoint { node, at: wrench.at.as_dvec3(), weight: 1.0, girth: 1.0 });
         }
-        let total: f64 = spots.iter().map(|spot| spot.weight).sum();
-        let middle = spots.iter().map(|spot| spot.at * spot.weight).sum::<DVec3>() / total;
-        let tensor = spots.iter().fold(DMat3::ZERO, |sum, spot| {
-            let arm = spot.at - middle;
-            let own = DMat3::IDENTITY * (arm.length_squared() + spot.girth)
+        let total: f64 = load_points.iter().map(|load_point| load_point.weight).sum();
+        let middle = load_points.iter().map(|load_point| load_point.at * load_point.weight).sum::<DVec3>() / total;
+        let tensor = load_points.iter().fold(DMat3::ZERO, |sum, load_point| {
+            let arm = load_point.at - middle;
+            let own = DMat3::IDENTITY * (arm.length_squared() + load_point.girth)
                 - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-            sum + own * (spot.weight / total)
+            sum + own * (load_point.weight / total)
         });
         let force = wrench.force.as_dvec3();
         let tilt = tensor.inverse() * (wrench.torque.as_dvec3() + (wrench.at.as_dvec3() - middle).cross(force));
         let tilt = if tilt.is_finite() { tilt } else { DVec3::ZERO };
-        let load = |spot: Spot| {
-            let (share, arm) = (spot.weight / total, spot.at - model.sites[spot.node as usize].center.as_dvec3());
-            let force = (force + tilt.cross(spot.at - middle)) * share;
+        let load = |load_point: LoadPoint| {
+            let (share, arm) =
+                (load_point.weight / total, load_point.at - model.sites[load_point.node as usize].center.as_dvec3());
+            let force = (force + tilt.cross(load_point.at - middle)) * share;
             Load {
-                node: spot.node,
+                node: load_point.node,
                 force: force.as_vec3(),
-                torque: (arm.cross(force) + tilt * spot.girth * share).as_vec3(),
+                torque: (arm.cross(force) + tilt * load_point.girth * share).as_vec3(),
             }
         };
-        spots.into_iter().map(load).collect()
+        load_points.into_iter().map(load).collect()
     }
 }
 
 /// A point on a node, with its part of the force and the squared radius of the area that it stands for.
-struct Spot {
+struct LoadPoint {
     node: u32,
     at: DVec3,
     weight: f64,

@@ -7,9 +7,9 @@ use bevy::math::Vec3;
 use sunder_content::{BodyDef, Catalog, Diagnostic};
 
 use super::BondStress;
-use super::bearing::Bearing;
 use super::model::Unit;
 use super::solver::{Jobs, Joins, Stage};
+use super::stress_state::StressState;
 use crate::{BodyId, BondId, PartId, Sim};
 
 /// Work between two payments.
@@ -62,9 +62,9 @@ pub fn weigh(catalog: &Arc<Catalog>, def: &BodyDef) -> Result<Option<Weighing>, 
     (def.load_bearing, def.r#static) = (Some(true), Some(true));
     let id = sim.spawn(&def)?;
     let mut pay = |work| left.checked_sub(work).map(|rest| left = rest).is_some();
-    let bearing = sim.suppose(id, &[], &mut pay).map_err(|problem| vec![problem.at(def.origin.as_ref())])?;
+    let stress_state = sim.suppose(id, &[], &mut pay).map_err(|problem| vec![problem.at(def.origin.as_ref())])?;
     let parts: Vec<_> = sim.parts_of(id).collect();
-    Ok(bearing.answer.worst.map(|worst| {
+    Ok(stress_state.answer.worst.map(|worst| {
         let ends = match worst.tie.joins {
             Joins::Bond(bond) => [sim.bonds[bond].a, sim.bonds[bond].b],
             Joins::Within(part, _) => [part; 2],
@@ -78,7 +78,7 @@ pub fn weigh(catalog: &Arc<Catalog>, def: &BodyDef) -> Result<Option<Weighing>, 
             limit: worst.strain.limit,
             parts: ends.map(|end| parts.iter().position(|&part| part == end).unwrap_or(0)),
             point: worst.tie.center,
-            part_loads: parts.iter().map(|&part| bearing.load_of(Unit::Part(part)).unwrap_or(load)).collect(),
+            part_loads: parts.iter().map(|&part| stress_state.load_of(Unit::Part(part)).unwrap_or(load)).collect(),
         }
     }))
 }
@@ -93,7 +93,7 @@ impl Sim {
         pay: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Forecast, Diagnostic> {
         self.require(id)?;
-        if !self.loads.bears(id) {
+        if !self.loads.is_load_bearing(id) {
             return Err(Diagnostic::error("the body bears no load").help("spawn it with `loadBearing = true`"));
         }
         if gone.iter().any(|&part| self.body_of(part.into()) != Some(id) || self.parts[part].host.is_some()) {
@@ -101,23 +101,29 @@ impl Sim {
                 .help("give live parts of one body, and no plates"));
         }
         let gone: BTreeSet<_> = gone.iter().copied().collect();
-        let bearing = self.suppose(id, &Vec::from_iter(gone.iter().copied()), pay)?;
+        let stress_state = self.suppose(id, &Vec::from_iter(gone.iter().copied()), pay)?;
         let stays = |bond: &BondId| [self.bonds[*bond].a, self.bonds[*bond].b].iter().all(|end| !gone.contains(end));
-        let bonds = self.bonds_in(id).filter(stays).map(|bond| (bond, bearing.stress_of(bond).unwrap_or_default()));
-        let loads = self.parts_of(id).filter_map(|part| Some((bearing.load_of(Unit::Part(part))?, part)));
+        let bonds =
+            self.bonds_in(id).filter(stays).map(|bond| (bond, stress_state.stress_of(bond).unwrap_or_default()));
+        let loads = self.parts_of(id).filter_map(|part| Some((stress_state.load_of(Unit::Part(part))?, part)));
         let mut overloaded: Vec<_> = loads.filter(|&(load, _)| load > 1.0).collect();
         overloaded.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(Forecast {
-            load: bearing.answer.worst.map_or(0.0, |worst| worst.strain.load()),
-            mode: bearing.answer.worst.map(|worst| worst.strain.mode.name()),
+            load: stress_state.answer.worst.map_or(0.0, |worst| worst.strain.load()),
+            mode: stress_state.answer.worst.map(|worst| worst.strain.mode.name()),
             bonds: bonds.collect(),
             overloaded: overloaded.into_iter().map(|(_, part)| part).collect(),
             loose: self.loose_without(id, &gone),
         })
     }
 
-    /// A copy of a body's bearing, solved without `gone`.
-    fn suppose(&self, id: BodyId, gone: &[PartId], pay: &mut dyn FnMut(u64) -> bool) -> Result<Bearing, Diagnostic> {
+    /// A copy of a body's stress state, solved without `gone`.
+    fn suppose(
+        &self,
+        id: BodyId,
+        gone: &[PartId],
+        pay: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<StressState, Diagnostic> {
         let mut charge = |work: u64| {
             let help = "ask about a smaller body, or less often";
             pay(work.max(1))
@@ -125,35 +131,36 @@ impl Sim {
                 .ok_or_else(|| Diagnostic::error("the structure takes too long to solve").help(help))
         };
         charge(COPY * self.bodies[id].structure.totals.parts as u64)?;
-        let mut bearing = self.loads.bearings.get(&id).map_or_else(|| Bearing::new(0), |own| (**own).clone());
+        let mut stress_state =
+            self.loads.stress_states.get(&id).map_or_else(|| StressState::new(0), |own| (**own).clone());
         let lent = |jobs: &mut Option<Jobs>| Some(jobs.as_ref()?.solvers.iter().find(|it| it.0 == id)?.1.clone());
-        let mut solver = bearing.solver.take().or_else(|| self.loads.jobs.wait(lent)).unwrap_or_default();
-        if bearing.model.is_none() {
-            bearing.start_over(&mut solver, self, id);
+        let mut solver = stress_state.solver.take().or_else(|| self.loads.jobs.wait(lent)).unwrap_or_default();
+        if stress_state.model.is_none() {
+            stress_state.start_over(&mut solver, self, id);
         }
         solver.answer = None;
-        (solver.stage, bearing.dirty, bearing.failing, bearing.gauge) = (Stage::Idle, true, false, None);
+        (solver.stage, stress_state.dirty, stress_state.failing, stress_state.gauge) = (Stage::Idle, true, false, None);
         while !solver.is_working() {
-            charge(bearing.update(&mut solver, self, id, SLICE))?;
+            charge(stress_state.update(&mut solver, self, id, SLICE))?;
         }
-        if let Some(model) = &mut bearing.model {
+        if let Some(model) = &mut stress_state.model {
             let seats = gone.iter().filter_map(|&part| model.seats.get(&Unit::Part(part)));
             let left: BTreeSet<_> = seats.flat_map(|seat| seat.nodes.clone()).collect();
             for &part in gone {
                 model.unseat(&mut solver, Unit::Part(part));
             }
-            bearing.presses.follow(model, |node| left.contains(&node), 1.0);
-            charge(bearing.presses.share_out(model, self, id, u64::MAX).0)?;
+            stress_state.presses.follow(model, |node| left.contains(&node), 1.0);
+            charge(stress_state.presses.share_out(model, self, id, u64::MAX).0)?;
         }
-        bearing.load(&mut solver);
+        stress_state.load(&mut solver);
         while solver.is_working() {
             charge(solver.advance(SLICE))?;
         }
-        bearing.answer = solver.answer.take().ok_or_else(|| {
+        stress_state.answer = solver.answer.take().ok_or_else(|| {
             Diagnostic::error("no stresses were found that balance the structure's loads")
                 .help("look for parts or materials that differ in stiffness by more than a million times")
         })?;
-        Ok(bearing)
+        Ok(stress_state)
     }
 
     /// The parts that would come off: all but the anchored, or in a free body all but the heaviest island.

@@ -5,7 +5,6 @@
 //! them out, the second core solves them, and [`Sim::finish_loads`] takes the answers and breaks what must break. Long
 //! solves are left out until [`Sim::resume_loads`] in the next tick, so they also have the time between the two.
 
-mod bearing;
 mod failure;
 mod footprint;
 mod forecast;
@@ -17,6 +16,7 @@ mod punch;
 mod reading;
 mod solver;
 mod strength;
+mod stress_state;
 mod voxels;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,11 +30,11 @@ pub(crate) use presses::{Source, Wrench};
 pub use reading::BondStress;
 
 use crate::bonds::TOUCHING;
-use crate::threads::Aside;
+use crate::threads::Worker;
 use crate::{BodyId, BondId, DT, Handle, PartId, Sim};
-use bearing::Bearing;
 use model::Unit;
 use solver::Jobs;
+use stress_state::StressState;
 
 /// Building and loading frames may take one part in this many of a tick's work, on top of the solves.
 const UPKEEP: u64 = 5;
@@ -44,7 +44,7 @@ const CELLS_PER_PART: usize = 64;
 /// All that is known of loads. Only `yielded` cannot be worked out again from the rows.
 #[derive(Default)]
 pub(crate) struct Loads {
-    bearings: BTreeMap<BodyId, Box<Bearing>>,
+    stress_states: BTreeMap<BodyId, Box<StressState>>,
     busy: BTreeSet<BodyId>,
     /// Each sleeping body or joint, with the bodies that it loads.
     resting: BTreeMap<Handle, BTreeSet<BodyId>>,
@@ -53,18 +53,18 @@ pub(crate) struct Loads {
     /// Whether a tuning key or a zone has changed.
     retuned: bool,
     answers: u64,
-    jobs: Aside<Jobs>,
+    jobs: Worker<Jobs>,
     /// Whether those are long.
     are_long: bool,
 }
 
 impl Loads {
     pub fn is_empty(&self) -> bool {
-        self.bearings.is_empty()
+        self.stress_states.is_empty()
     }
 
-    pub fn bears(&self, body: BodyId) -> bool {
-        self.bearings.contains_key(&body)
+    pub fn is_load_bearing(&self, body: BodyId) -> bool {
+        self.stress_states.contains_key(&body)
     }
 
     /// The bodies that move, or whose loads or bonds have changed.
@@ -73,45 +73,45 @@ impl Loads {
     }
 
     pub fn add(&mut self, body: BodyId, tick: u64) {
-        self.bearings.insert(body, Box::new(Bearing::new(tick)));
+        self.stress_states.insert(body, Box::new(StressState::new(tick)));
         self.busy.insert(body);
     }
 
     /// Notes that the tuning of one body has changed, or else that of any.
     pub fn retune(&mut self, body: Option<BodyId>) {
         self.retuned |= body.is_none();
-        self.busy.extend(body.filter(|body| self.bearings.contains_key(body)));
+        self.busy.extend(body.filter(|body| self.stress_states.contains_key(body)));
     }
 
-    /// The bearing of a body that has a frame, which is then due to be looked at.
-    fn framed(&mut self, body: BodyId) -> Option<&mut Bearing> {
-        let bearing = self.bearings.get_mut(&body).filter(|bearing| bearing.model.is_some())?;
+    /// The stress state of a body that has a frame, which is then due to be looked at.
+    fn framed(&mut self, body: BodyId) -> Option<&mut StressState> {
+        let stress_state = self.stress_states.get_mut(&body).filter(|stress_state| stress_state.model.is_some())?;
         self.busy.insert(body);
-        Some(bearing)
+        Some(stress_state)
     }
 
     pub fn lose_bond(&mut self, body: BodyId, bond: BondId) {
         self.yielded.remove(&(bond.into(), 0));
-        self.framed(body).into_iter().for_each(|bearing| bearing.lost.push(bond));
+        self.framed(body).into_iter().for_each(|stress_state| stress_state.lost.push(bond));
     }
 
     /// Notes that parts have come, gone, or changed their shape, their mass or their bonds.
     pub fn change_parts(&mut self, body: BodyId, parts: impl IntoIterator<Item = PartId>) {
-        if let Some(bearing) = self.framed(body) {
-            bearing.changed.extend(parts.into_iter().map(Unit::Part));
+        if let Some(stress_state) = self.framed(body) {
+            stress_state.changed.extend(parts.into_iter().map(Unit::Part));
         }
     }
 
     pub fn change_chunks(&mut self, body: BodyId, chunks: &[u32]) {
-        if let Some(bearing) = self.framed(body) {
-            bearing.changed.extend(chunks.iter().copied().map(Unit::Chunk));
+        if let Some(stress_state) = self.framed(body) {
+            stress_state.changed.extend(chunks.iter().copied().map(Unit::Chunk));
         }
     }
 
     /// Adds to what acts on a body in this tick.
     pub fn report(&mut self, body: BodyId, source: Source, wrench: Wrench, patch: Option<Aabb>) {
-        if let Some(bearing) = self.bearings.get_mut(&body) {
-            bearing.presses.report(source, wrench, patch);
+        if let Some(stress_state) = self.stress_states.get_mut(&body) {
+            stress_state.presses.report(source, wrench, patch);
             self.busy.insert(body);
         }
     }
@@ -141,11 +141,11 @@ impl Sim {
 
     /// Loads a body through the next tick with a force in N, at a point of the world.
     pub(crate) fn load_at(&mut self, id: BodyId, force: Vec3, point: Vec3) {
-        let Some(bearing) = self.loads.bearings.get(&id) else { return };
+        let Some(stress_state) = self.loads.stress_states.get(&id) else { return };
         let body = &self.bodies[id];
         let (at, force) = (body.pose.inverse_point(point), body.pose.rotation.inverse() * force);
         // Points share a key on a grid that is finer than the nodes, and that stays put while those come and go.
-        let step = (bearing.band(body).length / 4.0).min(0.25);
+        let step = (stress_state.band(body).length / 4.0).min(0.25);
         let step = f32::from_bits(step.to_bits() & f32::INFINITY.to_bits());
         let source = Source::Point((at / step + 0.37).floor().as_ivec3().to_array());
         self.loads.report(id, source, Wrench { at, force, torque: Vec3::ZERO }, None);
@@ -171,7 +171,7 @@ impl Sim {
     pub(crate) fn restart_loads(&mut self) {
         let (yielded, answers) = (std::mem::take(&mut self.loads.yielded), self.loads.answers);
         self.loads = Loads { yielded, answers, ..Loads::default() };
-        for &id in self.living.values().filter(|&&id| self.bodies[id].heritage.bearing) {
+        for &id in self.living.values().filter(|&&id| self.bodies[id].heritage.is_load_bearing) {
             self.loads.add(id, self.tick);
         }
     }
@@ -184,24 +184,24 @@ impl Sim {
         self.stir();
         let budget = self.constant(Key::LoadWork) as u64;
         let (mut jobs, mut upkeep) = (Jobs { solvers: Vec::new(), budget }, budget / UPKEEP);
-        let mut line: Vec<_> = self.loads.busy.iter().map(|id| (self.loads.bearings[id].since, *id)).collect();
+        let mut line: Vec<_> = self.loads.busy.iter().map(|id| (self.loads.stress_states[id].since, *id)).collect();
         line.sort_unstable();
         // The newborn go first, while their parents' frames still have their parts.
         line.retain(|&(_, id)| self.admit(id));
         for (_, id) in line {
-            let Some(mut bearing) = self.loads.bearings.remove(&id) else { continue };
-            bearing.unseen = true;
+            let Some(mut stress_state) = self.loads.stress_states.remove(&id) else { continue };
+            stress_state.unseen = true;
             if upkeep > 0 && !self.is_spared(id) {
-                upkeep = upkeep.saturating_sub(bearing.tend(self, id, upkeep));
+                upkeep = upkeep.saturating_sub(stress_state.tend(self, id, upkeep));
             }
-            if std::mem::take(&mut bearing.holed) {
+            if std::mem::take(&mut stress_state.holed) {
                 self.vent(id);
             }
-            if !bearing.is_behind() {
-                bearing.since = self.tick;
+            if !stress_state.is_behind() {
+                stress_state.since = self.tick;
             }
-            jobs.solvers.extend(bearing.solver.take_if(|solver| solver.is_working()).map(|solver| (id, solver)));
-            self.loads.bearings.insert(id, bearing);
+            jobs.solvers.extend(stress_state.solver.take_if(|solver| solver.is_working()).map(|solver| (id, solver)));
+            self.loads.stress_states.insert(id, stress_state);
         }
         let worthwhile = jobs.are_worth_a_thread();
         self.loads.are_long = jobs.are_long();
@@ -210,20 +210,20 @@ impl Sim {
 
     /// Makes busy whatever has changed, or is loaded by something that has.
     fn stir(&mut self) {
-        let Loads { bearings, busy, resting, retuned, .. } = &mut self.loads;
+        let Loads { stress_states, busy, resting, retuned, .. } = &mut self.loads;
         if std::mem::take(retuned) {
-            busy.extend(bearings.keys());
+            busy.extend(stress_states.keys());
         }
-        busy.extend(self.stale_bodies.iter().filter(|id| bearings.contains_key(id)));
+        busy.extend(self.stale_bodies.iter().filter(|id| stress_states.contains_key(id)));
         let changed = self.stale_bodies.iter().map(|&id| Handle::from(id));
         for handle in changed.chain(self.stale_joints.iter().map(|&id| id.into())) {
-            busy.extend(resting.remove(&handle).into_iter().flatten().filter(|id| bearings.contains_key(id)));
+            busy.extend(resting.remove(&handle).into_iter().flatten().filter(|id| stress_states.contains_key(id)));
         }
     }
 
     /// Whether a busy body still bears load. A fragment that is too small never does.
     fn admit(&mut self, id: BodyId) -> bool {
-        let is_newborn = self.loads.bearings.get_mut(&id).is_some_and(|it| std::mem::take(&mut it.newborn));
+        let is_newborn = self.loads.stress_states.get_mut(&id).is_some_and(|it| std::mem::take(&mut it.newborn));
         let body = self.bodies.get(id).filter(|body| body.alive);
         let is_small = body.filter(|body| is_newborn && body.parent.is_some()).is_some_and(|body| {
             let cells = self.grid_of(body).map(|grid| grid.firm_cells() / CELLS_PER_PART);
@@ -231,13 +231,13 @@ impl Sim {
             body.is_debris() || !body.is_static() && parts < self.tuned(id, Key::MinBearingParts) as usize
         });
         if body.is_none() || is_small {
-            self.loads.bearings.remove(&id);
+            self.loads.stress_states.remove(&id);
             self.loads.busy.remove(&id);
             if !is_small {
                 let yielded = std::mem::take(&mut self.loads.yielded);
                 self.loads.yielded = yielded.into_iter().filter(|((handle, _), _)| self.alive(*handle)).collect();
             }
-            self.bodies.get_mut(id).into_iter().for_each(|body| body.heritage.bearing &= !is_small);
+            self.bodies.get_mut(id).into_iter().for_each(|body| body.heritage.is_load_bearing &= !is_small);
             return false;
         }
         if is_newborn && self.bodies[id].parent.is_some() && self.bodies[id].born + 1 >= self.tick {
@@ -249,17 +249,17 @@ impl Sim {
     /// A fragment that is still anchored starts from its parent's answer. A free one starts from that of free fall.
     fn inherit_load(&mut self, id: BodyId) {
         self.vent(id);
-        let Some(mut bearing) = self.loads.bearings.remove(&id) else { return };
+        let Some(mut stress_state) = self.loads.stress_states.remove(&id) else { return };
         let body = &self.bodies[id];
-        let parent = body.parent.and_then(|parent| self.loads.bearings.get(&parent)).filter(|_| body.is_static());
+        let parent = body.parent.and_then(|parent| self.loads.stress_states.get(&parent)).filter(|_| body.is_static());
         if let Some((old, solved)) = parent.and_then(|it| it.model.as_ref().zip(it.solver.as_ref()))
-            && let Some(mut solver) = bearing.solver.take()
+            && let Some(mut solver) = stress_state.solver.take()
         {
-            bearing.start_over(&mut solver, self, id);
-            bearing.model.iter_mut().for_each(|model| model.inherit(old, solved));
-            bearing.solver = Some(solver);
+            stress_state.start_over(&mut solver, self, id);
+            stress_state.model.iter_mut().for_each(|model| model.inherit(old, solved));
+            stress_state.solver = Some(solver);
         }
-        self.loads.bearings.insert(id, bearing);
+        self.loads.stress_states.insert(id, stress_state);
     }
 
     /// Waits for the solves that are out, if they are `long` or else if they are not.
@@ -288,19 +288,21 @@ impl Sim {
     fn take_answers(&mut self) -> Vec<BodyId> {
         let mut answered = Vec::new();
         for (id, mut solver) in self.loads.jobs.wait(Option::take).unwrap_or_default().solvers {
-            let Some(bearing) = self.loads.bearings.get_mut(&id).filter(|it| it.solver.is_none()) else { continue };
-            if !bearing.lost.is_empty() || !bearing.changed.is_empty() {
+            let Some(stress_state) = self.loads.stress_states.get_mut(&id).filter(|it| it.solver.is_none()) else {
+                continue;
+            };
+            if !stress_state.lost.is_empty() || !stress_state.changed.is_empty() {
                 solver.hurry();
             }
             if !solver.is_working() {
-                (bearing.since, bearing.failing) = (self.tick, false);
+                (stress_state.since, stress_state.failing) = (self.tick, false);
             }
             if let Some(answer) = solver.answer.take() {
                 self.loads.answers += 1;
-                (bearing.answer, bearing.revision) = (answer, self.loads.answers);
+                (stress_state.answer, stress_state.revision) = (answer, self.loads.answers);
                 answered.push(id);
             }
-            bearing.solver = Some(solver);
+            stress_state.solver = Some(solver);
         }
         answered
     }
@@ -309,10 +311,10 @@ impl Sim {
     fn smooth_loads(&mut self, id: BodyId) -> bool {
         let Some(body) = self.bodies.get(id).filter(|body| body.alive) else { return false };
         let (rate, is_spared) = ((DT / self.tuned(id, Key::LoadSmoothing)).min(1.0), self.is_spared(id));
-        let Some(mut bearing) = self.loads.bearings.remove(&id) else { return true };
-        let (band, mut sleepers) = (bearing.band(body), Vec::new());
+        let Some(mut stress_state) = self.loads.stress_states.remove(&id) else { return true };
+        let (band, mut sleepers) = (stress_state.band(body), Vec::new());
         let sleeps = |other: BodyId| self.alive(other) && (body.asleep || self.bodies[other].asleep);
-        bearing.presses.smooth(rate, band, !body.is_static(), |source| {
+        stress_state.presses.smooth(rate, band, !body.is_static(), |source| {
             let (handle, rests) = match source {
                 Source::Contact(other, ..) => (Handle::from(other), sleeps(other)),
                 Source::Joint(joint) => {
@@ -325,17 +327,17 @@ impl Sim {
             rests
         });
         if is_spared {
-            bearing.presses = Default::default();
+            stress_state.presses = Default::default();
         }
         let is_still = body.is_held() || body.asleep;
-        let is_calm = is_still && (is_spared || !bearing.is_behind() && bearing.presses.are_calm(band));
+        let is_calm = is_still && (is_spared || !stress_state.is_behind() && stress_state.presses.are_calm(band));
         if is_calm {
             for sleeper in sleepers {
                 self.loads.resting.entry(sleeper).or_default().insert(id);
             }
-            bearing.solver.iter_mut().for_each(|solver| solver.frame.rest());
+            stress_state.solver.iter_mut().for_each(|solver| solver.frame.rest());
         }
-        self.loads.bearings.insert(id, bearing);
+        self.loads.stress_states.insert(id, stress_state);
         is_calm
     }
 }
@@ -344,7 +346,7 @@ crate::save::stored! { Loads as StoredLoads {} optional {
     yielded: BTreeMap<(Handle, u32), f32>,
     answers: u64,
 } rebuilt {
-    bearings: Default::default(),
+    stress_states: Default::default(),
     busy: Default::default(),
     resting: Default::default(),
     retuned: false,

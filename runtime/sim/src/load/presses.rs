@@ -70,7 +70,7 @@ pub(super) struct Band {
 }
 
 #[derive(Clone, Default)]
-struct Press {
+struct ContactLoad {
     /// What was reported last, over which patches, and whether that was in this tick.
     latest: Wrench,
     patches: SmallVec<[Aabb; 1]>,
@@ -85,7 +85,7 @@ struct Press {
     shares: Option<Vec<Load>>,
 }
 
-impl Press {
+impl ContactLoad {
     fn differs(&self, (wrench, print): &(Wrench, Footprint), band: Band) -> bool {
         let (old, radius) = (self.taken.0.about(wrench.at), print.radius());
         let change = Wrench { force: wrench.force - old.force, torque: wrench.torque - old.torque, ..*wrench };
@@ -125,9 +125,9 @@ impl Contact<'_> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Presses(BTreeMap<Source, Box<Press>>);
+pub(super) struct ContactLoads(BTreeMap<Source, Box<ContactLoad>>);
 
-impl Presses {
+impl ContactLoads {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

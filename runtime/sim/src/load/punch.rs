@@ -23,14 +23,14 @@ const PINNED: f32 = 0.05;
 impl Sim {
     /// Breaks a large free body where this tick's contacts go through it.
     pub(super) fn punch(&mut self, id: BodyId) {
-        let (Some(body), Some(bearing)) = (self.bodies.get(id), self.loads.bearings.get(&id)) else { return };
+        let (Some(body), Some(stress_state)) = (self.bodies.get(id), self.loads.stress_states.get(&id)) else { return };
         let parts = body.structure.totals.parts;
         // One that has lost parts in this step has had its momentum back for those.
         if !body.alive || body.is_static() || parts < LARGE || body.stale.shape {
             return;
         }
         let (mut faults, mut refunds) = (Vec::new(), Vec::new());
-        for contact in bearing.presses.contacts_over(HEAVY * 9.81 * body.mass() / parts as f32) {
+        for contact in stress_state.presses.contacts_over(HEAVY * 9.81 * body.mass() / parts as f32) {
             let Some((share, cut)) = self.cut_around(id, &contact) else { continue };
             faults.extend(cut.into_iter().map(|fault| (fault, fault.strain.mode)));
             let Source::Contact(other, ..) = contact.source else { continue };

@@ -7,8 +7,8 @@ use sunder_content::Key;
 
 use super::{Mirror, guests, readback, with_rows};
 use crate::body::Debris;
-use crate::damage::{HORIZON, Press, SLOP, Spot, Touch};
-use crate::tick::{Referee, lap};
+use crate::damage::{ContactImpulse, ContactPoint, HORIZON, Manifold, SLOP};
+use crate::tick::{ActiveRules, lap};
 use crate::{BodyId, DT, Sim};
 
 /// Manifolds whose normals agree this well are one touch.
@@ -25,20 +25,20 @@ const NEWBORN_TICKS: u64 = 20;
 const PARTING_TICKS: u64 = 3;
 
 /// A touch, with the pair and manifold indices that it was read from.
-type Found = (Touch, SmallVec<[(usize, usize); 2]>);
+type Found = (Manifold, SmallVec<[(usize, usize); 2]>);
 
 pub(super) fn land_hits(world: &mut World) {
     lap(world, "finding contacts");
-    let rules = world.non_send::<Referee>().0.clone();
+    let rules = world.non_send::<ActiveRules>().0.clone();
     with_rows(world, |world, sim, mirror| {
         guests::arrive(world, sim, mirror);
         let mut graph = world.resource_mut::<ContactGraph>();
         let pairs = graph.active_pairs_mut();
-        for (touch, manifolds) in merge(scan(sim, mirror, pairs), sim) {
-            let knocked = sim.knock_loose(&touch);
-            let holds = sim.collide(&*rules, &touch);
+        for (contact, manifolds) in merge(scan(sim, mirror, pairs), sim) {
+            let knocked = sim.knock_loose(&contact);
+            let holds = sim.collide(&*rules, &contact);
             if knocked && holds {
-                sim.exchange_blow(&touch);
+                sim.exchange_blow(&contact);
             }
             if knocked || !holds {
                 // A manifold with no points gets no constraint, and is made afresh in the next step.
@@ -88,14 +88,14 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
             make_exceptions(sim, bodies, pair);
         }
         for (nth, manifold) in pair.manifolds.iter().enumerate() {
-            let spots = manifold.points.iter().map(|point| Spot {
+            let points = manifold.points.iter().map(|point| ContactPoint {
                 at: point.point,
                 gap: -point.penetration,
                 speed: -point.normal_speed,
             });
-            let spots: SmallVec<_> =
-                spots.filter(|spot| spot.speed >= slowest && spot.gap < spot.speed * HORIZON + SLOP).collect();
-            if spots.is_empty() {
+            let points: SmallVec<_> =
+                points.filter(|it| it.speed >= slowest && it.gap < it.speed * HORIZON + SLOP).collect();
+            if points.is_empty() {
                 continue;
             }
             let Some([a, b]) = owners(mirror, pair) else { continue };
@@ -104,7 +104,7 @@ fn scan(sim: &mut Sim, mirror: &Mirror, pairs: &mut [ContactPair]) -> Vec<Found>
             }
             let (bodies, normal) = if a < b { ([a, b], manifold.normal) } else { ([b, a], -manifold.normal) };
             found.push((
-                Touch { bodies, normal, restitution: manifold.restitution, spots },
+                Manifold { bodies, normal, restitution: manifold.restitution, points },
                 SmallVec::from_elem((index, nth), 1),
             ));
         }
@@ -122,20 +122,20 @@ fn are_parting(sim: &Sim, bodies: [BodyId; 2]) -> bool {
 /// Joins the touches of two bodies that push the same way, so that a collision is charged once.
 fn merge(mut found: Vec<Found>, sim: &Sim) -> Vec<Found> {
     // A fast body has a predicted contact with every box of a solid that is near. The soonest is the real one.
-    found.sort_by_cached_key(|(touch, _)| {
-        let solid = touch.bodies.iter().any(|&body| sim.solid_part(body).is_some());
-        let wait = touch.spots.iter().map(|spot| spot.gap.max(0.0) / spot.speed).fold(f32::MAX, f32::min);
-        (touch.bodies, if solid { wait.to_bits() } else { 0 })
+    found.sort_by_cached_key(|(contact, _)| {
+        let solid = contact.bodies.iter().any(|&body| sim.solid_part(body).is_some());
+        let wait = contact.points.iter().map(|it| it.gap.max(0.0) / it.speed).fold(f32::MAX, f32::min);
+        (contact.bodies, if solid { wait.to_bits() } else { 0 })
     });
     let mut merged: Vec<Found> = Vec::with_capacity(found.len());
-    for (touch, manifolds) in found {
-        let mut same_bodies = merged.iter_mut().rev().take_while(|(other, _)| other.bodies == touch.bodies);
-        match same_bodies.find(|(other, _)| other.normal.dot(touch.normal) > SAME_NORMAL) {
+    for (contact, manifolds) in found {
+        let mut same_bodies = merged.iter_mut().rev().take_while(|(other, _)| other.bodies == contact.bodies);
+        match same_bodies.find(|(other, _)| other.normal.dot(contact.normal) > SAME_NORMAL) {
             Some((other, own)) => {
-                other.spots.extend(touch.spots);
+                other.points.extend(contact.points);
                 own.extend(manifolds);
             }
-            None => merged.push((touch, manifolds)),
+            None => merged.push((contact, manifolds)),
         }
     }
     merged
@@ -178,7 +178,7 @@ fn make_exceptions(sim: &mut Sim, [a, b]: [BodyId; 2], pair: &mut ContactPair) {
 }
 
 /// Each patch in which the solver pushed on a body, with the least that its impulse can have been.
-pub(super) fn patches(graph: &ContactGraph, mirror: &Mirror, sim: &Sim, id: BodyId) -> Vec<(Touch, f32)> {
+pub(super) fn patches(graph: &ContactGraph, mirror: &Mirror, sim: &Sim, id: BodyId) -> Vec<(Manifold, f32)> {
     let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.colliders.entities());
     let (body, mut patches) = (&sim.bodies[id], Vec::new());
     for pair in colliders.flat_map(|collider| graph.contact_pairs_with(collider)) {
@@ -186,21 +186,21 @@ pub(super) fn patches(graph: &ContactGraph, mirror: &Mirror, sim: &Sim, id: Body
             let Some([a, b]) = owners(mirror, pair) else { continue };
             let (other, normal) = if a == id { (b, manifold.normal) } else { (a, -manifold.normal) };
             // The points are from before the step, in which the gaps closed and the body moved on.
-            let spots = manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -SLOP);
-            let spots = spots.map(|point| Spot {
+            let points = manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -SLOP);
+            let points = points.map(|point| ContactPoint {
                 at: point.point + body.velocity_at(point.point) * DT,
                 gap: -point.penetration,
                 speed: 0.0,
             });
-            let touch = Touch { bodies: [id, other], normal, restitution: 0.0, spots: spots.collect() };
-            patches.push((touch, manifold.total_normal_impulse() / 2.0));
+            let contact = Manifold { bodies: [id, other], normal, restitution: 0.0, points: points.collect() };
+            patches.push((contact, manifold.total_normal_impulse() / 2.0));
         }
     }
     patches
 }
 
 /// What the solver reports for a body's strongest contacts, each other body and direction once.
-pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<Press> {
+pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<ContactImpulse> {
     let colliders = mirror.twins.get(&id).into_iter().flat_map(|twin| twin.colliders.entities());
     let mut presses = Vec::new();
     for pair in colliders.flat_map(|collider| graph.contact_pairs_with(collider)) {
@@ -210,7 +210,7 @@ pub(super) fn presses(graph: &ContactGraph, mirror: &Mirror, id: BodyId) -> Vec<
             if impulse > 0.0 {
                 let point = manifold.points.iter().map(|point| point.point * (point.normal_impulse / impulse)).sum();
                 let (other, normal) = if a == id { (b, manifold.normal) } else { (a, -manifold.normal) };
-                presses.push(Press { other, normal, point, impulse });
+                presses.push(ContactImpulse { other, normal, point, impulse });
             }
         }
     }

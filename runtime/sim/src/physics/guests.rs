@@ -11,7 +11,7 @@ use sunder_core::{Pose, Shape};
 
 use super::shared::Mirrored;
 use super::{Mirror, bodies, with_rows};
-use crate::guest::Bearing;
+use crate::guest::RigidBodyState;
 use crate::{BodyId, DT, RayHit, RoundId, Sim, limits};
 
 /// The least width of the box that stands in for a flat collider, m.
@@ -52,7 +52,7 @@ impl Guests {
         self.rows.retain(|&id, guest| {
             let address = |shape: &SharedShape| Arc::as_ptr(&shape.0).addr();
             let same = only_collider(world, guest.entity).map(address) == guest.collider.as_ref().map(address);
-            let Some(bearing) = bearing(world, guest.entity).filter(|_| same) else {
+            let Some(state) = state(world, guest.entity).filter(|_| same) else {
                 self.ids.remove(&guest.entity);
                 self.present.retain(|other| *other != id);
                 sim.hide_guests(&[id]);
@@ -61,25 +61,25 @@ impl Guests {
                 return false;
             };
             let row = &sim.bodies[id];
-            self.shifted.extend((row.fixed && (row.pose != bearing.pose || bearing.mass.is_some())).then_some(id));
-            guest.motion = (bearing.velocity, bearing.spin);
-            sim.place_guest(id, bearing);
+            self.shifted.extend((row.fixed && (row.pose != state.pose || state.mass.is_some())).then_some(id));
+            guest.motion = (state.velocity, state.spin);
+            sim.place_guest(id, state);
             true
         });
     }
 
     fn admit(&mut self, world: &World, sim: &mut Sim, entity: Entity) -> Option<BodyId> {
-        let (bearing, collider) = (bearing(world, entity)?, only_collider(world, entity));
+        let (state, collider) = (state(world, entity)?, only_collider(world, entity));
         let id = match collider.and_then(convex) {
             Some(shape) => sim.admit_guest(shape, Vec3::ZERO, false),
             None => {
-                let (low, high) = bounds(world, entity, bearing.pose)?;
+                let (low, high) = bounds(world, entity, state.pose)?;
                 sim.admit_guest(Shape::cuboid((high - low).max(Vec3::splat(THINNEST))), low.midpoint(high), true)
             }
         }?;
-        self.rows.insert(id, Guest { entity, collider: collider.cloned(), motion: (bearing.velocity, bearing.spin) });
+        self.rows.insert(id, Guest { entity, collider: collider.cloned(), motion: (state.velocity, state.spin) });
         self.ids.insert(entity, id);
-        sim.place_guest(id, bearing);
+        sim.place_guest(id, state);
         Some(id)
     }
 
@@ -147,7 +147,7 @@ pub(super) fn leave(world: &mut World, sim: &mut Sim, mirror: &mut Mirror) {
         mirror.guests.write(world, sim);
         sim.hide_guests(&std::mem::take(&mut mirror.guests.present));
     }
-    // Rubble lets go of a footing that is stale and not alive.
+    // This unfreezes debris whose support has moved or gone.
     sim.stale_bodies.append(&mut mirror.guests.shifted);
 }
 
@@ -199,7 +199,7 @@ fn sight_rounds(
     sim.rounds().filter_map(sight).collect()
 }
 
-fn bearing(world: &World, entity: Entity) -> Option<Bearing> {
+fn state(world: &World, entity: Entity) -> Option<RigidBodyState> {
     let entity = world.get_entity(entity).ok()?;
     let kind = *entity.get::<RigidBody>()?;
     let pose = Pose::new(entity.get::<Position>()?.0, entity.get::<Rotation>()?.0);
@@ -212,7 +212,7 @@ fn bearing(world: &World, entity: Entity) -> Option<Bearing> {
         Some(sunder_core::Mass::rigid(kg, entity.get::<ComputedCenterOfMass>()?.0, inertia))
     };
     let sane = pose.position.is_finite() && pose.rotation.is_finite() && velocity.is_finite() && spin.is_finite();
-    sane.then(|| Bearing { pose, velocity, spin, mass: mass().filter(|_| kind.is_dynamic()) })
+    sane.then(|| RigidBodyState { pose, velocity, spin, mass: mass().filter(|_| kind.is_dynamic()) })
 }
 
 fn only_collider(world: &World, entity: Entity) -> Option<&SharedShape> {

@@ -57,7 +57,11 @@ fn gather(
         for (color, group) in graph.colors.iter().enumerate() {
             for (nth, constraint) in group.contact_constraints.iter().enumerate() {
                 let bodies = [constraint.body1, constraint.body2].map(|entity| mirror.owners.get(&entity).copied());
-                if bodies.iter().flatten().any(|&body| sim.bodies[body].heritage.bearing && !sim.is_spared(body)) {
+                if bodies
+                    .iter()
+                    .flatten()
+                    .any(|&body| sim.bodies[body].heritage.is_load_bearing && !sim.is_spared(body))
+                {
                     contacts.push((color, nth, bodies));
                     impulses.extend(constraint.points.iter().map(|_| (Vec3::ZERO, Vec3::ZERO)));
                 }
@@ -87,7 +91,9 @@ fn report(
         let Some(constraint) = graph.colors[color].contact_constraints.get(nth) else { break };
         let Some(sums) = rest.split_off(..constraint.points.len()) else { break };
         for (side, entity) in [constraint.body1, constraint.body2].into_iter().enumerate() {
-            if let (Some(id), Ok(center)) = (bodies[side].filter(|&id| sim.loads.bears(id)), centers.get(entity)) {
+            if let (Some(id), Ok(center)) =
+                (bodies[side].filter(|&id| sim.loads.is_load_bearing(id)), centers.get(entity))
+            {
                 // What is not Sunder's cannot be told asleep, so its weight counts only while it is solved.
                 report_contact(sim, [id, bodies[1 - side].unwrap_or(id)], side, center.0, constraint, sums);
             }
@@ -98,7 +104,7 @@ fn report(
         let is_solved = || {
             sim.alive(id) && sim.joined(&sim.joints[id]) == bodies && !bodies.iter().any(|&it| sim.bodies[it].asleep)
         };
-        if !bodies.iter().any(|&body| sim.loads.bears(body)) || !is_solved() {
+        if !bodies.iter().any(|&body| sim.loads.is_load_bearing(body)) || !is_solved() {
             continue;
         }
         let (Ok((forces, slider)), Some(anchors)) = (forces.get(entity), sim.anchors(&sim.joints[id])) else {

@@ -1,4 +1,4 @@
-//! Adding manifolds to a pair after the narrow phase, with the books that avian keeps of them.
+//! Adding manifolds to a pair after the narrow phase, with avian's bookkeeping of them.
 
 use avian3d::collision::contact_types::{ContactEdgeFlags, ContactId};
 use avian3d::dynamics::solver::constraint_graph::ConstraintGraph;

@@ -1,6 +1,5 @@
 //! avian's mirror of the rows. Nothing outside this module knows an `Entity`.
 
-mod bearings;
 mod bodies;
 mod colliders;
 mod contacts;
@@ -14,6 +13,7 @@ mod manifolds;
 mod margins;
 mod readback;
 mod shared;
+mod supports;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

@@ -175,7 +175,7 @@ pub(crate) fn pull(world: &mut World, rules: &dyn Rules) {
             }
             sim.load_joint(rules, id);
         }
-        super::bearings::report(world.resource(), sim, mirror);
+        super::supports::report(world.resource(), sim, mirror);
         guests::leave(world, sim, mirror);
     });
 }

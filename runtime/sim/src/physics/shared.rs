@@ -158,7 +158,7 @@ fn read_transforms(
     transform_to_position(entities.transmute_lens().query(), unit, last, now);
 }
 
-/// The same for the way back.
+/// avian's `position_to_transform`, on the game's entities alone.
 fn write_transforms(
     mut entities: Query<Placed<'static>, (Moved, TheGames)>,
     parents: Query<Parent<'static>, With<Children>>,

@@ -11,7 +11,7 @@ use crate::{Body, BodyId, Handle, Part, PartId, Sim, limits};
 const MAX_HOSTS: usize = 2;
 
 impl Sim {
-    pub(super) fn check_rows(&self) -> Restored<()> {
+    pub(crate) fn check_rows(&self) -> Restored<()> {
         let bodies = self.bodies.iter().filter(|(_, body)| body.alive).count();
         require(self.joints().count() <= limits::JOINTS && bodies <= 4 * limits::BODIES, "it holds too much")?;
         // These sets are only ever looked up.
@@ -32,11 +32,11 @@ impl Sim {
         require(fixtures.all(|(id, _)| riders.contains(&id)), "a part does not know its fixture")?;
         self.check_joints()?;
 
-        let is_buried = |&(_, handle): &(u64, Handle)| match handle {
+        let is_dead = |&(_, handle): &(u64, Handle)| match handle {
             Handle::Part(part) => !members.contains(&part),
             other => !self.alive(other),
         };
-        require(self.graves.iter().all(is_buried), "something that lives is buried")?;
+        require(self.pending_removals.iter().all(is_dead), "something that lives is due for removal")?;
         require(self.collapsing.iter().all(|&id| self.alive(id)), "a dead body is collapsing")?;
         require(self.tuning.zones().iter().all(|&id| self.alive(id)), "a zone is missing")
     }

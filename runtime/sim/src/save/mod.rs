@@ -7,7 +7,7 @@
 mod check;
 mod rows;
 mod shared;
-mod stow;
+mod storable;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use sunder_content::{Catalog, Diagnostic, Overrides, StoredKind};
 use sunder_core::StoredShape;
 
 pub(crate) use shared::{Packer, Unpacker};
-pub(crate) use stow::{Restored, Stow, require, stored};
+pub(crate) use storable::{Restored, Storable, require, stored};
 
 use crate::structure::Structure;
 use crate::{Scope, Sim};
@@ -35,20 +35,22 @@ pub struct StoredSim {
 
 impl Sim {
     /// Its state between two ticks.
-    pub fn stow(&self) -> StoredSim {
+    #[doc(hidden)]
+    pub fn to_stored(&self) -> StoredSim {
         let mut packer = Packer::default();
-        let rows = Stow::stow(self, &mut packer);
+        let rows = Storable::to_stored(self, &mut packer);
         let last = self.parts.iter().last().map_or(0, |(id, _)| id.index + 1);
         let links = (0..last).map(|slot| self.graph.neighbours(slot).iter().map(|link| link.edge).collect()).collect();
         StoredSim { shapes: packer.shapes, kinds: packer.kinds, links, rows }
     }
 
-    /// The world that was stowed, with a warning for each definition that it names and `catalog` lacks; or what makes
+    /// The world that was stored, with a warning for each definition that it names and `catalog` lacks; or what makes
     /// no sense in it. If definitions have changed since, follow it with [`Sim::set_catalog`].
+    #[doc(hidden)]
     pub fn restore(stored: StoredSim, catalog: &Arc<Catalog>) -> Result<(Sim, Vec<Diagnostic>), String> {
         let StoredSim { shapes, kinds, links, rows } = stored;
         let mut unpacker = Unpacker::new(catalog, rows.tick(), shapes, kinds)?;
-        let mut sim = <Sim as Stow>::restore(rows, &mut unpacker)?;
+        let mut sim = <Sim as Storable>::restore(rows, &mut unpacker)?;
         sim.catalog = catalog.clone();
         sim.check_rows()?;
         sim.relink(links)?;
@@ -63,10 +65,10 @@ impl Sim {
         bodies.sort_unstable();
         let listed: BTreeSet<_> = self.stale_bodies.iter().copied().collect();
         // A game's own bodies were guests in the saved world, and get new rows in this one.
-        let buried: BTreeSet<_> = self.graves.iter().map(|&(_, handle)| handle).collect();
-        for &(_, id) in bodies.iter().filter(|(_, id)| !buried.contains(&(*id).into())) {
+        let pending: BTreeSet<_> = self.pending_removals.iter().map(|&(_, handle)| handle).collect();
+        for &(_, id) in bodies.iter().filter(|(_, id)| !pending.contains(&(*id).into())) {
             if !self.alive(id) {
-                self.bury(id);
+                self.defer_removal(id);
             }
         }
         for (serial, id) in bodies {
@@ -83,7 +85,7 @@ impl Sim {
             self.named.extend(body.name.clone().map(|name| ((name, serial), id)));
             self.pieces.extend(body.debris.map(|debris| (debris.expires, id)));
             self.solids.extend(members.into_iter().filter(|&part| self.parts[part].voxels.is_some()));
-            // Not through `touch`, which would stir rubble up.
+            // Not through `mark_dirty`, which would stir rubble up.
             if !listed.contains(&id) {
                 self.stale_bodies.push(id);
             }

@@ -10,9 +10,9 @@ use sunder_content::{Durability, Name, Node, Overrides, PartKind, PlacedPart, So
 use sunder_core::marks::Mark;
 use sunder_core::{Pose, Shape};
 
-use super::{Packer, Restored, Stow, Unpacker, stored};
+use super::{Packer, Restored, Storable, Unpacker, stored};
 use crate::body::{Debris, Heritage, Stale};
-use crate::damage::{Books, Collision, Pending, Scars};
+use crate::damage::{Collision, EnergyTotals, Pending, Scars};
 use crate::governor::{Governor, Standing};
 use crate::handle::Slots;
 use crate::input::Controls;
@@ -45,11 +45,11 @@ stored! { Sim as StoredRows {
     cells_visited: u64,
     collapsing: BTreeSet<BodyId>,
     failures: u64,
-    books: Books,
+    energy_totals as "books": EnergyTotals,
     blasts: VecDeque<Pending>,
     collisions: BTreeMap<(BodyId, BodyId), Collision>,
     forced: BTreeSet<BodyId>,
-    graves: VecDeque<(u64, Handle)>,
+    pending_removals as "graves": VecDeque<(u64, Handle)>,
     controls: Controls,
     show: Show,
     governor: Governor,
@@ -131,7 +131,7 @@ stored! { Heritage as StoredHeritage {
     friction: Option<f32>,
     restitution: Option<f32>,
     invulnerable: bool,
-    bearing: bool,
+    is_load_bearing as "bearing": bool,
     blueprint: Option<Name>,
     maker: Option<Name>,
 } check |it, _| [it.friction, it.restitution].iter().flatten().all(|share| (0.0..=1e3).contains(share)) }
@@ -167,7 +167,7 @@ stored! { Part as StoredPart {
     shape: Shape,
     pose: Pose,
     kg: f32,
-    hardiness: f32,
+    durability_scale as "hardiness": f32,
 } optional {
     name: Option<Name>,
     anchored: bool,
@@ -185,15 +185,15 @@ stored! { Part as StoredPart {
 } rebuilt {
     row: 0,
     chunk: 0,
-} check |part, _| (0.0..1e30).contains(&part.kg) && part.hardiness >= 0.0 && part.wear.is_finite() }
+} check |part, _| (0.0..1e30).contains(&part.kg) && part.durability_scale >= 0.0 && part.wear.is_finite() }
 
 /// By the number that a save gives each.
 const ROLES: [Role; 3] = [Role::Whole, Role::Shard, Role::Remnant];
 
-impl Stow for Role {
+impl Storable for Role {
     type Stored = u8;
 
-    fn stow(&self, _: &mut Packer) -> u8 {
+    fn to_stored(&self, _: &mut Packer) -> u8 {
         ROLES.iter().position(|role| role == self).unwrap_or(0) as u8
     }
 

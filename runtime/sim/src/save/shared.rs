@@ -11,7 +11,7 @@ use sunder_content::{
 use sunder_core::solid::StoredGrid;
 use sunder_core::{Shape, StoredShape};
 
-use super::{Restored, Stow, require};
+use super::{Restored, Storable, require};
 use crate::limits;
 
 /// Definitions that are reported as gone.
@@ -63,7 +63,7 @@ impl Unpacker {
     }
 
     /// Restores a field, which any error names.
-    pub fn field<T: Stow>(&mut self, name: &str, stored: T::Stored) -> Restored<T> {
+    pub fn field<T: Storable>(&mut self, name: &str, stored: T::Stored) -> Restored<T> {
         T::restore(stored, self).map_err(|why| format!("{name}: {why}"))
     }
 
@@ -77,10 +77,10 @@ impl Unpacker {
     }
 }
 
-impl Stow for Shape {
+impl Storable for Shape {
     type Stored = u32;
 
-    fn stow(&self, cx: &mut Packer) -> u32 {
+    fn to_stored(&self, cx: &mut Packer) -> u32 {
         *cx.numbers.entry(self.id()).or_insert_with(|| {
             cx.shapes.push(StoredShape::of(self));
             cx.shapes.len() as u32 - 1
@@ -92,16 +92,16 @@ impl Stow for Shape {
     }
 }
 
-impl Stow for Arc<PartKind> {
+impl Storable for Arc<PartKind> {
     type Stored = u32;
 
-    fn stow(&self, cx: &mut Packer) -> u32 {
+    fn to_stored(&self, cx: &mut Packer) -> u32 {
         let address = Arc::as_ptr(self).addr();
         if let Some(&number) = cx.numbers.get(&address) {
             return number;
         }
-        let (number, shape) = (cx.kinds.len() as u32, self.shape.stow(cx));
-        cx.kinds.push((shape, PartKind::stow(self)));
+        let (number, shape) = (cx.kinds.len() as u32, self.shape.to_stored(cx));
+        cx.kinds.push((shape, PartKind::to_stored(self)));
         cx.numbers.insert(address, number);
         number
     }
@@ -122,10 +122,10 @@ pub(crate) enum StoredDurability {
     Model(Name, f32),
 }
 
-impl Stow for Durability {
+impl Storable for Durability {
     type Stored = StoredDurability;
 
-    fn stow(&self, _: &mut Packer) -> StoredDurability {
+    fn to_stored(&self, _: &mut Packer) -> StoredDurability {
         match self {
             Self::Toughness(pool) => StoredDurability::Toughness(*pool),
             Self::Health(pool) => StoredDurability::Health(*pool),
@@ -156,12 +156,13 @@ pub(crate) struct StoredSolid {
     palette: Vec<(Name, Option<[f32; 4]>)>,
 }
 
-impl Stow for Solid {
+impl Storable for Solid {
     type Stored = StoredSolid;
 
-    fn stow(&self, cx: &mut Packer) -> StoredSolid {
+    fn to_stored(&self, cx: &mut Packer) -> StoredSolid {
         let Solid { grid, palette } = self;
-        let palette = palette.iter().map(|Swatch { material, color }| (material.id.clone(), color.stow(cx))).collect();
+        let palette =
+            palette.iter().map(|Swatch { material, color }| (material.id.clone(), color.to_stored(cx))).collect();
         StoredSolid { grid: StoredGrid::of(grid), palette }
     }
 
@@ -185,10 +186,10 @@ impl Stow for Solid {
 }
 
 /// Each key by its name, with its one number or its three.
-impl Stow for Overrides {
+impl Storable for Overrides {
     type Stored = Vec<(Name, Vec<f32>)>;
 
-    fn stow(&self, _: &mut Packer) -> Self::Stored {
+    fn to_stored(&self, _: &mut Packer) -> Self::Stored {
         let numbers = |value| match value {
             Tuned::Number(number) => vec![number],
             Tuned::Vector(vector) => Vec3::to_array(&vector).into(),

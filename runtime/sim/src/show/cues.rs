@@ -90,6 +90,7 @@ impl Sim {
     }
 
     /// The sounds of the last few ticks, oldest first.
+    #[doc(hidden)]
     pub fn cues(&self) -> impl Iterator<Item = &Cue> {
         self.show.cues.recent.iter()
     }

@@ -79,6 +79,7 @@ impl Sim {
     }
 
     /// The stains on live parts, oldest first.
+    #[doc(hidden)]
     pub fn stains(&self) -> impl Iterator<Item = &Stain> {
         self.show.feel.stains.iter().filter(|stain| self.alive(stain.part))
     }
@@ -89,6 +90,7 @@ impl Sim {
     }
 
     /// The camera's displacement in this tick.
+    #[doc(hidden)]
     pub fn shaking(&self) -> Vec3 {
         let (tick, offset) = self.show.feel.shake;
         if tick == self.tick { offset } else { Vec3::ZERO }
@@ -100,6 +102,7 @@ impl Sim {
     }
 
     /// For how many ticks' time this tick should be held.
+    #[doc(hidden)]
     pub fn hit_stopping(&self) -> u32 {
         let (tick, ticks) = self.show.feel.stop;
         if tick == self.tick { ticks } else { 0 }

@@ -120,6 +120,7 @@ impl Sim {
     }
 
     /// Every prop, with the live part that it is drawn on.
+    #[doc(hidden)]
     pub fn props(&self) -> impl Iterator<Item = (PartId, &Name, &Prop)> {
         let looks = self
             .show

@@ -173,11 +173,13 @@ impl Sim {
     }
 
     /// A part's emitters, by key.
+    #[doc(hidden)]
     pub fn emitters(&self, part: PartId) -> impl Iterator<Item = (&Name, &Emitter)> {
         self.show.particles.emitters.get(&part).into_iter().flatten()
     }
 
     /// The bursts that still have particles alive, oldest first.
+    #[doc(hidden)]
     pub fn bursts(&self) -> impl Iterator<Item = &Burst> {
         self.show.particles.bursts.iter().filter(|burst| burst.lasts(self.tick))
     }

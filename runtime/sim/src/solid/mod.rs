@@ -71,7 +71,8 @@ impl Sim {
     }
 
     /// Lets `change` alter each voxel that has matter and meets `bounds`. Bounds and centres are in the part's frame.
-    /// If nothing firm would be left, the body ends. Islands come off when a verb or the tick next settles.
+    /// If nothing firm would be left, the body ends. Islands come off at the next `flush_splits`.
+    #[doc(hidden)]
     pub fn edit_solid(&mut self, part: PartId, bounds: Aabb, change: impl FnMut(Vec3, &mut Voxel)) -> Removed {
         self.change_solid(part, |solid| solid.grid.edit(bounds, change))
     }
@@ -86,7 +87,7 @@ impl Sim {
         removed
     }
 
-    /// The same, without asking for a search for islands.
+    /// Changes a solid's voxels without asking for a search for islands.
     fn alter_solid(&mut self, id: PartId, change: impl FnOnce(&mut Solid) -> Removed) -> Removed {
         let Some(part) = self.parts.get(id).filter(|part| part.alive && part.voxels.is_some()) else {
             return Removed::default();
@@ -113,12 +114,13 @@ impl Sim {
         if spent {
             self.end_body(body, "broken");
         } else {
-            self.touch(body, |stale| stale.shape = true);
+            self.mark_dirty(body, |stale| stale.shape = true);
         }
         Removed { mass: removed.mass * heft, ..removed }
     }
 
     /// Gives each warm voxel of every solid the heat that `law` answers for its material and its heat.
+    #[doc(hidden)]
     pub fn cool_solids(&mut self, law: impl Fn(&Material, f32) -> f32) {
         for &id in &self.solids {
             let Some(voxels) = self.parts[id].voxels.as_mut().filter(|it| it.solid.grid.is_warm()) else { continue };

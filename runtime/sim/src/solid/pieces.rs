@@ -24,7 +24,7 @@ impl Part {
         piece.look.iter_mut().for_each(|look| look.props = Default::default());
         piece.change_voxels(|_| ());
         let share = piece.kg / whole_kg;
-        Part { hardiness: self.hardiness * share, wear: self.wear * share, ..piece }
+        Part { durability_scale: self.durability_scale * share, wear: self.wear * share, ..piece }
     }
 
     /// A solid as `count` pieces, still in its body's frame. `impact` is in that frame too.
@@ -61,7 +61,7 @@ impl Sim {
         }
         for island in severed.islands {
             let part = self.parts.insert(self.parts[id].voxel_piece(island.grid, whole));
-            let piece = self.bear_from(body, &[part]);
+            let piece = self.create_body_from(body, &[part]);
             (self.bodies[piece].simple, self.bodies[piece].fixed) = (true, rules.rooted && island.grounded);
             if self.bodies[body].is_debris() && self.has_room_for(1) {
                 self.make_debris(piece, body, false);
@@ -73,7 +73,7 @@ impl Sim {
         }
         let kept = 1.0 - pieces.iter().map(|&piece| self.bodies[piece].mass() / whole).sum::<f32>().min(0.999);
         let part = &mut self.parts[id];
-        (part.hardiness, part.wear) = (part.hardiness * kept, part.wear * kept);
+        (part.durability_scale, part.wear) = (part.durability_scale * kept, part.wear * kept);
         self.bodies[body].structure.recount(&self.parts);
         self.move_anchors(self.anchors_on(id), &[&[body], &pieces[..]].concat());
         self.share_marks(body, &pieces);
@@ -82,6 +82,7 @@ impl Sim {
 
     /// Moves voxels that meet `bounds` into `count` pieces of debris, as `choose` numbers them. Bounds and centres
     /// are in the part's frame. A piece with no firm cell, or past `maxPieces`, is `None`, and its matter is gone.
+    #[doc(hidden)]
     pub fn chip_solid(
         &mut self,
         id: PartId,
@@ -98,8 +99,8 @@ impl Sim {
         let chips = grids.into_iter().map(|grid| {
             let room = grid.firm_cells() > 0 && self.solids.len() < limits::SOLIDS;
             let part = Part { alive: true, ..room.then(|| self.parts[id].voxel_piece(grid, whole))? };
-            let hardiness = laws::piece_durability(part.hardiness);
-            self.bear_pieces(body, vec![vec![part]], true, |_| hardiness).pop()
+            let durability_scale = laws::piece_durability(part.durability_scale);
+            self.create_pieces(body, vec![vec![part]], true, |_| durability_scale).pop()
         });
         chips.collect()
     }

@@ -41,14 +41,15 @@ impl Sim {
         let removed = self.change_solid(part, |solid| solid.grid.carve(at, radius)).volume;
         let left = |sim: &Sim| sim.solid(part).filter(|_| sim.alive(part)).map_or(0.0, |it| it.grid.exact_volume());
         let before = left(self);
-        let pieces = self.settle().into_iter().filter(|&piece| self.bodies[piece].parent == Some(body));
+        let pieces = self.flush_splits().into_iter().filter(|&piece| self.bodies[piece].parent == Some(body));
         let grids = pieces.filter_map(|piece| self.solid(self.solid_part(piece)?));
         let crumbs = before - left(self) - grids.map(|it| it.grid.exact_volume()).sum::<f64>();
         Ok(removed + crumbs.max(0.0) as f32)
     }
 
     /// Takes out the `volume` m³ of a solid that are nearest to a point of the world, and gives what there was.
-    /// Islands come off when a verb or the tick next settles.
+    /// Islands come off at the next `flush_splits`.
+    #[doc(hidden)]
     pub fn carve_volume(&mut self, part: PartId, point: Vec3, volume: f32) -> f32 {
         let Some(at) = self.part_pose(part).map(|pose| pose.inverse_point(point)) else { return 0.0 };
         self.change_solid(part, |solid| solid.grid.carve_volume(at, volume)).volume
@@ -69,7 +70,7 @@ impl Sim {
         let number = swatch.and_then(|swatch| self.parts[part].change_voxels(|solid| solid.swatch(swatch)));
         let number = number.unwrap_or(Ok(0))?;
         let added = self.change_solid(part, |solid| solid.grid.fill(at, radius, number));
-        self.settle();
+        self.flush_splits();
         Ok(0.0 - added.volume)
     }
 
@@ -80,7 +81,7 @@ impl Sim {
             let share = (1.0 - center.distance_squared(at) / (radius * radius)).max(0.0);
             voxel.heat = (voxel.heat + kelvin * share).clamp(0.0, limits::HEAT);
         });
-        self.settle();
+        self.flush_splits();
         Ok(())
     }
 
@@ -95,6 +96,7 @@ impl Sim {
     }
 
     /// Cells that making and changing solids has visited so far: a measure of work that no clock enters.
+    #[doc(hidden)]
     pub fn cells_visited(&self) -> u64 {
         self.cells_visited
     }
@@ -104,6 +106,6 @@ impl Sim {
         let pose = self.world_pose(part);
         let (from, to) = (pose.inverse_point(def.from), pose.inverse_point(def.to));
         self.change_solid(part, |solid| solid.grid.drill(from, to, [def.radius, def.radius * (1.0 + def.flare)]));
-        self.settle()
+        self.flush_splits()
     }
 }

@@ -48,8 +48,9 @@ impl Sim {
     /// Counts of all that may hold on to a cause.
     #[inline]
     fn effects(&self, queue: &Queue) -> [u64; 5] {
-        let [blasts, rounds, graves] = [self.blasts.len(), self.rounds.len(), self.graves.len()].map(|n| n as u64);
-        [queue.queued, queue.history.pushes, blasts, rounds, graves]
+        let [blasts, rounds, pending_removals] =
+            [self.blasts.len(), self.rounds.len(), self.pending_removals.len()].map(|n| n as u64);
+        [queue.queued, queue.history.pushes, blasts, rounds, pending_removals]
     }
 
     /// The event that is being handled, for a timer to keep.
@@ -206,12 +207,12 @@ impl Sim {
         [trace.moved, trace.hurt].into_iter().flatten().max_by_key(|id| id & !CALL)
     }
 
-    /// The same for whichever of some bodies it happened to last.
+    /// The latest cause that any of these bodies has.
     pub(crate) fn last_cause_among(&self, bodies: impl Iterator<Item = BodyId>) -> Option<u64> {
         bodies.filter_map(|id| self.last_cause(id)).max_by_key(|id| id & !CALL)
     }
 
-    /// The same for either of two bodies, unless it is static.
+    /// The later cause of two bodies, leaving out one that is static.
     pub(crate) fn last_cause_of_either(&self, bodies: [BodyId; 2]) -> Option<u64> {
         self.last_cause_among(bodies.into_iter().filter(|&id| !self.bodies[id].is_static()))
     }

@@ -116,20 +116,21 @@ fn brawl(seed: u64) -> u64 {
     spawn(world.sim_mut(), json!({"shape": {"box": [100, 1, 100]}, "position": [0, -0.5, 0], "static": true}));
     let mut rng = Rng::new(seed);
     for round in 0..40 {
-        (0..5).for_each(|_| act(world.sim_mut(), &mut rng));
-        let (copy, warnings) = Sim::restore(world.sim().stow(), world.sim().catalog()).unwrap();
+        let check = |sim: &Sim| assert_eq!(sim.check_invariants(), Ok(()), "seed {seed}, round {round}");
+        for _ in 0..5 {
+            act(world.sim_mut(), &mut rng);
+            check(world.sim());
+        }
+        let (copy, warnings) = Sim::restore(world.sim().to_stored(), world.sim().catalog()).unwrap();
         assert_eq!((copy.digests(), warnings), (world.sim().digests(), Vec::new()), "seed {seed}, round {round}");
         if seed.is_multiple_of(3) && round % 5 == 4 {
             world.replace(copy, std::rc::Rc::new(NoRules));
         }
         // Some pauses are long enough for things to fall asleep.
-        (0..if round % 13 == 12 { 90 } else { 2 }).for_each(|_| world.tick());
-        let sim = world.sim();
-        for (id, body) in sim.bodies() {
-            assert!(body.mass() > 0.0 && body.center().is_finite() && body.velocity().is_finite(), "seed {seed}");
-            assert!(body.members().all(|part| sim.alive(part) && sim.part(part).unwrap().body() == id), "seed {seed}");
+        for _ in 0..if round % 13 == 12 { 90 } else { 2 } {
+            world.tick();
+            check(world.sim());
         }
-        assert!(sim.joints().all(|(_, joint)| joint.parts().iter().all(|&part| sim.alive(part))), "seed {seed}");
     }
     world.sim().digest()
 }

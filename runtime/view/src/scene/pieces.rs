@@ -58,7 +58,7 @@ impl<'a> Unbroken<'a> {
         }
     }
 
-    /// The same, but with every cell drawn, as the heat map needs.
+    /// This piece with every cell drawn, as the heat map needs.
     pub fn in_cells(self) -> Self {
         if matches!(self, Self::Whole { .. }) { Self::No } else { self }
     }
@@ -124,7 +124,7 @@ impl Appearance {
         }
     }
 
-    /// The same, at a temperature in K.
+    /// This piece at a temperature in K.
     pub fn at(self, temperature: f32) -> Self {
         let share = ((temperature - GLOWS.0) / (GLOWS.1 - GLOWS.0)).clamp(0.0, 1.0);
         Self { incandescence: (share * GLOW_STEPS).ceil() / GLOW_STEPS, ..self }

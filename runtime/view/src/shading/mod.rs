@@ -69,7 +69,7 @@ pub struct Finish {
 impl Finish {
     /// Grain, and dark edges from the distances that the vertex colours hold.
     pub const PLAIN: u32 = 0;
-    /// The same, under a grid of metres.
+    /// `PLAIN` under a grid of metres.
     pub const GRID: u32 = 1;
     /// The base colour's texture.
     pub const TEXTURED: u32 = 2;

@@ -253,7 +253,7 @@ impl<'a> Decoder<'a> {
         found.map_err(|problem| self.report(problem.at(node.origin.as_ref()))).ok()
     }
 
-    /// The same, but `other_mod:path` may name any loaded mod.
+    /// Finds a file, where `other_mod:path` may name any loaded mod.
     pub(in crate::defs) fn locate_anywhere(&mut self, node: &Node, written: &str) -> Option<FileRef> {
         let foreign = written.split_once(':').and_then(|(owner, _)| self.mods.locate(owner, written).ok());
         foreign.or_else(|| self.locate(node, written))

@@ -73,7 +73,7 @@ impl Sim {
             let scars = self.parts[part].scars.get_or_insert_default();
             (scars.heat, scars.since, scars.volume) = (heat, self.tick, volume);
         }
-        self.books.glowing |= heat > DARK;
+        self.energy_totals.glowing |= heat > DARK;
         self.bodies[body].revision += 1;
     }
 
@@ -100,10 +100,10 @@ impl Sim {
         }
         let kept = self.cooled(COOLING_TICKS);
         self.cool_solids(|_, heat| heat * kept);
-        if self.books.glowing {
+        if self.energy_totals.glowing {
             let shows = |part: PartId| self.heat(&self.parts[part]) > DARK * kept;
             let glowing: Vec<_> = self.bodies().filter(|(_, body)| body.members().any(shows)).map(|it| it.0).collect();
-            self.books.glowing = !glowing.is_empty();
+            self.energy_totals.glowing = !glowing.is_empty();
             glowing.into_iter().for_each(|body| self.bodies[body].revision += 1);
         }
     }

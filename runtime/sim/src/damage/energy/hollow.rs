@@ -1,10 +1,10 @@
-//! Spending a purse on a solid: its cells are bought from the surface inward, each at its own material's price.
+//! Spending an energy budget on a solid: its cells fail from the surface inward, each at its own material's cost.
 
 use std::f32::consts::PI;
 
 use bevy::math::{Mat3A, Vec3, Vec3A};
 use sunder_content::{Key, Solid};
-use sunder_core::ledger::{self, Bill, Lot, Matter, Outcome, Regime};
+use sunder_core::ledger::{self, Breakdown, Lot, Matter, Outcome, Regime};
 use sunder_core::solid::Voxel;
 use sunder_core::{Aabb, Pose, Rng};
 
@@ -28,7 +28,7 @@ struct Survey {
     /// For each lot, its centre in the part's frame and its place in `kinds`.
     cells: Vec<(Vec3, usize)>,
     /// For each material and grade: its matter, and a cell's price at the surface and a metre down.
-    kinds: Vec<(Matter, [Bill; 2])>,
+    kinds: Vec<(Matter, [Breakdown; 2])>,
 }
 
 /// An imprint as a solid's cells see it.
@@ -62,7 +62,7 @@ impl Site<'_> {
     #[inline(always)]
     fn lot(&self, center: Vec3, voxel: &Voxel) -> Lot {
         let distance = self.imprint.distance(self.place(center), self.cell / 2.0, self.pierced) / self.cell;
-        Lot { distance, fill: voxel.share(), price: Bill::default() }
+        Lot { distance, fill: voxel.share(), price: Breakdown::default() }
     }
 }
 
@@ -90,38 +90,38 @@ impl Sim {
             });
             let ([top, below], depth) = (survey.kinds[kind].1, site.imprint.depth(site.place(center)).max(0.0));
             let excavation = top.excavation + (below.excavation - top.excavation) * depth;
-            survey.lots.push(Lot { price: Bill { excavation, ..top }, ..lot });
+            survey.lots.push(Lot { price: Breakdown { excavation, ..top }, ..lot });
             survey.cells.push((center, kind));
         });
         survey
     }
 
-    /// Finds how far a purse goes, looking ever farther until it is spent or a limit refuses the rest.
-    fn quote(&self, id: PartId, site: &Site, stroke: &Stroke, purse: f32, allowance: f32) -> (Survey, f32, Bill) {
-        let Some(solid) = self.solid(id) else { return (Survey::default(), 0.0, Bill::refusal(purse)) };
+    /// Finds how far an energy budget goes, looking ever farther until it is spent or a limit refuses the rest.
+    fn quote(&self, id: PartId, site: &Site, stroke: &Stroke, budget: f32, allowance: f32) -> (Survey, f32, Breakdown) {
+        let Some(solid) = self.solid(id) else { return (Survey::default(), 0.0, Breakdown::refusal(budget)) };
         let (most, across) = (allowance / solid.grid.cell_volume(), solid.grid.bounds().extents().length() / site.cell);
-        let spare = purse / self.matter_of(id).price(&stroke.load, 0.0).total() - stroke.swept;
+        let spare = budget / self.matter_of(id).price(&stroke.load, 0.0).total() - stroke.swept;
         let mut farthest = (libm::cbrtf(spare.clamp(0.0, allowance.max(0.0)) / PI) / site.cell).clamp(1.0, 12.0);
         if solid.grid.cells_in(site.bounds(farthest + WORKED)) > 8 * limits::IMPACT_CELLS {
-            return (Survey::default(), 0.0, Bill::refusal(purse));
+            return (Survey::default(), 0.0, Breakdown::refusal(budget));
         }
         loop {
             let survey = self.survey(id, solid, site, stroke, farthest);
             if stroke.regime == Regime::Grazing {
-                return (survey, f32::MIN, Bill { plastic: purse, ..Bill::default() });
+                return (survey, f32::MIN, Breakdown { plastic: budget, ..Breakdown::default() });
             }
-            let (reach, bill) = ledger::hollow(&survey.lots, purse, most, farthest);
+            let (reach, breakdown) = ledger::hollow(&survey.lots, budget, most, farthest);
             let wider = 1.6 * farthest;
             let cramped = reach > farthest - 0.01 && farthest < across;
             if !cramped || solid.grid.cells_in(site.bounds(wider + WORKED)) > limits::IMPACT_CELLS {
-                return (survey, reach, bill);
+                return (survey, reach, breakdown);
             }
             farthest = wider;
         }
     }
 
-    /// Spends a purse on a solid, taking at most `allowance` m³ of it.
-    pub(super) fn hollow(&mut self, hit: &Hit, purse: f32, stroke: &Stroke, allowance: f32) -> Spent {
+    /// Spends an energy budget on a solid, taking at most `allowance` m³ of it.
+    pub(super) fn hollow(&mut self, hit: &Hit, budget: f32, stroke: &Stroke, allowance: f32) -> Spent {
         let (id, point) = (hit.part, Imprint::point(hit.point, hit.direction));
         let Some(grid) = self.solid(id).map(|solid| &solid.grid) else { return Spent::default() };
         let (imprint, cell_volume, whole) =
@@ -134,7 +134,7 @@ impl Sim {
             cell: grid.cell(),
             pierced: stroke.load.pierced,
         };
-        let (survey, reach, bill) = self.quote(id, &site, stroke, purse, allowance);
+        let (survey, reach, breakdown) = self.quote(id, &site, stroke, budget, allowance);
 
         // For each kind, the cells that go; and the heat that warms the new surface by a kelvin.
         let surface = survey.lots.iter().map(|lot| lot.distance).fold(f32::MAX, f32::min).max(reach);
@@ -156,7 +156,7 @@ impl Sim {
         let fragment = main.filter(|it| matches!(it.1, Outcome::Fracture | Outcome::Tear));
         let fragment = fragment.map(|(matter, ..)| matter.fragment(&stroke.load));
         let melts_at = survey.kinds.iter().map(|(matter, _)| matter.melts_at).fold(0.0, f32::max);
-        let warming = if bill.plastic > 0.0 { (bill.heat() / capacity).min(melts_at) } else { 0.0 };
+        let warming = if breakdown.plastic > 0.0 { (breakdown.heat() / capacity).min(melts_at) } else { 0.0 };
 
         // A dent takes up room but no mass: what was there is packed into what is left.
         if let Some(solid) = self.solid(id).filter(|_| outcome == Some(Outcome::Dent)) {
@@ -186,7 +186,7 @@ impl Sim {
             let (body, Hit { point: at, kind, direction, .. }) = (self.parts[id].body, *hit);
             self.raise(events::Spew { body, part: id, at, radius: libm::cbrtf(1.5 * volume / PI), kind, direction });
         }
-        Spent { bill, outcome, volume, depth, fragment }
+        Spent { breakdown, outcome, volume, depth, fragment }
     }
 
     /// Makes bodies of the fragments that are as large as a cell. The rest is dust.

@@ -1,16 +1,16 @@
 //! A collision in which a body of the energy model takes part. It is settled whole, before the solver:
-//! the grazing branch, then the press, then each side's purse.
+//! the grazing branch, then the press, then each side's budget.
 
 use bevy::math::{IVec2, Vec3, Vec3Swizzles};
 use sunder_content::Key;
-use sunder_core::ledger::{self, Approach, Bill, Pressed, Regime};
+use sunder_core::ledger::{self, Approach, Breakdown, Pressed, Regime};
 use sunder_core::{Aabb, Pose};
 
 use super::imprint::facing;
 use super::probe::Sounding;
 use super::{Imprint, Stroke, middle};
 use crate::damage::collision::Blow;
-use crate::damage::{HORIZON, Hit, HitKind, Measure, SLOP, Spot};
+use crate::damage::{ContactPoint, HORIZON, Hit, HitKind, Measure, SLOP};
 use crate::{BodyId, BoreDef, DT, PartId, Rules, Sim};
 
 /// Columns across the smaller body; the most across the patch that the solver reports; the most along that body.
@@ -51,17 +51,17 @@ impl Sim {
         &mut self,
         rules: &dyn Rules,
         blow: &Blow,
-        spots: &[Spot],
+        points: &[ContactPoint],
         bounce: f32,
     ) -> Option<f32> {
         let mut meeting = self.meeting(blow)?;
         let Meeting { bodies, normal, .. } = meeting;
         let sliding = self.closing(bodies, meeting.point).reject_from_normalized(normal).length();
         let grazes = Regime::grazes(meeting.speed, sliding, self.constant(Key::GrazingAngle));
-        let pitch = self.pitch(&meeting, spots);
+        let pitch = self.pitch(&meeting, points);
         // The point is a corner between columns, so that a square face has no column on its edge.
         let frame = facing(meeting.point, normal) * Pose::at(Vec3::new(pitch, pitch, 0.0) / 2.0);
-        let Some((pressed, parts)) = self.centered(&mut meeting, spots, frame, pitch, grazes) else {
+        let Some((pressed, parts)) = self.centered(&mut meeting, points, frame, pitch, grazes) else {
             // A solid's collider is cruder than its surface, and reports what in truth goes by.
             let solid = bodies.iter().any(|&body| self.solid_part(body).is_some());
             return (solid && meeting.speed * DT > pitch / 2.0).then_some(0.0);
@@ -97,7 +97,7 @@ impl Sim {
             self.exchange(&meeting, normal * mass * after);
             (impulse, refused) = (mass * speed, refused + pressed.left);
         }
-        let sides = [0, 1].map(|side| pressed.exhausted[side] || self.books.open.contains_key(&bodies[side]));
+        let sides = [0, 1].map(|side| pressed.exhausted[side] || self.energy_totals.open.contains_key(&bodies[side]));
         let sides = if pressed.exhausted.contains(&true) { pressed.exhausted } else { sides };
         let each = refused / sides.iter().filter(|&&side| side).count().max(1) as f32;
         self.book(
@@ -105,7 +105,7 @@ impl Sim {
             if grazes { Regime::Grazing } else { Regime::Elastic },
             sides.map(|it| f32::from(it) * each),
         );
-        self.settle();
+        self.flush_splits();
         if through && !held {
             // A body that has been cut as often as it may be is passed without a hole.
             holes.iter().for_each(|(body, hole)| drop(self.bore(*body, hole)));
@@ -116,7 +116,7 @@ impl Sim {
             let depth = (0..2).filter_map(dug).map(deepest).sum::<f32>().min(pressed.depth);
             self.sink(&meeting, pressed.gap.max(0.0) + (depth - pitch).max(0.0), births, !grazes);
         }
-        self.books.met.insert(bodies);
+        self.energy_totals.met.insert(bodies);
         Some((impulse / blow.impulse).min(1.0))
     }
 
@@ -168,7 +168,7 @@ impl Sim {
     /// The reduced mass along `way`, with what turning adds to each body's give.
     fn reduced(&self, meeting: &Meeting, way: Vec3) -> f32 {
         let free = (0..2).filter(|&side| meeting.free[side]);
-        1.0 / free.map(|side| self.bodies[meeting.bodies[side]].give(meeting.point, way)).sum::<f32>()
+        1.0 / free.map(|side| self.bodies[meeting.bodies[side]].inverse_effective_mass(meeting.point, way)).sum::<f32>()
     }
 
     /// Gives the second body an impulse, and the first its opposite.
@@ -194,15 +194,15 @@ impl Sim {
         impulse * (speed - impulse / (2.0 * mass))
     }
 
-    fn pitch(&self, meeting: &Meeting, spots: &[Spot]) -> f32 {
+    fn pitch(&self, meeting: &Meeting, points: &[ContactPoint]) -> f32 {
         let extents = self.bodies[meeting.bodies[meeting.small]].bounds().extents();
         let size = middle(extents);
         let own = |&part: &PartId| match self.solid(part) {
             Some(solid) => solid.grid.cell(),
             None => middle(self.parts[part].shape.size()).max(size / COLUMNS[1]) / 2.0,
         };
-        let flat = |spot: &Spot| (spot.at - meeting.point).reject_from_normalized(meeting.normal);
-        let patch = Aabb::from_points(spots.iter().map(flat).chain([Vec3::ZERO])).extents().max_element();
+        let flat = |it: &ContactPoint| (it.at - meeting.point).reject_from_normalized(meeting.normal);
+        let patch = Aabb::from_points(points.iter().map(flat).chain([Vec3::ZERO])).extents().max_element();
         meeting
             .parts
             .iter()
@@ -216,7 +216,7 @@ impl Sim {
     fn centered(
         &self,
         meeting: &mut Meeting,
-        spots: &[Spot],
+        points: &[ContactPoint],
         frame: Pose,
         pitch: f32,
         grazes: bool,
@@ -224,7 +224,7 @@ impl Sim {
         let energy = |it: &Meeting| 0.5 * self.reduced(it, it.normal) * it.speed * it.speed;
         let mut sounding = Sounding::new(self, meeting.bodies, frame, pitch, meeting.small);
         // A graze only finds where they touch.
-        let mut plough = |it: &Meeting| self.plough(it, spots, &mut sounding, if grazes { 1e-6 } else { energy(it) });
+        let mut plough = |it: &Meeting| self.plough(it, points, &mut sounding, if grazes { 1e-6 } else { energy(it) });
         let first = plough(meeting)?;
         let (mut sum, mut weights) = (Vec3::ZERO, 0.0);
         for column in &first.0.columns {
@@ -244,7 +244,7 @@ impl Sim {
     fn plough(
         &self,
         meeting: &Meeting,
-        spots: &[Spot],
+        points: &[ContactPoint],
         sounding: &mut Sounding,
         energy: f32,
     ) -> Option<(Pressed, Vec<(usize, PartId)>)> {
@@ -253,7 +253,7 @@ impl Sim {
         let allowance = bodies.map(|body| self.bodies[body].volume() * self.tuned(body, Key::ImpactShare));
         let horizon = speed * HORIZON + SLOP + pitch / 2.0;
         let approach = Approach { mass: self.reduced(meeting, normal), energy, pitch, horizon, allowance };
-        let places = spots.iter().step_by(spots.len().div_ceil(SEEDS).max(1)).map(|spot| spot.at);
+        let places = points.iter().step_by(points.len().div_ceil(SEEDS).max(1)).map(|it| it.at);
         let places = [point, self.bodies[bodies[small]].center()].into_iter().chain(places);
         let seeds = places.map(|at| (frame.inverse_point(at).xy() / pitch).round().as_ivec2());
         let seeds = seeds.flat_map(|at| [4, 1, 3, 5, 7, 0, 2, 6, 8].map(|nth| at + IVec2::new(nth % 3, nth / 3) - 1));
@@ -321,19 +321,21 @@ impl Sim {
 
     /// Asks the hooks about every share and then lands them. Tells whether a hook held the striker.
     fn land_shares(&mut self, rules: &dyn Rules, meeting: &Meeting, shares: Vec<Share>) -> bool {
-        let ask =
-            |share: Share| Some((self.ask(rules, self.contact(meeting, share.side, share.part, share.joules))?, share));
+        let ask = |share: Share| {
+            Some((self.evaluate(rules, self.contact(meeting, share.side, share.part, share.joules))?, share))
+        };
         let asked: Vec<_> = shares.into_iter().filter_map(ask).collect();
         let mut held = false;
-        for (priced, Share { joules, mut stroke, .. }) in asked {
-            held |= priced.stop || priced.cost < joules;
-            if priced.cost != joules {
-                let scale = priced.cost / joules;
+        for (evaluated, Share { joules, mut stroke, .. }) in asked {
+            held |= evaluated.stop || evaluated.cost < joules;
+            if evaluated.cost != joules {
+                let scale = evaluated.cost / joules;
                 (stroke.swept, stroke.depth, stroke.breaks) = (stroke.swept * scale, stroke.depth * scale, None);
             }
-            if self.alive(priced.hit.part) {
-                self.account(&priced.hit, stroke.regime).spent.bill.refused += (joules - priced.cost).max(0.0);
-                self.absorb(&priced, priced.cost, &stroke);
+            if self.alive(evaluated.hit.part) {
+                self.account(&evaluated.hit, stroke.regime).spent.breakdown.refused +=
+                    (joules - evaluated.cost).max(0.0);
+                self.absorb(&evaluated, evaluated.cost, &stroke);
             }
         }
         held
@@ -342,11 +344,11 @@ impl Sim {
     /// Opens an account for each side of the model that has none yet, and charges it what was refused.
     fn book(&mut self, meeting: &Meeting, regime: Regime, refused: [f32; 2]) {
         for (side, &part) in meeting.parts.iter().enumerate() {
-            if let Some(account) = self.books.open.get_mut(&meeting.bodies[side]) {
-                account.spent.bill += Bill::refusal(refused[side]);
+            if let Some(account) = self.energy_totals.open.get_mut(&meeting.bodies[side]) {
+                account.spent.breakdown += Breakdown::refusal(refused[side]);
             } else if self.is_ledgered(part) || refused[side] > 0.0 {
                 let hit = self.contact(meeting, side, part, 0.0);
-                self.account(&hit, regime).spent.bill += Bill::refusal(refused[side]);
+                self.account(&hit, regime).spent.breakdown += Breakdown::refusal(refused[side]);
             }
         }
     }
@@ -365,7 +367,7 @@ impl Sim {
             let moved: Vec<_> = born.filter(|&piece| self.bodies[piece].parent == Some(id)).chain([id]).collect();
             for body in moved {
                 self.bodies[body].pose.position += shift;
-                self.touch(body, |stale| stale.pose = true);
+                self.mark_dirty(body, |stale| stale.pose = true);
             }
         }
     }

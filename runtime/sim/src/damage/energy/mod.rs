@@ -12,18 +12,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::Vec3;
 use sunder_content::{Durability, Key, Material};
-use sunder_core::ledger::{Bill, Load, Matter, Outcome, Regime, Structure};
+use sunder_core::ledger::{Breakdown, Load, Matter, Outcome, Regime, Structure};
 
 pub use heat::Dent;
 pub(crate) use heat::Scars;
 use imprint::Imprint;
 
-use super::{Hit, HitKind, Priced};
+use super::{DamageResult, Hit, HitKind};
 use crate::{BodyId, PartId, Sim, events};
 
 /// What the model keeps between calls.
 #[derive(Default)]
-pub(crate) struct Books {
+pub(crate) struct EnergyTotals {
     /// Each body's share of the impact that is landing. Empty between verbs.
     open: BTreeMap<BodyId, Account>,
     /// Pairs whose collision has been settled in this tick.
@@ -41,10 +41,10 @@ struct Account {
     spent: Spent,
 }
 
-/// What a purse bought.
+/// Energy absorbed, J, and what it did.
 #[derive(Clone, Copy, Default)]
 struct Spent {
-    bill: Bill,
+    breakdown: Breakdown,
     outcome: Option<Outcome>,
     /// That left the body or was pushed in, m³.
     volume: f32,
@@ -95,7 +95,7 @@ impl Sim {
 
     /// The joules that end a whole part.
     pub(super) fn endurance(&self, id: PartId) -> f32 {
-        if self.parts[id].hardiness.is_infinite() {
+        if self.parts[id].durability_scale.is_infinite() {
             return f32::INFINITY;
         }
         (self.matter_of(id).endurance() * self.bulk(id)).max(f32::MIN_POSITIVE)
@@ -106,54 +106,54 @@ impl Sim {
     }
 
     /// Lands a hit that is no collision, and gives the joules absorbed.
-    pub(super) fn absorb_hit(&mut self, priced: &Priced, share: f32) -> f32 {
-        let (part, purse) = (priced.hit.part, priced.cost * share);
+    pub(super) fn absorb_hit(&mut self, evaluated: &DamageResult, share: f32) -> f32 {
+        let (part, budget) = (evaluated.hit.part, evaluated.cost * share);
         let (body, matter) = (self.parts[part].body, self.matter_of(part));
         let speed = self.tuned(body, Key::ReferenceSpeed);
         // As though it were pushed aside at the matter's strength.
-        let swept = (purse / matter.resistance(0.0)).min(self.bulk(part));
+        let swept = (budget / matter.resistance(0.0)).min(self.bulk(part));
         let width = 2.0 * libm::cbrtf(swept).max(1e-4);
         let load = self.load(body, speed, width, false);
         let stroke = Stroke { load, regime: Regime::Plastic, imprint: None, swept, depth: width / 4.0, breaks: None };
-        self.absorb(priced, purse, &stroke)
+        self.absorb(evaluated, budget, &stroke)
     }
 
     fn account(&mut self, hit: &Hit, regime: Regime) -> &mut Account {
         let body = self.parts[hit.part].body;
         let allowance = self.bodies[body].volume() * self.tuned(body, Key::ImpactShare);
         let account = Account { hit: *hit, regime, cause: self.queue().cause, allowance, spent: Spent::default() };
-        self.books.open.entry(body).or_insert(account)
+        self.energy_totals.open.entry(body).or_insert(account)
     }
 
-    /// Spends a purse on a part, and gives what it absorbed. The caller settles.
-    fn absorb(&mut self, priced: &Priced, purse: f32, stroke: &Stroke) -> f32 {
-        let Hit { part, kind, point, direction, source, .. } = priced.hit;
-        let Some(body) = self.body_of(part.into()).filter(|_| purse > 0.0) else { return 0.0 };
-        let account = self.account(&priced.hit, stroke.regime);
+    /// Spends an energy budget on a part, and gives what it absorbed. The caller flushes the splits.
+    fn absorb(&mut self, evaluated: &DamageResult, budget: f32, stroke: &Stroke) -> f32 {
+        let Hit { part, kind, point, direction, source, .. } = evaluated.hit;
+        let Some(body) = self.body_of(part.into()).filter(|_| budget > 0.0) else { return 0.0 };
+        let account = self.account(&evaluated.hit, stroke.regime);
         let (allowance, first) = (account.allowance, account.spent.volume == 0.0);
-        let plan = self.solid(part).is_none().then(|| self.plan_part(part, purse, stroke, allowance, first));
-        let amount = plan.as_ref().map_or(purse, |plan| plan.spent.bill.total());
+        let plan = self.solid(part).is_none().then(|| self.plan_part(part, budget, stroke, allowance, first));
+        let amount = plan.as_ref().map_or(budget, |plan| plan.spent.breakdown.total());
         if let Some(plan) = &plan {
             self.set_wear(part, plan.wear);
         }
         let (target, name) = (self.target_of(part), self.bodies[body].name.clone());
-        let (health, level, model) = (self.health(target), self.level(part), priced.model.name());
+        let (health, level, model) = (self.health(target), self.level(part), evaluated.model.name());
         let event =
             events::Damage { target, body, part, name, source, model, amount, kind, point, direction, health, level };
         let cause = self.raise(event);
         let (spent, lost) = self.because(Some(cause), |sim| match plan {
-            Some(plan) => (plan.spent, sim.carry_out(&priced.hit, stroke, &plan)),
+            Some(plan) => (plan.spent, sim.carry_out(&evaluated.hit, stroke, &plan)),
             None => {
-                let spent = sim.hollow(&priced.hit, purse, stroke, allowance);
+                let spent = sim.hollow(&evaluated.hit, budget, stroke, allowance);
                 (spent, spent.volume)
             }
         });
-        if let Some(account) = self.books.open.get_mut(&body) {
+        if let Some(account) = self.energy_totals.open.get_mut(&body) {
             let sum = &mut account.spent;
-            if spent.bill.total() > sum.bill.total() {
+            if spent.breakdown.total() > sum.breakdown.total() {
                 (sum.outcome, sum.fragment) = (spent.outcome, spent.fragment);
             }
-            (sum.bill, sum.depth) = (sum.bill + spent.bill, sum.depth.max(spent.depth));
+            (sum.breakdown, sum.depth) = (sum.breakdown + spent.breakdown, sum.depth.max(spent.depth));
             sum.volume += lost;
             account.allowance -= lost;
         }
@@ -162,9 +162,9 @@ impl Sim {
 
     /// Tells each body's share of the impact that has landed.
     pub(crate) fn close_accounts(&mut self) {
-        while let Some((body, Account { hit, regime, cause, spent, .. })) = self.books.open.pop_first() {
+        while let Some((body, Account { hit, regime, cause, spent, .. })) = self.energy_totals.open.pop_first() {
             let Hit { part, point, direction, kind, source, .. } = hit;
-            let Bill { plastic, separation, fragments, excavation, refused } = spent.bill;
+            let Breakdown { plastic, separation, fragments, excavation, refused } = spent.breakdown;
             let event = events::Impact {
                 body,
                 part,
@@ -175,13 +175,13 @@ impl Sim {
                 direction,
                 regime: regime.name(),
                 outcome: spent.outcome.map(Outcome::name),
-                absorbed: spent.bill.total(),
+                absorbed: spent.breakdown.total(),
                 plastic,
                 separation,
                 fragments,
                 excavation,
                 refused,
-                heat: spent.bill.heat(),
+                heat: spent.breakdown.heat(),
                 volume: spent.volume,
                 depth: spent.depth,
                 fragment_size: spent.fragment,
@@ -191,14 +191,14 @@ impl Sim {
     }
 
     /// Carves a solid that has no durability, at `markCost` a cubic metre, and gives the hit points that it took.
-    pub(super) fn carve_hit(&mut self, priced: &Priced, share: f32) -> f32 {
-        let Hit { part, kind, point, direction, source, .. } = priced.hit;
+    pub(super) fn carve_hit(&mut self, evaluated: &DamageResult, share: f32) -> f32 {
+        let Hit { part, kind, point, direction, source, .. } = evaluated.hit;
         let (body, cost) = (self.parts[part].body, self.tuned(self.parts[part].body, Key::MarkCost));
-        let amount = (priced.cost * share).min(self.parts[part].volume() * cost);
+        let amount = (evaluated.cost * share).min(self.parts[part].volume() * cost);
         if kind == HitKind::Contact || amount <= 0.0 {
             return 0.0;
         }
-        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), priced.model.name());
+        let (target, name, model) = (self.target_of(part), self.bodies[body].name.clone(), evaluated.model.name());
         let (health, level) = (f32::INFINITY, 0.0);
         let event =
             events::Damage { target, body, part, name, source, model, amount, kind, point, direction, health, level };
@@ -213,7 +213,7 @@ fn middle(size: Vec3) -> f32 {
     size.x.min(size.y).max(size.x.max(size.y).min(size.z))
 }
 
-crate::save::stored! { Books as StoredBooks {
+crate::save::stored! { EnergyTotals as StoredEnergyTotals {
     glowing: bool,
 } rebuilt {
     open: BTreeMap::new(),

@@ -1,10 +1,10 @@
-//! Spending a purse on a convex part: it is dented or cracked, comes off along its seams, or breaks up.
+//! Spending an energy budget on a convex part: it is dented or cracked, comes off along its seams, or breaks up.
 
 use std::f32::consts::PI;
 
 use bevy::math::Vec3;
 use sunder_content::Key;
-use sunder_core::ledger::{self, Bill, Habit, Load, Matter, Outcome, Regime};
+use sunder_core::ledger::{self, Breakdown, FailureMode, Load, Matter, Outcome, Regime};
 
 use super::{Dent, Spent, Stroke};
 use crate::damage::{Failure, Hit};
@@ -23,7 +23,7 @@ enum Fate {
     Breaks,
 }
 
-/// What a purse will do to a part.
+/// What an energy budget will do to a part.
 pub(super) struct Plan {
     pub spent: Spent,
     pub wear: f32,
@@ -42,38 +42,41 @@ impl Sim {
     }
 
     /// `first` is whether this impact has taken nothing from the body yet: one part may always go.
-    pub(super) fn plan_part(&self, id: PartId, purse: f32, stroke: &Stroke, allowance: f32, first: bool) -> Plan {
+    pub(super) fn plan_part(&self, id: PartId, budget: f32, stroke: &Stroke, allowance: f32, first: bool) -> Plan {
         let (part, matter, endurance, bulk) = (&self.parts[id], self.matter_of(id), self.endurance(id), self.bulk(id));
-        let work = |joules| match matter.habit {
-            Habit::Ductile => Bill { plastic: joules, ..Bill::default() },
-            _ => Bill { excavation: joules, ..Bill::default() },
+        let work = |joules| match matter.failure_mode {
+            FailureMode::Ductile => Breakdown { plastic: joules, ..Breakdown::default() },
+            _ => Breakdown { excavation: joules, ..Breakdown::default() },
         };
         let holds = |spent, wear| Plan { spent, wear, fate: Fate::Holds, matter };
         if stroke.regime == Regime::Grazing {
-            return holds(Spent { bill: Bill { plastic: purse, ..Bill::default() }, ..Spent::default() }, part.wear);
+            return holds(
+                Spent { breakdown: Breakdown { plastic: budget, ..Breakdown::default() }, ..Spent::default() },
+                part.wear,
+            );
         }
         let (left, may_go) = ((endurance - part.wear).max(0.0), first || bulk <= allowance);
         let load = Load { width: libm::cbrtf(bulk), ..stroke.load };
-        if purse >= left * ALL_BUT && stroke.breaks.unwrap_or(may_go) {
-            // A collision's purse is what the part resisted with. The rest of any other hit goes on.
-            let purse = if stroke.breaks.is_some() { purse } else { purse.min(left) };
-            let (size, most) = (matter.fragment(&load), SIDE_SHARE * purse);
+        if budget >= left * ALL_BUT && stroke.breaks.unwrap_or(may_go) {
+            // A collision's budget is what the part resisted with. The rest of any other hit goes on.
+            let budget = if stroke.breaks.is_some() { budget } else { budget.min(left) };
+            let (size, most) = (matter.fragment(&load), SIDE_SHARE * budget);
             let outcome = matter.outcome(&Load { pierced: true, ..load });
             let price = matter.price(&Load { pierced: true, ..load }, 0.0) * bulk;
             let (separation, fragments) = (price.separation.min(most), price.fragments.min(most));
-            let bill = Bill { separation, fragments, ..work(purse - separation - fragments) };
+            let breakdown = Breakdown { separation, fragments, ..work(budget - separation - fragments) };
             let fragment = matches!(outcome, Outcome::Fracture | Outcome::Tear).then_some(size);
-            let spent = Spent { bill, outcome: Some(outcome), volume: bulk, depth: stroke.depth, fragment };
+            let spent = Spent { breakdown, outcome: Some(outcome), volume: bulk, depth: stroke.depth, fragment };
             return Plan { spent, wear: endurance, fate: Fate::Breaks, matter };
         }
-        let taken = purse.min((endurance * ALL_BUT - part.wear).max(0.0));
+        let taken = budget.min((endurance * ALL_BUT - part.wear).max(0.0));
         let outcome = Some(matter.outcome(&stroke.load));
-        let price = Bill { fragments: 0.0, ..matter.price(&stroke.load, 0.0) };
-        let bill = price.scaled_to(taken) + Bill::refusal(purse - taken);
-        let mut plan = holds(Spent { bill, outcome, depth: stroke.depth, ..Spent::default() }, part.wear + taken);
+        let price = Breakdown { fragments: 0.0, ..matter.price(&stroke.load, 0.0) };
+        let breakdown = price.scaled_to(taken) + Breakdown::refusal(budget - taken);
+        let mut plan = holds(Spent { breakdown, outcome, depth: stroke.depth, ..Spent::default() }, part.wear + taken);
         if let Some((area, _)) = self.seam(id, endurance).filter(|&(_, price)| may_go && plan.wear >= price) {
             let separation = (matter.crack_energy * area * self.tuned(part.body, Key::SeamShare)).min(taken);
-            plan.spent.bill = Bill { separation, refused: purse - taken, ..work(taken - separation) };
+            plan.spent.breakdown = Breakdown { separation, refused: budget - taken, ..work(taken - separation) };
             (plan.spent.outcome, plan.fate) = (Some(Outcome::Tear), Fate::ComesOff);
         }
         plan
@@ -82,9 +85,10 @@ impl Sim {
     /// Does what was planned, and gives the volume that the body lost.
     pub(super) fn carry_out(&mut self, hit: &Hit, stroke: &Stroke, plan: &Plan) -> f32 {
         let Hit { part: id, point, direction, .. } = *hit;
-        let (body, bulk, Spent { bill, fragment, .. }) = (self.parts[id].body, self.bulk(id), plan.spent);
-        self.warm(id, &plan.matter, bill.heat(), stroke.swept.min(bulk));
-        let impulse = bill.total() * self.tuned(body, Key::ImpulsePerDamage) / self.tuned(body, Key::JoulesPerDamage);
+        let (body, bulk, Spent { breakdown, fragment, .. }) = (self.parts[id].body, self.bulk(id), plan.spent);
+        self.warm(id, &plan.matter, breakdown.heat(), stroke.swept.min(bulk));
+        let impulse =
+            breakdown.total() * self.tuned(body, Key::ImpulsePerDamage) / self.tuned(body, Key::JoulesPerDamage);
         let failure = Failure { point, direction, impulse, seed: None, pieces: None };
         if let Fate::Breaks = plan.fate {
             let pieces = Some(fragment.map_or(0, |size| self.fragments_of(id, size)));
@@ -92,11 +96,11 @@ impl Sim {
             let pieces = self.destroy(id, Failure { pieces, ..failure });
             let mass: f32 = pieces.iter().map(|&piece| self.bodies[piece].mass()).sum();
             if pieces.len() > 1 {
-                self.kick_apart(&pieces, point, (2.0 * bill.fragments / mass).sqrt());
+                self.kick_apart(&pieces, point, (2.0 * breakdown.fragments / mass).sqrt());
             }
             return bulk;
         }
-        if plan.matter.habit == Habit::Ductile && stroke.depth > 0.0 {
+        if plan.matter.failure_mode == FailureMode::Ductile && stroke.depth > 0.0 {
             let at = self.closest(id.into(), point).map_or(point, |(_, at)| at);
             // A smooth hollow holds a third of the cylinder around it.
             let radius = (3.0 * stroke.swept / (PI * stroke.depth)).sqrt().max(1.5 * stroke.depth);

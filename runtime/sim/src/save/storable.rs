@@ -27,10 +27,10 @@ pub(crate) fn require(holds: bool, otherwise: &str) -> Restored<()> {
     if holds { Ok(()) } else { Err(otherwise.into()) }
 }
 
-pub(crate) trait Stow: Sized {
+pub(crate) trait Storable: Sized {
     type Stored: Serialize + DeserializeOwned;
 
-    fn stow(&self, cx: &mut Packer) -> Self::Stored;
+    fn to_stored(&self, cx: &mut Packer) -> Self::Stored;
 
     fn restore(stored: Self::Stored, cx: &mut Unpacker) -> Restored<Self>;
 
@@ -40,11 +40,13 @@ pub(crate) trait Stow: Sized {
     }
 }
 
-/// Declares the stored form of a struct. The names of the fields are the format: never rename one.
+/// Declares the stored form of a struct. The names of the fields are the format, so a field that is renamed keeps
+/// its stored name with `as`.
 ///
 /// ```text
 /// stored! { Round as StoredRound {
 ///     position: Vec3,
+///     velocity as "speed": Vec3,
 /// } optional {           // Its default if absent, as in an older save. Every new field goes here.
 ///     bore: Option<f32>,
 /// } unchecked {          // The same, through serde alone. Any value must be harmless.
@@ -55,31 +57,32 @@ pub(crate) trait Stow: Sized {
 /// ```
 macro_rules! stored {
     (
-        $live:ty as $stored:ident { $($field:ident: $ty:ty,)* }
-        $(optional { $($optional:ident: $optional_ty:ty,)* })?
+        $live:ty as $stored:ident { $($field:ident $(as $name:literal)?: $ty:ty,)* }
+        $(optional { $($optional:ident $(as $optional_name:literal)?: $optional_ty:ty,)* })?
         $(unchecked { $($raw:ident: $raw_ty:ty,)* })?
         $(rebuilt { $($rebuilt:ident: $value:expr,)* })?
         $(check $check:expr)?
     ) => {
         #[derive(serde::Serialize, serde::Deserialize)]
         pub(crate) struct $stored {
-            $($field: <$ty as $crate::save::Stow>::Stored,)*
+            $($(#[serde(rename = $name)])? $field: <$ty as $crate::save::Storable>::Stored,)*
             $($(
                 #[serde(default, skip_serializing_if = "Option::is_none")]
-                $optional: Option<<$optional_ty as $crate::save::Stow>::Stored>,
+                $(#[serde(rename = $optional_name)])?
+                $optional: Option<<$optional_ty as $crate::save::Storable>::Stored>,
             )*)?
             $($(#[serde(default)] $raw: $raw_ty,)*)?
         }
 
-        impl $crate::save::Stow for $live {
+        impl $crate::save::Storable for $live {
             type Stored = $stored;
 
-            fn stow(&self, _cx: &mut $crate::save::Packer) -> $stored {
+            fn to_stored(&self, _cx: &mut $crate::save::Packer) -> $stored {
                 let Self { $($field,)* $($($optional,)*)? $($($raw,)*)? $($($rebuilt: _,)*)? } = self;
                 $stored {
-                    $($field: <$ty as $crate::save::Stow>::stow($field, _cx),)*
-                    $($($optional: (!<$optional_ty as $crate::save::Stow>::is_blank($optional))
-                        .then(|| <$optional_ty as $crate::save::Stow>::stow($optional, _cx)),)*)?
+                    $($field: <$ty as $crate::save::Storable>::to_stored($field, _cx),)*
+                    $($($optional: (!<$optional_ty as $crate::save::Storable>::is_blank($optional))
+                        .then(|| <$optional_ty as $crate::save::Storable>::to_stored($optional, _cx)),)*)?
                     $($($raw: <$raw_ty as Clone>::clone($raw),)*)?
                 }
             }
@@ -111,10 +114,10 @@ macro_rules! plain {
         plain!(@each [$($ty),+] $value, $blank, $sound);
     )+};
     (@each [$($ty:ty),+] $value:tt, $blank:expr, $sound:expr) => {$(
-        impl Stow for $ty {
+        impl Storable for $ty {
             type Stored = Self;
 
-            fn stow(&self, _: &mut Packer) -> Self {
+            fn to_stored(&self, _: &mut Packer) -> Self {
                 Clone::clone(self)
             }
 
@@ -142,10 +145,10 @@ plain! {
 }
 
 /// What has become NaN is stored as 0, so that every save loads.
-impl Stow for f32 {
+impl Storable for f32 {
     type Stored = f32;
 
-    fn stow(&self, _: &mut Packer) -> f32 {
+    fn to_stored(&self, _: &mut Packer) -> f32 {
         if self.is_nan() { 0.0 } else { *self }
     }
 
@@ -158,10 +161,10 @@ impl Stow for f32 {
     }
 }
 
-impl Stow for Vec3 {
+impl Storable for Vec3 {
     type Stored = Vec3;
 
-    fn stow(&self, _: &mut Packer) -> Vec3 {
+    fn to_stored(&self, _: &mut Packer) -> Vec3 {
         if self.is_finite() { *self } else { Vec3::ZERO }
     }
 
@@ -170,28 +173,28 @@ impl Stow for Vec3 {
     }
 
     fn is_blank(&self) -> bool {
-        self.to_array().iter().all(Stow::is_blank)
+        self.to_array().iter().all(Storable::is_blank)
     }
 }
 
-impl Stow for Pose {
+impl Storable for Pose {
     type Stored = (Vec3, Quat);
 
-    fn stow(&self, _: &mut Packer) -> Self::Stored {
+    fn to_stored(&self, _: &mut Packer) -> Self::Stored {
         (self.position, self.rotation)
     }
 
     fn restore(stored: Self::Stored, cx: &mut Unpacker) -> Restored<Pose> {
-        let (position, rotation): (Vec3, Quat) = Stow::restore(stored, cx)?;
+        let (position, rotation): (Vec3, Quat) = Storable::restore(stored, cx)?;
         require(position.length() < 10.0 * limits::EXTENT, "a position is out of range")?;
         Ok(Pose::new(position, rotation))
     }
 }
 
-impl Stow for Color {
+impl Storable for Color {
     type Stored = [f32; 4];
 
-    fn stow(&self, _: &mut Packer) -> [f32; 4] {
+    fn to_stored(&self, _: &mut Packer) -> [f32; 4] {
         self.0
     }
 
@@ -201,10 +204,10 @@ impl Stow for Color {
     }
 }
 
-impl Stow for &'static str {
+impl Storable for &'static str {
     type Stored = String;
 
-    fn stow(&self, _: &mut Packer) -> String {
+    fn to_stored(&self, _: &mut Packer) -> String {
         (*self).into()
     }
 
@@ -224,10 +227,10 @@ impl Stow for &'static str {
 /// Enums that are stored as a mod spells them.
 macro_rules! by_name {
     ($($ty:ty),+) => {$(
-        impl Stow for $ty {
+        impl Storable for $ty {
             type Stored = String;
 
-            fn stow(&self, _: &mut Packer) -> String {
+            fn to_stored(&self, _: &mut Packer) -> String {
                 self.name().into()
             }
 
@@ -240,11 +243,11 @@ macro_rules! by_name {
 
 by_name!(HitKind, RoundKind, JointKind, Anchor, Sky, ParticleShape);
 
-impl<T: Stow> Stow for Option<T> {
+impl<T: Storable> Storable for Option<T> {
     type Stored = Option<T::Stored>;
 
-    fn stow(&self, cx: &mut Packer) -> Self::Stored {
-        self.as_ref().map(|value| value.stow(cx))
+    fn to_stored(&self, cx: &mut Packer) -> Self::Stored {
+        self.as_ref().map(|value| value.to_stored(cx))
     }
 
     fn restore(stored: Self::Stored, cx: &mut Unpacker) -> Restored<Self> {
@@ -256,11 +259,11 @@ impl<T: Stow> Stow for Option<T> {
     }
 }
 
-impl<A: Stow, B: Stow> Stow for (A, B) {
+impl<A: Storable, B: Storable> Storable for (A, B) {
     type Stored = (A::Stored, B::Stored);
 
-    fn stow(&self, cx: &mut Packer) -> Self::Stored {
-        (self.0.stow(cx), self.1.stow(cx))
+    fn to_stored(&self, cx: &mut Packer) -> Self::Stored {
+        (self.0.to_stored(cx), self.1.to_stored(cx))
     }
 
     fn restore((a, b): Self::Stored, cx: &mut Unpacker) -> Restored<Self> {
@@ -272,11 +275,11 @@ impl<A: Stow, B: Stow> Stow for (A, B) {
     }
 }
 
-impl<T: Stow> Stow for [T; 2] {
+impl<T: Storable> Storable for [T; 2] {
     type Stored = (T::Stored, T::Stored);
 
-    fn stow(&self, cx: &mut Packer) -> Self::Stored {
-        (self[0].stow(cx), self[1].stow(cx))
+    fn to_stored(&self, cx: &mut Packer) -> Self::Stored {
+        (self[0].to_stored(cx), self[1].to_stored(cx))
     }
 
     fn restore(stored: Self::Stored, cx: &mut Unpacker) -> Restored<Self> {
@@ -287,12 +290,12 @@ impl<T: Stow> Stow for [T; 2] {
 /// Owners of one value, each with how to reach it.
 macro_rules! owners {
     ($($owner:ident |$own:ident| $inside:expr;)+) => {$(
-        impl<T: Stow> Stow for $owner<T> {
+        impl<T: Storable> Storable for $owner<T> {
             type Stored = T::Stored;
 
-            fn stow(&self, cx: &mut Packer) -> T::Stored {
+            fn to_stored(&self, cx: &mut Packer) -> T::Stored {
                 let $own = self;
-                T::stow($inside, cx)
+                T::to_stored($inside, cx)
             }
 
             fn restore(stored: T::Stored, cx: &mut Unpacker) -> Restored<Self> {
@@ -315,12 +318,12 @@ owners! {
 
 /// Collections, each with its item and how to stow one.
 macro_rules! lists {
-    ($([$($generics:tt)*] $list:ty: $item:ty, |$one:pat_param, $cx:ident| $stow:expr;)+) => {$(
-        impl<$($generics)*> Stow for $list {
-            type Stored = Vec<<$item as Stow>::Stored>;
+    ($([$($generics:tt)*] $list:ty: $item:ty, |$one:pat_param, $cx:ident| $to_stored:expr;)+) => {$(
+        impl<$($generics)*> Storable for $list {
+            type Stored = Vec<<$item as Storable>::Stored>;
 
-            fn stow(&self, $cx: &mut Packer) -> Self::Stored {
-                self.iter().map(|$one| $stow).collect()
+            fn to_stored(&self, $cx: &mut Packer) -> Self::Stored {
+                self.iter().map(|$one| $to_stored).collect()
             }
 
             fn restore(stored: Self::Stored, cx: &mut Unpacker) -> Restored<Self> {
@@ -335,11 +338,11 @@ macro_rules! lists {
 }
 
 lists! {
-    [T: Stow] Vec<T>: T, |item, cx| item.stow(cx);
-    [T: Stow] Arc<[T]>: T, |item, cx| item.stow(cx);
-    [T: Stow] VecDeque<T>: T, |item, cx| item.stow(cx);
-    [T: Stow + Ord] BTreeSet<T>: T, |item, cx| item.stow(cx);
-    [A: smallvec::Array<Item: Stow>] SmallVec<A>: A::Item, |item, cx| item.stow(cx);
-    [K: Stow + Ord, V: Stow] BTreeMap<K, V>: (K, V), |(key, value), cx| (key.stow(cx), value.stow(cx));
-    [V: Stow] IndexMap<Name, V>: (Name, V), |(key, value), cx| (key.clone(), value.stow(cx));
+    [T: Storable] Vec<T>: T, |item, cx| item.to_stored(cx);
+    [T: Storable] Arc<[T]>: T, |item, cx| item.to_stored(cx);
+    [T: Storable] VecDeque<T>: T, |item, cx| item.to_stored(cx);
+    [T: Storable + Ord] BTreeSet<T>: T, |item, cx| item.to_stored(cx);
+    [A: smallvec::Array<Item: Storable>] SmallVec<A>: A::Item, |item, cx| item.to_stored(cx);
+    [K: Storable + Ord, V: Storable] BTreeMap<K, V>: (K, V), |(key, value), cx| (key.to_stored(cx), value.to_stored(cx));
+    [V: Storable] IndexMap<Name, V>: (Name, V), |(key, value), cx| (key.clone(), value.to_stored(cx));
 }

@@ -5,7 +5,7 @@ use avian3d::prelude::*;
 use super::Mirror;
 use super::contacts::owners;
 use crate::Sim;
-use crate::governor::Bearing;
+use crate::governor::SupportContact;
 
 /// A corner this near to what is under it holds a piece up, m.
 const NEAR: f32 = 0.03;
@@ -13,10 +13,10 @@ const NEAR: f32 = 0.03;
 pub(super) fn report(graph: &ContactGraph, sim: &mut Sim, mirror: &Mirror) {
     let patches = graph.iter_active().flat_map(|pair| &pair.manifolds).filter(|patch| !patch.points.is_empty());
     sim.count_work(mirror.awake, patches.count());
-    if !sim.minds_bearings() {
+    if !sim.needs_supports() {
         return;
     }
-    let mut bearings = Vec::new();
+    let mut supports = Vec::new();
     for pair in graph.iter_active().filter(|pair| !pair.manifolds.is_empty()) {
         let Some(bodies) = owners(mirror, pair) else { continue };
         for manifold in &pair.manifolds {
@@ -25,9 +25,9 @@ pub(super) fn report(graph: &ContactGraph, sim: &mut Sim, mirror: &Mirror) {
                 let near =
                     manifold.points.iter().filter(|point| point.normal_impulse > 0.0 || point.penetration > -NEAR);
                 let points = near.map(|point| point.point).collect();
-                bearings.push(Bearing { bodies, normal: manifold.normal, points, impulse });
+                supports.push(SupportContact { bodies, normal: manifold.normal, points, impulse });
             }
         }
     }
-    sim.settle_rubble(&bearings);
+    sim.freeze_debris(&supports);
 }

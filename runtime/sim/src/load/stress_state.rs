@@ -7,14 +7,14 @@ use bevy::math::Vec3;
 use sunder_content::Key;
 
 use super::model::{Model, Unit};
-use super::presses::{Band, Presses};
+use super::presses::{Band, ContactLoads};
 use super::pressure::Cavity;
 use super::solver::{Answer, Solver, Stage};
 use crate::{Body, BodyId, BondId, Sim};
 
 /// The change in a load that is worth a solve: as a share of it, and as a share of what a node weighs on Earth.
 const BAND: (f32, f32) = (0.005, 0.01);
-/// The same for a fragment that is still moving.
+/// `BAND` for a fragment that is still moving.
 const LOOSE_BAND: (f32, f32) = (0.25, 1.0);
 /// A spin counts once it pulls this hard at the body's rim, and at a moving fragment's, m/s².
 const WHIRL: (f32, f32) = (0.01, 20.0);
@@ -36,12 +36,12 @@ pub(super) struct Conditions {
 }
 
 #[derive(Clone)]
-pub(super) struct Bearing {
+pub(super) struct StressState {
     /// Absent while it is lent to the tick's jobs.
     pub solver: Option<Box<Solver>>,
     /// Absent until something loads the body.
     pub model: Option<Model>,
-    pub presses: Presses,
+    pub presses: ContactLoads,
     pub cavity: Option<Cavity>,
     pub conditions: Conditions,
     /// Changes wait here while a solve is under way, since a large frame that started over at each would never finish.
@@ -77,12 +77,12 @@ fn is_sparse(left: usize, all: usize) -> bool {
     left + 64 < all / 3
 }
 
-impl Bearing {
-    pub fn new(since: u64) -> Bearing {
-        Bearing {
+impl StressState {
+    pub fn new(since: u64) -> StressState {
+        StressState {
             solver: Some(Box::default()),
             model: None,
-            presses: Presses::default(),
+            presses: ContactLoads::default(),
             cavity: None,
             conditions: Conditions::default(),
             lost: Vec::new(),
