@@ -199,40 +199,6 @@ fn a_timer_that_only_the_first_run_makes_keeps_tables_of_any_size() {
 }
 
 #[test]
-fn what_a_top_level_writes_to_storage_is_not_written_twice() {
-    let script = "local state, scores = sunder.keep('state', { left = 0, list = {} }), { best = 0 }
-        sunder.storage.scores, sunder.storage.phase = scores, 'first'
-        for x = 1, 3 do
-            table.insert(state.list, sunder.spawn { shape = { sphere = 1 }, position = { 3 * x, 0, 0 }, static = true })
-            state.left += 1
-        end
-        sunder.use('bank').grant(100)
-        sunder.after(5 / 60, function() sunder.storage.phase = 'second' end)
-        sunder.on('tick', function() scores.best += 1 end)
-        sunder.after(38.2 / 60, function()
-            note(`{state.left} {#state.list} {sunder.storage.phase} {sunder.storage.scores == scores} {scores.best > 30}`)
-            note(sunder.use('bank').grant(0))
-        end)";
-    let bank = "local s = sunder.keep('s', { n = 0 }); sunder.provide { grant = function(n) s.n += n; return s.n end }";
-    let files = [
-        ("mods/m/mod.ron", r#"(id: "m", version: "1.0.0", depends: ["bank"])"#),
-        ("mods/bank/mod.ron", r#"(id: "bank", version: "1.0.0")"#),
-        ("mods/bank/main.lua", bank),
-    ];
-    assert_survives(script, &files, "3 3 second true true@38 100@38");
-}
-
-#[test]
-fn a_top_level_that_asks_whether_it_is_loading_or_is_edited_means_what_it_writes() {
-    let show = "sunder.on('tick', function() sunder.hud('n', sunder.storage.n) end)";
-    let sandbox = Sandbox::playing(&format!("sunder.storage.n = if sunder.loading then 2 else 1\n{show}"));
-    sandbox.ok("run m --headless --save a.save");
-    assert_eq!(load(&sandbox, 1)["hud"]["m:n"], "2");
-    sandbox.edit("mods/m/play.lua", "if sunder.loading then 2 else 1", "3");
-    assert_eq!(sandbox.json("run --headless --load a.save --ticks 1")["hud"]["m:n"], "3");
-}
-
-#[test]
 fn a_coroutine_that_a_top_level_started_is_not_silently_started_again() {
     let sandbox = Sandbox::playing(
         "local function script(body)
@@ -260,21 +226,35 @@ fn a_table_is_known_by_its_place_and_not_by_a_local_that_pointed_to_it() {
 
 #[test]
 fn however_a_top_level_holds_its_storage_it_still_holds_it_after_a_load() {
+    let renewing = "local function renew() state = table.clone(state); sunder.storage.s = state end; renew(); sunder.every(0.1, renew)";
     for (holding, stored) in [
         ("local state = sunder.storage; state.n = state.n or 0", "sunder.storage"),
-        ("local state = { n = 0 }; sunder.storage = state", "sunder.storage"),
-        ("local first = { n = 0 }; local state = sunder.keep('s', first)", "sunder.storage.s"),
-        (
-            "local first = { n = 0 }; sunder.storage.s = sunder.storage.s or first; local state = sunder.storage.s",
-            "sunder.storage.s",
-        ),
-        ("local state = { n = 0 }; sunder.storage.s = { inner = state }", "sunder.storage.s.inner"),
-        ("local s = sunder.keep('s'); s.inner = { n = 0 }; local state = s.inner", "sunder.storage.s.inner"),
+        ("local state = sunder.keep('s', { n = 0 })", "sunder.storage.s"),
+        ("local state = table.clone(sunder.storage.s or { n = 0 }); sunder.storage.s = state", "sunder.storage.s"),
+        (&format!("local state = sunder.storage.s or {{ n = 0 }}; {renewing}"), "sunder.storage.s"),
     ] {
-        let sandbox = Sandbox::playing(&format!(
-            "local first\n{holding}\nsunder.on('tick', function() local _ = first; state.n += 1; sunder.hud('n', {stored}.n) end)"
-        ));
-        sandbox.ok("run m --headless --ticks 10 --save a.save");
-        assert_eq!([(); 3].map(|()| load(&sandbox, 10)["hud"]["m:n"].clone()), ["20", "30", "40"], "{holding}");
+        let counting =
+            format!("{holding}\nsunder.on('tick', function() state.n += 1; sunder.hud('n', {stored}.n) end)");
+        for script in [format!("do {counting} end"), counting] {
+            let sandbox = Sandbox::playing(&script);
+            sandbox.ok("run m --headless --ticks 10 --save a.save");
+            assert_eq!([(); 3].map(|()| load(&sandbox, 10)["hud"]["m:n"].clone()), ["20", "30", "40"], "{script}");
+        }
     }
+}
+
+#[test]
+fn a_mod_that_is_added_to_a_save_can_register_with_one_that_was_in_it() {
+    let sandbox = Sandbox::playing("");
+    let registry = "do
+        local names = {}
+        sunder.provide { add = function(name) table.insert(names, name) end }
+        sunder.after(0.1, function() table.insert(names, 'own') end)
+        sunder.on('tick', function() sunder.hud('first', names[1]) end)
+    end";
+    sandbox.add_mod("registry", "", &[("main.lua", registry)]);
+    sandbox.ok("run m --headless --ticks 10 --save a.save");
+    sandbox.write("mods/new/mod.ron", r#"(id: "new", version: "1.0.0", depends: ["registry"])"#);
+    sandbox.write("mods/new/main.lua", "sunder.use('registry').add('new')");
+    assert_eq!([(); 2].map(|()| load(&sandbox, 1)["hud"]["registry:first"].clone()), ["new"; 2]);
 }

@@ -139,7 +139,7 @@ fn verify_names_the_mod_that_differs() {
         in_a_local,
         json!({ "tick": 6, "afterLoad": true, "mod": "faulty", "what": what, "place": "faulty/main.lua:2" })
     );
-    let reset = verdict("sunder.storage.n = if sunder.loading then 1 else 0");
+    let reset = verdict("sunder.storage.n = 0\nsunder.on('tick', function() sunder.storage.n += 1 end)");
     assert_eq!((&reset["tick"], &reset["what"]), (&json!(5), &json!("its `sunder.storage`")));
     let by_address = verdict(
         "local set, order = {}, sunder.keep('order')

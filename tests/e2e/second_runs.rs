@@ -185,11 +185,10 @@ fn nor_does_it_under_watch() {
 }
 
 #[test]
-fn a_comment_under_watch_ends_no_timer_repeats_none_and_resets_no_storage() {
+fn a_comment_under_watch_ends_no_timer_and_repeats_none() {
     let sandbox = Sandbox::playing(
         "-- one
-        local state = { beats = 0, shots = 0 }
-        sunder.storage.state = state
+        local state = sunder.keep('state', { beats = 0, shots = 0 })
         if not sunder.storage.began then
             sunder.storage.began = true
             sunder.every(1 / 60, function() sunder.storage.state.beats += 1 end)

@@ -126,8 +126,8 @@ pub struct SecondRun {
     pub upgraded: BTreeSet<Name>,
     /// What `set`, `hud` and the like have really been called for.
     pub overwritten: BTreeSet<u64>,
-    /// The mods in which code has run that is new, or that has asked whether it is running again.
-    pub deliberate: BTreeSet<Name>,
+    /// The mods that another's new or edited code has called, and may so have changed.
+    pub called_anew: BTreeSet<Name>,
     /// The handles that the handlers of `migrate` have made.
     pub migrated: Vec<u64>,
 }
@@ -144,8 +144,6 @@ pub struct Pass {
     /// How often each statement has asked each question. Only ever looked up.
     pub asked: HashMap<(u64, u64), u32, FxBuildHasher>,
     pub settings: Settings,
-    /// The other mods that it has called.
-    pub called: BTreeSet<Name>,
 }
 
 impl Pass {
@@ -174,24 +172,12 @@ impl Host {
             || self.rerun.borrow().as_ref().is_none_or(|it| it.edited.contains(&vm.id));
         let (calls, (subscriptions, replaced, fresh)) = (Calls::new(script, &old.calls), Default::default());
         let ledger = Ledger { input: Some(input), random: vm.random.0.get(), subscriptions, replaced, fresh, ..old };
-        let (is_rerun, (asked, settings, called)) = (before.is_some(), Default::default());
-        self.passes.borrow_mut().push(Pass {
-            ledger,
-            is_rerun,
-            is_edited,
-            is_aware: false,
-            calls,
-            asked,
-            settings,
-            called,
-        });
+        let (is_rerun, (asked, settings)) = (before.is_some(), Default::default());
+        self.passes.borrow_mut().push(Pass { ledger, is_rerun, is_edited, is_aware: false, calls, asked, settings });
         let result = run();
         resumed.into_iter().for_each(|state| vm.random.0.set(state));
-        let Pass { mut ledger, calls, settings, is_aware, called, .. } =
+        let Pass { mut ledger, calls, settings, is_aware, .. } =
             self.passes.borrow_mut().pop().expect("it was pushed above");
-        if let Some(rerun) = self.rerun.borrow_mut().as_mut().filter(|_| !is_rerun || is_edited || is_aware) {
-            rerun.deliberate.extend(called.into_iter().chain([vm.id.clone()]));
-        }
         // One that asked whether it is running again has left to the first run what it did not make.
         let made: BTreeSet<_> = ledger.subscriptions.iter().collect();
         let passed_over = ledger.ids.iter().filter(|(call, id)| !made.contains(id) && !calls.is_edited_away(call));
@@ -232,6 +218,15 @@ impl Host {
     /// A top level can subscribe for another mod too, through what that provides.
     pub(super) fn note_permanents(&self) {
         self.vms.borrow().values().for_each(|vm| vm.note_permanents());
+    }
+
+    /// Notes that another mod is calling this one.
+    pub(crate) fn note_called(&self, vm: &Vm) {
+        if let Some(rerun) = &mut *self.rerun.borrow_mut()
+            && self.in_pass(|pass| pass.is_rerun && !pass.is_edited) != Some(true)
+        {
+            rerun.called_anew.insert(vm.id.clone());
+        }
     }
 
     /// Notes that a top level has asked whether it is running again.

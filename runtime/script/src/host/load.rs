@@ -16,10 +16,11 @@ use super::ledger::{SecondRun, StoredLedger};
 use super::save::{StoredHost, StoredMod, StoredSubscription, StoredTrigger};
 use super::subscriptions::{Named, Trigger};
 use super::{Filter, Host, SubscriptionId, format1};
+use crate::fault::Fault;
 use crate::loan;
 use crate::syntax::Script;
 use crate::vm::Vm;
-use crate::vm::heap::{Reader, Stored};
+use crate::vm::heap::{Reader, Stored, Writer};
 
 /// A handler or a timer of the save's that has not been made again yet.
 pub struct Waiting {
@@ -156,10 +157,10 @@ impl Host {
             stored.behaviors.iter().map(resume).filter(|has_worked| !has_worked).count() > 0
         };
         let have_failed: Vec<_> = mods.iter().map(resume).collect();
-        for (own @ Unpacked { vm, stored, reader, is_edited }, has_failed) in mods.iter().zip(have_failed) {
-            self.undo(vm, (&stored.heap, &stored.aliases, reader), stored.storage);
+        for (own @ Unpacked { vm, is_edited, .. }, has_failed) in mods.iter().zip(have_failed) {
+            let is_called = self.rerun.borrow().as_ref().is_some_and(|rerun| rerun.called_anew.contains(&vm.id));
             // What an edited top level has not made, it no longer wants. A set-up that has failed has not said.
-            self.subscribe_waiting(own, !is_edited, |one| !one.declared || !is_edited || has_failed);
+            self.subscribe_waiting(own, !is_edited && !is_called, |one| !one.declared || !is_edited || has_failed);
         }
         for one in self.waiting.borrow().iter().flat_map(BTreeMap::values).filter(|one| one.is_passed_over) {
             self.warn(dropped(&one.vm, &one.trigger));
@@ -222,8 +223,6 @@ impl Host {
         });
         if let Some(rerun) = &mut *self.rerun.borrow_mut() {
             rerun.edited.extend(is_edited.then(|| id.clone()));
-            // Format 1 does not say which of its tables a top level made.
-            rerun.deliberate.extend((is_edited || is_upgraded || stored.inputs.is_none()).then(|| id.clone()));
             rerun.upgraded.extend(is_upgraded.then(|| id.clone()));
         }
         Ok(Unpacked { vm, stored: stored.clone(), reader, is_edited })
@@ -287,10 +286,14 @@ impl Host {
         let is_due = |_: &_, one: &mut Waiting| one.vm.id == vm.id && is_due(one);
         let due: Vec<_> = self.waiting.borrow_mut().get_or_insert_default().extract_if(.., is_due).collect();
         let roots: Vec<_> = due.iter().map(|(_, one)| one.closure).collect();
-        if keeps_changes && stored.closures.has_changes() || roots.iter().any(|root| !matches!(root, Stored::Nil)) {
+        let keeps_changes = keeps_changes && stored.closures.has_changes();
+        if keeps_changes || roots.iter().any(|root| !matches!(root, Stored::Nil)) {
             crate::bind::note_interfaces(vm);
         }
-        let closures = vm.unmetered(|| stored.closures.read(vm, (&stored.heap, reader), &roots, keeps_changes));
+        let closures = vm.unmetered(|| {
+            let data = keeps_changes.then(|| self.data_of(vm).ok()).flatten();
+            stored.closures.read(vm, (&stored.heap, reader), &roots, data.as_ref())
+        });
         let mut closures = closures.unwrap_or_default().into_iter();
         for (id, Waiting { trigger, named, .. }) in due {
             let task = |named: &Named| vm.version.borrow().tasks.get(&named.name).cloned();
@@ -303,6 +306,15 @@ impl Host {
             let made = self.enter(vm, || self.subscribe(self.callable(vm, &role, function), trigger, named, Some(id)));
             made.err().into_iter().for_each(|fault| self.warn(vm.diagnose(fault)));
         }
+    }
+
+    /// A mod's storage and the states of its behaviors.
+    fn data_of<'a>(&self, vm: &'a Vm) -> Result<Writer<'a>, Fault> {
+        let (mut data, states) = (Writer::new(vm)?, self.states_of(vm).into_iter().map(mlua::Value::Table));
+        for root in states.chain([vm.api.raw_get("storage")?]) {
+            data.write(&root, "")?;
+        }
+        Ok(data)
     }
 
     /// Raises `load` without one, for a run that a loaded one is compared with.

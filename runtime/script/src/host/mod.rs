@@ -16,7 +16,6 @@ mod setters;
 mod site;
 mod subscriptions;
 mod trace;
-mod undo;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

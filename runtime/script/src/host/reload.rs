@@ -11,7 +11,6 @@ use sunder_sim::{Handle, Sim};
 use super::Host;
 use super::entries::{self, Entry};
 use super::ledger::{Ledger, SecondRun};
-use super::undo::Before;
 use crate::fault::Fault;
 use crate::syntax::Script;
 use crate::vm::{Version, Vm, Watch};
@@ -26,8 +25,6 @@ struct Shelved {
     storage: Value,
     /// Undoes changes inside `storage`.
     restore: Option<Function>,
-    /// Its data, if only comments have changed.
-    unedited: Option<Before>,
 }
 
 impl Host {
@@ -58,14 +55,13 @@ impl Host {
         let (shelved, problems) = loan::lend(self, sim, || self.run_again(&changed, entries));
         if problems.is_empty() {
             self.pardon_the_mended(&changed, (&old_catalog, &old_settings), (sim.catalog(), settings));
-            loan::lend(self, sim, || self.commit(&changed, &old_ledgers, &shelved));
+            loan::lend(self, sim, || self.commit(&changed, &old_ledgers));
         } else {
             self.roll_back(sim, shelved, old_ledgers);
             self.put_in_force(sim, old_catalog, old_settings);
             self.scenario.replace(old_scenario);
             self.scripts.replace(old_scripts);
         }
-        changed.iter().for_each(|id| self.vm(id).permanents.end_index());
         self.reloading.set(false);
         self.rerun.take();
         if !problems.is_empty() {
@@ -150,9 +146,7 @@ impl Host {
         let storage: Value = vm.api.raw_get("storage")?;
         // Storage that is too large to copy is no reason to refuse a reload; it only cannot be put back.
         let restore = self.enter(vm, || Ok(vm.tool("snapshot")?.call(&storage)?)).ok();
-        let is_unedited = self.rerun.borrow().as_ref().is_some_and(|rerun| !rerun.edited.contains(&vm.id));
-        let unedited = is_unedited.then(|| vm.unmetered(|| self.note_data(vm)).ok()).flatten();
-        Ok(Shelved { vm: vm.clone(), version: vm.renew()?, storage, restore, unedited })
+        Ok(Shelved { vm: vm.clone(), version: vm.renew()?, storage, restore })
     }
 
     /// The ledgers that have been written since `old`.
@@ -180,7 +174,7 @@ impl Host {
         }
     }
 
-    fn commit(&self, changed: &BTreeSet<Name>, old: &Ledgers, shelved: &[Shelved]) {
+    fn commit(&self, changed: &BTreeSet<Name>, old: &Ledgers) {
         for (key, old) in old.iter().filter(|((id, _), _)| changed.contains(id)) {
             let new = self.ledgers.borrow().get(key).filter(|new| !Rc::ptr_eq(old, new)).cloned();
             self.cancel_superseded(old, new.as_deref());
@@ -198,9 +192,6 @@ impl Host {
         self.cancel_all(&orphans);
         self.begin_load();
         self.refresh_behaviors();
-        for Shelved { vm, unedited, .. } in shelved {
-            unedited.iter().for_each(|before| self.undo_after_reload(vm, before));
-        }
     }
 
     fn roll_back(&self, sim: &mut Sim, shelved: Vec<Shelved>, old: Ledgers) {
@@ -209,7 +200,7 @@ impl Host {
             new.fresh.iter().filter_map(|&bits| Handle::from_bits(bits)).for_each(|handle| sim.despawn(handle));
         }
         self.ledgers.replace(old);
-        for Shelved { vm, version, storage, restore, .. } in shelved {
+        for Shelved { vm, version, storage, restore } in shelved {
             vm.version.replace(version);
             self.begin_load();
             let restored = self.enter(&vm, || {

@@ -12,7 +12,7 @@ use super::subscriptions::{Named, Subscription, Trigger};
 use super::{Filter, Host, SubscriptionId};
 use crate::fault::Fault;
 use crate::syntax::is_test;
-use crate::vm::heap::{Aliases, ClosureWriter, Closures, Heap, Stored, Writer};
+use crate::vm::heap::{ClosureWriter, Closures, Heap, Stored, Writer};
 use crate::vm::{StoredWatch, Vm};
 
 /// Places whose closures are reported as lost.
@@ -39,8 +39,6 @@ pub(super) struct StoredMod {
     pub inputs: Option<Inputs>,
     pub random: u64,
     pub heap: Heap,
-    #[serde(default)]
-    pub aliases: Aliases,
     #[serde(default)]
     pub closures: Closures,
     pub storage: Stored,
@@ -153,7 +151,6 @@ impl Host {
             stamp: Some(stamp.clone()),
             inputs: Some(inputs),
             random: vm.random.0.get(),
-            aliases: writer.aliases()?,
             heap: writer.finish(),
             closures,
             storage,

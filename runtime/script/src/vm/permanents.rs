@@ -65,11 +65,9 @@ impl Permanents {
         self.digests.contains_key(object).unwrap_or(false)
     }
 
-    pub fn for_each(&self, mut visit: impl FnMut(u64, Value)) -> mlua::Result<()> {
-        self.paths.for_each(|object, path: Value| {
-            visit(bits_of(&path).unwrap_or_default(), object);
-            Ok(())
-        })
+    /// Whether the save that is being loaded has it among the mod's data.
+    pub fn was_stored(&self, object: &Value) -> bool {
+        self.index.borrow().as_ref().is_some_and(|index| index.stored.contains(&object.to_pointer()))
     }
 
     /// Only between [`Self::begin_index`] and [`Self::end_index`].
@@ -95,7 +93,7 @@ impl Permanents {
             return Ok(false);
         }
         // Under each of its paths, in case the saved run met another first.
-        if let Some(index) = self.index.borrow().as_ref().filter(|it| !it.stored.contains(&object.to_pointer())) {
+        if let Some(index) = self.index.borrow().as_ref().filter(|_| !self.was_stored(object)) {
             index.objects.raw_set(light(path), object)?;
         }
         let is_new = self.path_of(object).is_none();

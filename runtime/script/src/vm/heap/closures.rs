@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Entries, Heap, Reader, Stored, Writer, refill_buffer};
+use super::{Entries, Heap, Reader, Stored, Writer};
 use crate::fault::Fault;
 use crate::vm::Vm;
 use crate::vm::closure::Code;
@@ -159,13 +159,14 @@ impl Closures {
     }
 
     /// The function that each root was, or `None` if it needs what is neither stored nor made again. `reader` is of
-    /// `heap`, and the top levels must have run. With `keeps_changes`, private permanents get what they held.
+    /// `heap`, and the top levels must have run. Given the mod's `data` as those have left it, private permanents get
+    /// what they held, apart from those that are in it.
     pub fn read(
         &self,
         vm: &Vm,
         (heap, reader): (&Heap, &Reader),
         roots: &[Stored],
-        keeps_changes: bool,
+        data: Option<&Writer>,
     ) -> mlua::Result<Vec<Option<Function>>> {
         let (first, objects) = (heap.len(), &reader.0);
         let index_of = |stored: Stored| match stored {
@@ -193,7 +194,8 @@ impl Closures {
         // Every object is made empty first, since they may refer to one another.
         let (mut is_met, mut copies, mut lost, mut users) = (vec![false; self.objects.len()], vec![], vec![], vec![]);
         let changed: BTreeSet<_> =
-            self.changed.iter().copied().filter(|_| keeps_changes).filter_map(index_of).collect();
+            self.changed.iter().copied().filter(|_| data.is_some()).filter_map(index_of).collect();
+        let is_data = |value: &Value| data.is_some_and(|data| data.places.contains_key(&value.to_pointer()));
         let mut refilled = BTreeSet::new();
         let mut pending: Vec<_> = roots.iter().copied().filter_map(index_of).chain(changed.iter().copied()).collect();
         while let Some(index) = pending.pop() {
@@ -211,8 +213,12 @@ impl Closures {
                 lost.push(index);
                 continue;
             };
-            objects.raw_seti(first + index + 1, value)?;
-            if is_copy || changed.contains(&index) && matches!(object, Object::Table(..) | Object::Buffer(_)) {
+            objects.raw_seti(first + index + 1, &value)?;
+            if is_copy
+                || changed.contains(&index)
+                    && !is_data(&value)
+                    && matches!(object, Object::Table(..) | Object::Buffer(_))
+            {
                 refilled.extend((!is_copy).then_some(index));
                 copies.push(index);
                 for used in object.values().into_iter().filter_map(index_of) {
@@ -237,7 +243,21 @@ impl Closures {
                 Object::Table(entries, metatable, is_frozen) => {
                     let table: Table = objects.raw_get(first + index + 1)?;
                     table.set_readonly(false);
-                    entries.refill(&table, objects)?;
+                    // Where the second run has replaced a stored table, the new one stays.
+                    let mut renewed = Vec::new();
+                    for (key, _) in entries
+                        .pairs()
+                        .filter(|(_, value)| matches!(value, Stored::Object(at) if (*at as usize) < first))
+                    {
+                        let key = key.read(objects)?;
+                        let now: Value = table.raw_get(&key)?;
+                        renewed.extend(
+                            (now.is_table() && is_data(&now) && !vm.permanents.was_stored(&now)).then_some((key, now)),
+                        );
+                    }
+                    table.clear()?;
+                    entries.fill(&table, objects)?;
+                    renewed.into_iter().try_for_each(|(key, now)| table.raw_set(key, now))?;
                     table.set_metatable(metatable.read(objects)?.as_table().cloned())?;
                     table.set_readonly(*is_frozen);
                 }
@@ -245,7 +265,10 @@ impl Closures {
                     let values = captured.iter().map(|value| value.read(objects)).collect::<Result<MultiValue, _>>()?;
                     setters.raw_get::<Function>(index + 1)?.call::<()>(values)?;
                 }
-                Object::Buffer(bytes) => refill_buffer(&objects.raw_get(first + index + 1)?, bytes),
+                Object::Buffer(bytes) => {
+                    let buffer: Value = objects.raw_get(first + index + 1)?;
+                    buffer.as_buffer().filter(|it| it.len() == bytes.len()).inspect(|it| it.write_bytes(0, bytes));
+                }
                 Object::Text(_) | Object::Missing => {}
             }
         }

@@ -1,6 +1,6 @@
 //! What storage can hold: all but functions and coroutines.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ffi::c_void;
 
 use mlua::{Table, Value};
@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Entries, Stored, refill_buffer};
+use super::{Entries, Stored};
 use crate::fault::{Fault, clip};
 use crate::vm::Vm;
 
@@ -34,10 +34,6 @@ impl Heap {
     }
 }
 
-/// The places of the tables that a top level made and stored, each with its path as a permanent.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Aliases(Vec<(u32, u64)>);
-
 pub struct Writer<'a> {
     pub(super) vm: &'a Vm,
     pub(super) heap: Heap,
@@ -56,20 +52,6 @@ impl<'a> Writer<'a> {
 
     pub fn finish(self) -> Heap {
         self.heap
-    }
-
-    pub fn aliases(&self) -> mlua::Result<Aliases> {
-        let mut aliases = Vec::new();
-        self.vm.permanents.for_each(|path, object| {
-            aliases.extend(self.places.get(&object.to_pointer()).map(|&place| (place, path)))
-        })?;
-        aliases.sort_unstable();
-        Ok(Aliases(aliases))
-    }
-
-    /// Of the very objects that have been written.
-    pub fn reader(&self) -> Reader {
-        Reader(self.objects.clone())
     }
 
     /// Stores `value` and all that it reaches. An error calls it `name`.
@@ -174,65 +156,5 @@ impl Reader {
     /// Starts to note by path what a second run makes.
     pub fn begin_index(&self, vm: &Vm) -> mlua::Result<()> {
         vm.permanents.begin_index(&vm.lua, &self.0)
-    }
-
-    /// Follows the mod's storage as it is now beside `heap`. `made` has the address of a new table for some places.
-    fn adopt(
-        &self,
-        vm: &Vm,
-        heap: &[Object],
-        made: &BTreeMap<u32, *const c_void>,
-        storage: Stored,
-    ) -> mlua::Result<()> {
-        // By place, the table that stands where another did. A table's place comes before those of its items.
-        let others = vm.lua.create_table()?;
-        let compare = |old: Stored, now: Value| {
-            let Stored::Object(place) = old else { return Ok(()) };
-            if now.is_table() && matches!(heap.get(place as usize), Some(Object::Table(_))) && now != self.read(old)? {
-                others.raw_set(place + 1, &now)?;
-                if made.get(&place) == Some(&now.to_pointer()) {
-                    self.0.raw_set(place + 1, now)?;
-                }
-            }
-            Ok::<_, mlua::Error>(())
-        };
-        compare(storage, vm.api.raw_get("storage")?)?;
-        for (object, place) in heap.iter().zip(1..) {
-            let Object::Table(entries) = object else { continue };
-            let table = others.raw_get::<Option<Table>>(place)?.map_or_else(|| self.0.raw_get(place), Ok)?;
-            for (key, value) in entries.pairs().filter(|(_, value)| matches!(value, Stored::Object(_))) {
-                compare(value, table.raw_get(self.read(key)?)?)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes each object hold what `heap` says again, and `storage` be the mod's storage.
-    ///
-    /// A table that the second run has both made anew and stored in the old one's place stays there, with the old
-    /// one's contents, since the top level's locals refer to it.
-    pub fn put_back(
-        &self,
-        vm: &Vm,
-        Heap(heap): &Heap,
-        Aliases(aliases): &Aliases,
-        storage: Stored,
-    ) -> mlua::Result<()> {
-        let made = |&(place, path): &(u32, u64)| Some((place, vm.permanents.find(path)?.to_pointer()));
-        let made: BTreeMap<_, _> = aliases.iter().filter_map(made).collect();
-        if !made.is_empty() {
-            self.adopt(vm, heap, &made, storage)?;
-        }
-        vm.api.raw_set("storage", self.read(storage)?)?;
-        for (object, place) in heap.iter().zip(1..) {
-            match object {
-                Object::Table(entries) | Object::Rotation(entries) => {
-                    entries.refill(&self.0.raw_get(place)?, &self.0)?
-                }
-                Object::Buffer(bytes) => refill_buffer(&self.0.raw_get(place)?, bytes),
-                Object::Text(_) => {}
-            }
-        }
-        Ok(())
     }
 }

@@ -10,7 +10,7 @@ use mlua::{Lua, Table, Value, Vector};
 use serde::{Deserialize, Serialize};
 
 pub use closures::{ClosureWriter, Closures};
-pub use data::{Aliases, Heap, Reader, Writer};
+pub use data::{Heap, Reader, Writer};
 
 use super::{bits_of, light};
 use crate::fault::Fault;
@@ -113,26 +113,10 @@ impl Entries {
         lua.create_table_with_capacity(items.len(), others.len())
     }
 
-    /// Makes a table hold these and nothing else, unless it is frozen.
-    fn refill(&self, table: &Table, objects: &Table) -> mlua::Result<()> {
-        let is_there =
-            |(key, value): (Stored, Stored)| Ok(table.raw_get::<Value>(key.read(objects)?)? == value.read(objects)?);
-        let is_same = self.pairs().map(is_there).all(|it: mlua::Result<bool>| it.unwrap_or(false))
-            && table.pairs::<Value, Value>().count() == self.0.len() + self.1.len();
-        if is_same || table.is_readonly() { Ok(()) } else { table.clear().and_then(|()| self.fill(table, objects)) }
-    }
-
     fn fill(&self, table: &Table, objects: &Table) -> mlua::Result<()> {
         for (item, index) in self.0.iter().zip(1..) {
             table.raw_seti(index, item.read(objects)?)?;
         }
         self.1.iter().try_for_each(|(key, value)| table.raw_set(key.read(objects)?, value.read(objects)?))
-    }
-}
-
-/// Makes a buffer hold `bytes` again.
-fn refill_buffer(buffer: &Value, bytes: &[u8]) {
-    if let Some(buffer) = buffer.as_buffer().filter(|buffer| buffer.len() == bytes.len()) {
-        buffer.write_bytes(0, bytes);
     }
 }
