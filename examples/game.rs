@@ -109,12 +109,9 @@ fn keys(world: &mut World) {
     for key in pressed {
         let mut balls = world.query_filtered::<(&Transform, &LinearVelocity), With<Ball>>();
         let balls: Vec<_> = balls.iter(world).map(|(place, velocity)| (place.translation, velocity.0)).collect();
-        let mut session = SunderSession::of(world);
-        let result = match key {
+        let result = SunderSession::of(world).and_then(|mut session| match key {
             KeyCode::Space => {
-                session.input(Input::Key("space", true));
-                session.input(Input::Key("space", false));
-                Ok(())
+                [true, false].into_iter().try_for_each(|is_down| session.input(Input::Key("space", is_down)))
             }
             KeyCode::F5 => session.save(&save, &serde_json::json!(balls).to_string()),
             KeyCode::F9 => session.load(&save),
@@ -122,7 +119,7 @@ fn keys(world: &mut World) {
             KeyCode::F6 => session.record(&recording).and_then(|()| session.restart()),
             KeyCode::F7 => session.stop_recording().and_then(|()| session.replay(&recording, 0)),
             _ => Ok(()),
-        };
+        });
         result.unwrap_or_else(|problem| error!("{problem}"));
     }
 }

@@ -147,7 +147,8 @@ pub(crate) struct SavedLink {
     /// The body of the breakable that it is or comes from.
     source: BodyId,
     volume: f32,
-    /// Its entity's `Name`.
+    /// Of its entity.
+    scale: [f32; 3],
     name: Option<String>,
 }
 
@@ -165,7 +166,8 @@ impl Links {
 pub(crate) fn save_links(world: &World) -> Vec<SavedLink> {
     let save = |(&body, link): (&BodyId, &Link)| {
         let name = world.get::<Name>(link.entity).map(|name| name.as_str().to_owned());
-        SavedLink { body, source: link.source.1, volume: link.volume, name }
+        let scale = world.get::<Transform>(link.entity).map_or(Vec3::ONE, |own| own.scale).into();
+        SavedLink { body, source: link.source.1, volume: link.volume, scale, name }
     };
     world.resource::<Links>().0.iter().map(save).collect()
 }
@@ -181,29 +183,29 @@ pub(crate) fn replace_links(world: &mut World, saved: Vec<SavedLink>) {
     }
     world.insert_resource(HasBegun);
 
-    let (mut links, mut sources) = (BTreeMap::new(), BTreeMap::new());
+    let mut sources = BTreeMap::new();
     let (breakables, pieces): (Vec<_>, Vec<_>) = saved.into_iter().partition(|link| link.body == link.source);
-    for SavedLink { body, source, volume, name } in breakables.into_iter().chain(pieces) {
+    for SavedLink { body, source, volume, scale, name } in breakables.into_iter().chain(pieces) {
         let sim = world.resource::<Sim>();
         let Some(pose) = sim.body(body).filter(|_| sim.alive(body)).map(|row| row.pose()) else { continue };
-        let transform = Transform::from_translation(pose.position).with_rotation(pose.rotation);
-        // Inserted at once, so that an observer of any of them finds the rest.
-        let (common, of) =
-            ((SunderBody(body), transform), sources.get(&source).copied().unwrap_or(Entity::PLACEHOLDER));
-        let mut entity = world.spawn_empty();
+        let transform = Transform { translation: pose.position, rotation: pose.rotation, scale: scale.into() };
+        let entity = world.spawn((SunderBody(body), transform)).id();
+        let of = *sources.entry(source).or_insert(if body == source { entity } else { Entity::PLACEHOLDER });
+        let link = Link { entity, source: (of, source), placed: place(&transform), since: None, volume };
+        world.resource_mut::<Links>().0.insert(body, link);
+        let mut entity = world.entity_mut(entity);
         if let Some(name) = name {
             entity.insert(Name::new(name));
         }
+        // Last, so that an observer of either finds all the rest.
         if body == source {
-            sources.insert(body, entity.insert((Breakable(BodyDef::default()), common)).id());
+            let since =
+                entity.insert(Breakable(BodyDef::default())).get_ref::<Breakable>().map(|own| own.last_changed());
+            world.resource_mut::<Links>().0.entry(body).and_modify(|link| link.since = since);
         } else {
-            entity.insert((Piece { of }, common));
+            entity.insert(Piece { of });
         }
-        let since = entity.get_ref::<Breakable>().map(|own| own.last_changed());
-        let source = (if body == source { entity.id() } else { of }, source);
-        links.insert(body, Link { entity: entity.id(), source, placed: place(&transform), since, volume });
     }
-    world.resource_mut::<Links>().0 = links;
 }
 
 /// There once the first world has begun.

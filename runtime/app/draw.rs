@@ -34,7 +34,7 @@ impl Plugin for SunderHudPlugin {
 
 fn pass_on(mut chosen: MessageReader<Chosen>, mut commands: Commands) {
     for Chosen(input) in chosen.read().cloned() {
-        commands.queue(|world: &mut World| SunderSession::of(world).input(input));
+        commands.queue(|world: &mut World| SunderSession::of(world)?.input(input).map_err(BevyError::from));
     }
 }
 

@@ -38,8 +38,8 @@ pub use sunder_content::{
 pub use sunder_core::{Pose, Shape};
 pub use sunder_sim::{
     BlastDef, Body, BodyId, Bond, BondId, BoreDef, Chain, Event, Handle, HitKind, Input, Joint, JointDef, JointId,
-    JointKind, Link, MotorDef, Outcome, Part, PartId, Price, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope, Sim,
-    StrikeDef, StrikeKind, Subject, TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
+    JointKind, KEYS, Link, MotorDef, Outcome, Part, PartId, Price, RayHit, RoundDef, RoundId, RoundKind, Rules, Scope,
+    Sim, StrikeDef, StrikeKind, Subject, TICKS_PER_SECOND, Target, What, ZoneDef, ZoneId, events,
 };
 
 /// What most games need to load mods, read the world and call verbs.

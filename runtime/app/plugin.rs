@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use sunder_content::{Diagnostic, Loaded};
 use sunder_script::Host;
@@ -64,6 +66,10 @@ impl SunderPlugin {
     }
 }
 
+/// Bevy decides in `Last` that a closed window ends the app.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct AfterLast;
+
 impl Plugin for SunderPlugin {
     fn build(&self, app: &mut App) {
         let (setup, is_watching) = (self.setup.clone(), self.is_watching);
@@ -73,31 +79,27 @@ impl Plugin for SunderPlugin {
             .add_message::<SunderProblem>()
             .add_systems(PreStartup, move |world: &mut World| start(world, &setup, is_watching))
             .add_systems(PostUpdate, breakable::despawn_ended.before(TransformSystems::Propagate))
-            .add_systems(Last, (poll, finish.run_if(on_message::<AppExit>), report_notices, apply_calls).chain());
+            .add_systems(Last, (poll, report_notices, apply_calls).chain())
+            .add_systems(AfterLast, (finish, report_notices).chain().run_if(on_message::<AppExit>));
+        app.world_mut().resource_mut::<MainScheduleOrder>().insert_after(Last, AfterLast);
     }
 }
 
 fn start(world: &mut World, setup: &Setup, is_watching: bool) {
-    let mut session = Session::start(setup.clone(), &mut SharedWorld(world)).unwrap_or_else(|problems| {
-        let empty = Session::start(Setup { scenario: None, ..setup.clone() }, &mut SharedWorld(world));
-        let mut session = empty.expect("an empty world has nothing to refuse");
-        session.report(problems);
-        session
-    });
+    let mut session = Session::start_in_place(setup.clone(), &mut SharedWorld(world));
     match is_watching.then(|| Watch::new(&setup.loaded.search)) {
         Some(Ok(watch)) => session.watch(watch),
         Some(Err(problem)) => session.report(vec![problem]),
         None => {}
     }
-    world.insert_non_send(Running { session, replay: None });
+    world.insert_non_send(Running { session, replay: None, before_replay: None });
     announce(world);
 }
 
 /// One tick, with what it means for the game's entities.
 fn step(world: &mut World) {
-    run(world, breakable::adopt, ());
-    run(world, breakable::obey, ());
-    lend(world, |Running { session, replay }, world| {
+    read_entities(world);
+    lend(world, |Running { session, replay, .. }, world| {
         let Some(playing) = replay else { return session.tick(world) };
         playing.tick(session, world);
         let divergence = playing.divergence();
@@ -110,6 +112,12 @@ fn step(world: &mut World) {
     run(world, breakable::follow, ());
     run(world, publish, ());
     apply_calls(world);
+}
+
+/// Does to the bodies what the game has done to its entities.
+pub(crate) fn read_entities(world: &mut World) {
+    run(world, breakable::adopt, ());
+    run(world, breakable::obey, ());
 }
 
 fn poll(world: &mut World) {

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use sunder_content::Diagnostic;
 use sunder_session::{Notice, Replay, ReplayOptions, Session, Setup};
-use sunder_sim::{Backend, Input, SharedWorld, Sim};
+use sunder_sim::{Backend, Input, KEYS, SharedWorld, Sim};
 
 use crate::breakable::{self, SavedLink};
-use crate::plugin::{Scripts, SunderEvent, apply_calls, report_notices};
+use crate::plugin::{Scripts, SunderEvent, apply_calls, read_entities, report_notices};
 
 /// Triggered for observers when a world has begun: at startup, and after each restart, load and start of a replay.
 ///
@@ -35,6 +35,8 @@ struct Attachment {
 pub(crate) struct Running {
     pub session: Session,
     pub replay: Option<Replay>,
+    /// The player's own mods and seed, while the world is a recording's.
+    pub before_replay: Option<Setup>,
 }
 
 /// Lends the session and the world that it plays in.
@@ -64,19 +66,23 @@ pub(crate) fn announce(world: &mut World) {
     world.flush();
 }
 
-/// The running game, for an exclusive system or a command: `SunderSession::of(world).restart()`.
+/// The running game, for an exclusive system or a command: `SunderSession::of(world)?.restart()`.
 ///
 /// A call that fails leaves the world as it is.
 pub struct SunderSession<'w>(&'w mut World);
 
 impl<'w> SunderSession<'w> {
-    /// Its methods panic before `Startup`, and in an app without a [`SunderPlugin`](crate::SunderPlugin).
-    pub fn of(world: &'w mut World) -> Self {
-        Self(world)
+    /// It fails before `PreStartup`, and inside a tick, which is where avian triggers its collision observers.
+    pub fn of(world: &'w mut World) -> Result<Self, Diagnostic> {
+        let busy = || {
+            Diagnostic::error("Sunder's session has not started, or is in a tick").help("ask from a system in `Update`")
+        };
+        world.contains_non_send::<Running>().then_some(Self(world)).ok_or_else(busy)
     }
 
     /// Replaces the file at `path` with a save. `data` is the game's own, and comes back in [`NewWorld`].
     pub fn save(&mut self, path: impl AsRef<Path>, data: &str) -> Result<(), Diagnostic> {
+        read_entities(self.0);
         let attachment = Attachment { links: breakable::save_links(self.0), data: data.into() };
         let attachment = serde_json::to_string(&attachment).map_err(|error| Diagnostic::error(error.to_string()))?;
         lend(self.0, |running, world| running.session.save(path.as_ref(), Some(attachment), world.sim()))
@@ -84,12 +90,12 @@ impl<'w> SunderSession<'w> {
 
     /// Goes on from the save at `path`, with the mods as they are on disk now.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        self.begin(|session| Ok((session.open(path.as_ref()).map_err(|refusal| refusal.problems)?, None)))
+        self.begin(|session, _| Ok((session.open(path.as_ref()).map_err(|refusal| refusal.problems)?, None)))
     }
 
     /// Starts the scenario afresh, or the empty world.
     pub fn restart(&mut self) -> Result<(), Diagnostic> {
-        self.begin(|session| Ok((Setup { save: None, ..session.setup().clone() }, None)))
+        self.begin(|_, own| Ok((Setup { save: None, ..own }, None)))
     }
 
     /// Records into the file at `path` from the next restart or load on. Each of those begins a take.
@@ -105,8 +111,9 @@ impl<'w> SunderSession<'w> {
     /// Plays a take of a recording, counted from 0. Play goes on from its end, and until then [`Self::input`] is not
     /// heard. Where it differs from what was recorded, there is a [`SunderProblem`](crate::SunderProblem).
     pub fn replay(&mut self, path: impl AsRef<Path>, take: usize) -> Result<(), Diagnostic> {
-        self.begin(|session| {
+        self.begin(|session, _| {
             let (recording, mut notices) = (Replay::read(path.as_ref()).map_err(|problem| vec![problem])?, Vec::new());
+            notices.extend(recording.flaw.clone().map(Notice::Problem));
             let options = ReplayOptions { take, with_new_mods: false };
             let replay = Replay::new(recording, session.find_mods(), options, &mut notices);
             notices.into_iter().for_each(|notice: Notice| session.tell(notice));
@@ -120,14 +127,21 @@ impl<'w> SunderSession<'w> {
     }
 
     /// Passes on what the player did, and records it. The mods hear of it in the next tick.
-    pub fn input(&mut self, input: Input) {
-        if !self.is_replaying() {
-            lend(self.0, |running, world| running.session.input(input, world));
+    pub fn input(&mut self, input: Input) -> Result<(), Diagnostic> {
+        match input {
+            Input::Key(key, _) if !KEYS.contains(&key) => {
+                return Err(Diagnostic::error(format!("there is no key `{key}`")).help("use one of `sunder::KEYS`"));
+            }
+            _ if self.is_replaying() => {}
+            _ => lend(self.0, |running, world| running.session.input(input, world)),
         }
+        Ok(())
     }
 
     /// Runs a line of Lua as the console does, and gives what it printed and returned, or its error.
     pub fn console(&mut self, line: &str) -> Result<String, String> {
+        // In the order that a replay has.
+        read_entities(self.0);
         lend(self.0, |running, world| running.session.console(line, world))
     }
 
@@ -136,18 +150,21 @@ impl<'w> SunderSession<'w> {
         self.0.non_send::<Running>().session.digest(self.0.resource::<Sim>())
     }
 
-    /// Of several errors it gives the first, and the others become messages.
+    /// `prepare` is given the player's own setup. Of several errors it gives the first, and the others become messages.
     fn begin(
         &mut self,
-        prepare: impl FnOnce(&mut Session) -> Result<(Setup, Option<Replay>), Vec<Diagnostic>>,
+        prepare: impl FnOnce(&mut Session, Setup) -> Result<(Setup, Option<Replay>), Vec<Diagnostic>>,
     ) -> Result<(), Diagnostic> {
-        lend(self.0, |Running { session, replay }, world| {
-            let begun = prepare(session).and_then(|(setup, new)| session.begin(setup, world).map(|()| new));
+        lend(self.0, |Running { session, replay, before_replay }, world| {
+            let own = before_replay.clone().unwrap_or_else(|| session.setup().clone());
+            let begun =
+                prepare(session, own.clone()).and_then(|(setup, new)| session.begin(setup, world).map(|()| new));
             *replay = begun.map_err(|mut problems| {
                 let first = problems.iter().position(Diagnostic::is_error).map(|at| problems.remove(at));
                 problems.into_iter().for_each(|problem| session.tell(Notice::Problem(problem)));
                 first.unwrap_or_else(|| Diagnostic::error("the world cannot be started"))
             })?;
+            *before_replay = replay.is_some().then_some(own);
             replay.iter_mut().for_each(|replay| replay.check(session, world));
             Ok::<_, Diagnostic>(())
         })?;

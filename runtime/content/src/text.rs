@@ -10,7 +10,9 @@ use crate::{Diagnostic, Origin, SourceFile};
 /// Decodes the file `path` of the mod `mod_id`: as UTF-8, unless a byte-order mark says UTF-16.
 pub(crate) fn decode(mod_id: &str, path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
     let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { (*text).into() };
+    // Some tools add a mark to a file that has one.
+    let text = text.trim_start_matches('\u{FEFF}');
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
     let source = Arc::new(SourceFile { mod_id: mod_id.into(), path: path.into(), text });
     let (cause, origin) = if source.text.contains('\0') {
         (

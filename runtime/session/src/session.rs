@@ -64,7 +64,21 @@ impl Started {
 impl Session {
     /// Puts a new world in `backend`, and runs the mods' top levels in it.
     pub fn start(setup: Setup, backend: &mut dyn Backend) -> Result<Session, Vec<Diagnostic>> {
-        let Started { sim, host, attachment } = Started::of(&setup)?;
+        let started = Started::of(&setup)?;
+        Ok(Session::of(setup, started, backend))
+    }
+
+    /// Starts the scenario in the world that `backend` has, with whatever is in it. Its errors are notices.
+    pub fn start_in_place(setup: Setup, backend: &mut dyn Backend) -> Session {
+        let (mut sim, scenario) = (std::mem::take(backend.sim_mut()), setup.scenario.as_deref());
+        let problems = scenario.and_then(|scenario| sim.stage(scenario).err()).unwrap_or_default();
+        let host = Host::start(&mut sim, &setup.loaded.settings, scenario);
+        let mut session = Session::of(setup, Started { sim, host, attachment: None }, backend);
+        session.report(problems);
+        session
+    }
+
+    fn of(setup: Setup, Started { sim, host, attachment }: Started, backend: &mut dyn Backend) -> Session {
         backend.replace(sim, host.clone());
         let (event_counts, notices, problems) = Default::default();
         let mut session = Session {
@@ -83,7 +97,7 @@ impl Session {
             script_errors: 0,
         };
         session.collect_problems();
-        Ok(session)
+        session
     }
 
     /// Replaces the world with a new one, or on an error leaves it as it is. A recording gets a new take.

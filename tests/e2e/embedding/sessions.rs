@@ -46,11 +46,11 @@ fn game() -> (Sandbox, Game) {
 
 impl Game {
     fn session(&mut self) -> SunderSession<'_> {
-        SunderSession::of(self.app.world_mut())
+        SunderSession::of(self.app.world_mut()).unwrap()
     }
 
     fn press(&mut self) {
-        [true, false].into_iter().for_each(|is_down| self.session().input(Input::Key("space", is_down)));
+        [true, false].into_iter().for_each(|is_down| self.session().input(Input::Key("space", is_down)).unwrap());
     }
 
     fn all<C: Component>(&mut self) -> Vec<Entity> {
@@ -176,4 +176,49 @@ fn a_saved_file_is_applied_while_the_game_runs() {
         game.ticks(1);
     }
     game.named("crate");
+}
+
+#[test]
+fn a_save_has_what_the_game_has_done_to_its_entities_since_the_last_tick() {
+    let (sandbox, mut game) = game();
+    let post = game.named("post");
+    game.app.world_mut().entity_mut(post).insert(Transform::from_xyz(4.0, 0.5, 0.0).with_scale(Vec3::splat(2.0)));
+    game.session().save(sandbox.path("a.save"), "").and_then(|()| game.session().load(sandbox.path("a.save"))).unwrap();
+    game.ticks(1);
+    let post = game.named("post");
+    assert_eq!(*game.get::<Transform>(post), Transform::from_xyz(4.0, 0.5, 0.0).with_scale(Vec3::splat(2.0)));
+}
+
+#[test]
+fn a_collision_observer_and_an_unknown_key_are_refused_without_a_panic() {
+    let (_mods, mut game) = game();
+    assert!(game.session().input(Input::Key("Space", true)).unwrap_err().message.contains("no key `Space`"));
+    game.spawn((RigidBody::Static, Collider::cuboid(4.0, 1.0, 4.0), Transform::from_xyz(-9.0, -0.5, 0.0)));
+    let ball = game.spawn((
+        RigidBody::Dynamic,
+        Collider::sphere(0.4),
+        CollisionEventsEnabled,
+        Transform::from_xyz(-9.0, 1.0, 0.0),
+    ));
+    game.app.world_mut().entity_mut(ball).observe(|_: On<CollisionStart>, mut commands: Commands| {
+        commands.queue(|world: &mut World| {
+            let refusal = SunderSession::of(world).err().unwrap().message;
+            world.resource_mut::<Worlds>().0.push((false, refusal));
+        });
+    });
+    game.second();
+    assert!(game.app.world().resource::<Worlds>().0[1].1.contains("in a tick"));
+}
+
+#[test]
+fn what_a_game_spawns_before_startup_stays() {
+    let mut app = App::new();
+    let loaded = sunder::load(&Search { built_in: sunder::built_in_mods(), ..default() });
+    app.add_plugins((MinimalPlugins, SunderPlugin::new(&loaded)));
+    let early =
+        app.world_mut().resource_mut::<Sim>().spawn(&Breakable::shape(Shape::cuboid(Vec3::ONE), "wood").0).unwrap();
+    app.finish();
+    app.cleanup();
+    app.update();
+    assert!(app.world().resource::<Sim>().alive(early));
 }

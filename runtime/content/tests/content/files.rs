@@ -23,7 +23,11 @@ fn encodings_and_line_ends_make_no_difference() {
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for (encode, mark) in encoders.map(|encode| (encode, "\u{FEFF}")).into_iter().chain([(encoders[0], "")]) {
+    for (encode, mark) in encoders
+        .map(|encode| (encode, "\u{FEFF}"))
+        .into_iter()
+        .chain([(encoders[0], ""), (encoders[0], "\u{FEFF}\u{FEFF}")])
+    {
         for line_end in ["\n", "\r\n", "\r"] {
             let save = |text: &str| encode(&format!("{mark}{}", text.replace('\n', line_end)));
             let fixture = Fixture::new("");

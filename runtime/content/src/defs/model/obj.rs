@@ -58,6 +58,9 @@ pub(super) fn read(bytes: &[u8], file: &FileRef, mods: &ModSet) -> Result<Model,
         let painted = material.map_or_else(Primitive::default, |material| paint(material, &mut textures));
         model.primitives.push(shape(mesh, Primitive { node, ..painted })?);
     }
+    if model.primitives.is_empty() && text.contains('\0') {
+        return Err("it holds zero bytes: it is not text, or is UTF-32, or UTF-16 with no byte-order mark".into());
+    }
     Ok(model)
 }
 
