@@ -1,20 +1,20 @@
 //! Putting the mods of a save back.
 //!
 //! A load runs every top level again. The ledgers let those runs find their old handles, answers, random numbers,
-//! handlers and timers, and change nothing. A mod that fails on the way is suspended: none of it runs, and what was
-//! saved for it is kept as it is until it can.
+//! handlers and timers, and change nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use sunder_content::{Catalog, Diagnostic, FileRef, ModStamp, Name, Scenario, Settings};
-use sunder_sim::{Event, Handle, Sim};
+use sunder_sim::{Event, Sim};
 
 use super::entries::{self, Entry};
 use super::ledger::{SecondRun, StoredLedger};
 use super::save::{StoredHost, StoredMod, StoredSubscription, StoredTrigger};
 use super::subscriptions::{Named, Trigger};
+use super::suspension::despawn;
 use super::{Filter, Host, SubscriptionId, format1};
 use crate::fault::Fault;
 use crate::loan;
@@ -24,7 +24,7 @@ use crate::vm::heap::{Reader, Stored, Writer};
 
 /// A handler or a timer of the save's that has not been made again yet.
 pub struct Waiting {
-    vm: Rc<Vm>,
+    pub vm: Rc<Vm>,
     declared: bool,
     /// Whether its top level has ended without making it, though the statement that did is still there.
     is_passed_over: bool,
@@ -45,9 +45,9 @@ pub struct Differences {
 }
 
 /// A mod whose data is in its VM again.
-struct Unpacked {
-    vm: Rc<Vm>,
-    stored: Rc<StoredMod>,
+pub struct Unpacked {
+    pub vm: Rc<Vm>,
+    pub stored: Rc<StoredMod>,
     reader: Reader,
     is_edited: bool,
 }
@@ -83,25 +83,12 @@ impl Host {
         Ok(Rc::new(host))
     }
 
-    /// After a reload, tries again to start the mods that are suspended. `entries` are theirs.
-    pub(super) fn wake(&self, entries: Vec<Entry>) {
-        let mut mods = self.suspended.take();
-        mods.retain(|id, _| loan::read(|sim| sim.catalog().mods().get(id).is_some()));
-        if mods.is_empty() {
-            return;
-        }
-        self.scripts.borrow_mut().entries.retain(|entry| !mods.contains_key(&entry.runner));
-        let differences = Differences { is_any: true, ..Differences::default() };
-        if let Err(why) = self.resume(mods.values().cloned().collect(), entries, &differences) {
-            self.problems.borrow_mut().push(crate::Save::FORMAT.damaged(why));
-            mods.values().for_each(|stored| self.suspend(stored, None));
-        }
-        for id in mods.keys().filter(|id| !self.is_suspended(id)) {
-            self.announce(None, Some(id));
-        }
-    }
-
-    fn resume(&self, mods: Vec<Rc<StoredMod>>, entries: Vec<Entry>, differences: &Differences) -> Result<(), String> {
+    pub(super) fn resume(
+        &self,
+        mods: Vec<Rc<StoredMod>>,
+        entries: Vec<Entry>,
+        differences: &Differences,
+    ) -> Result<(), String> {
         self.waiting.replace(Some(BTreeMap::new()));
         self.rerun.replace(Some(SecondRun::default()));
         let unpacked: Result<_, _> = mods.iter().map(|own| self.unpack(own, &entries, differences)).collect();
@@ -241,40 +228,6 @@ impl Host {
         Some(!is_unedited)
     }
 
-    /// Suspends the mods that have failed, and those that depend on one that is suspended.
-    fn suspend_those(&self, mods: &mut Vec<Unpacked>, has_failed: impl FnMut(&mut Unpacked) -> bool) {
-        mods.extract_if(.., has_failed).for_each(|failed| self.suspend(&failed.stored, None));
-        let catalog = loan::read(|sim| sim.catalog().clone());
-        // A mod comes after those that it depends on.
-        for own in catalog.mods().mods() {
-            let cause = self.suspended.borrow().keys().find(|id| **id != own.id && own.sees(id)).cloned();
-            let waits = |one: &mut Unpacked| cause.is_some() && one.vm.id == own.id;
-            mods.extract_if(.., waits).for_each(|one| self.suspend(&one.stored, cause.as_ref()));
-        }
-    }
-
-    /// Takes back what a mod has made in this load, and keeps what the save had for it. `cause` is a dependency.
-    fn suspend(&self, stored: &Rc<StoredMod>, cause: Option<&Name>) {
-        let (id, vm) = (&stored.id, self.vm(&stored.id));
-        self.subscriptions_of(&vm).iter().for_each(|one| self.cancel(one.id));
-        self.waiting.borrow_mut().iter_mut().for_each(|all| all.retain(|_, one| one.vm.id != *id));
-        self.scripts.borrow_mut().functions.retain(|_, callable| callable.vm.id != *id);
-        let ledgers: Vec<_> = self.ledgers.borrow_mut().extract_if(.., |(runner, _), _| runner == id).collect();
-        despawn(ledgers.iter().flat_map(|(_, ledger)| &ledger.fresh));
-        // With no memory left for these, the VM keeps what it has. None of that is saved.
-        drop(vm.unmetered(|| vm.renew().and_then(|_| vm.api.raw_set("storage", vm.lua.create_table()?))));
-        self.suspended.borrow_mut().insert(id.clone(), stored.clone());
-        let error = cause.map_or("its error".into(), |cause| format!("`{cause}`, which it depends on,"));
-        self.warn(
-            Diagnostic::warning(format!("the mod `{id}` is suspended: it does not run until {error} is mended"))
-                .note("all that was saved for it is kept, also in later saves"),
-        );
-    }
-
-    pub(super) fn is_suspended(&self, id: &Name) -> bool {
-        self.suspended.borrow().contains_key(id)
-    }
-
     /// Makes those of a mod's waiting handlers and timers that are due, from their tasks or their closures.
     /// With `keeps_changes`, the variables of the closures that were made again get their saved values too.
     fn subscribe_waiting(
@@ -323,7 +276,7 @@ impl Host {
     }
 
     /// Raises `load`, or with two versions `migrate`, for one mod or for each. It tells whether no handler failed.
-    fn announce(&self, versions: Option<(Name, Name)>, only: Option<&Name>) -> bool {
+    pub(super) fn announce(&self, versions: Option<(Name, Name)>, only: Option<&Name>) -> bool {
         let (event, mut is_heard) = (Event::of_load(loan::read(Sim::tick), versions), true);
         for handler in self.handlers_of(&event.what) {
             if handler.live.get() && only.is_none_or(|id| *id == handler.callable.vm.id) {
@@ -368,10 +321,6 @@ impl StoredMod {
 
 fn script_of(vm: &Vm, file: &FileRef) -> Option<Rc<Script>> {
     Script::of(&vm.mods.borrow().text(file).ok()?).ok()
-}
-
-fn despawn<'a>(handles: impl Iterator<Item = &'a u64>) {
-    handles.copied().filter_map(Handle::from_bits).for_each(|handle| drop(loan::write(|sim| sim.despawn(handle))));
 }
 
 pub(super) fn dropped(vm: &Vm, trigger: &Trigger) -> Diagnostic {

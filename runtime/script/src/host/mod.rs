@@ -15,6 +15,7 @@ mod save;
 mod setters;
 mod site;
 mod subscriptions;
+mod suspension;
 mod trace;
 
 use std::cell::{Cell, RefCell};

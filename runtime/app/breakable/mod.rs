@@ -1,5 +1,7 @@
 //! A game's entities as bodies, and their pieces as entities.
 
+mod saved;
+
 use std::collections::BTreeMap;
 
 use avian3d::prelude::RigidBody;
@@ -7,12 +9,12 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
-use serde::{Deserialize, Serialize};
 use sunder_content::{BodyDef, BodyShape, Diagnostic, Durability, DurabilityDef};
 use sunder_core::{Pose, Shape};
 use sunder_sim::{BodyId, PhysicsEntities, Sim};
 
 use crate::plugin::{SunderProblem, report};
+pub(crate) use saved::{SavedLink, replace_links, save_links};
 
 /// Makes an entity one of Sunder's bodies from the next tick on, where its `Transform` puts it. Scale is ignored.
 ///
@@ -140,18 +142,6 @@ struct Link {
     volume: f32,
 }
 
-/// A link in a save.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedLink {
-    body: BodyId,
-    /// The body of the breakable that it is or comes from.
-    source: BodyId,
-    volume: f32,
-    /// Of its entity.
-    scale: [f32; 3],
-    name: Option<String>,
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Links(BTreeMap<BodyId, Link>);
 
@@ -162,55 +152,6 @@ impl Links {
         Some(sim.body(id)?.volume() >= self.0.get(&id)?.volume)
     }
 }
-
-pub(crate) fn save_links(world: &World) -> Vec<SavedLink> {
-    let save = |(&body, link): (&BodyId, &Link)| {
-        let name = world.get::<Name>(link.entity).map(|name| name.as_str().to_owned());
-        let scale = world.get::<Transform>(link.entity).map_or(Vec3::ONE, |own| own.scale).into();
-        SavedLink { body, source: link.source.1, volume: link.volume, scale, name }
-    };
-    world.resource::<Links>().0.iter().map(save).collect()
-}
-
-/// Despawns the entities of the world before, and spawns those of the present one.
-pub(crate) fn replace_links(world: &mut World, saved: Vec<SavedLink>) {
-    let old = std::mem::take(&mut world.resource_mut::<Links>().0);
-    // Those that were still waiting for their bodies belong to it too, unless it has only just begun.
-    let mut waiting = world.query_filtered::<Entity, (With<Breakable>, Without<SunderBody>)>();
-    let waiting: Vec<_> = waiting.iter(world).filter(|_| world.contains_resource::<HasBegun>()).collect();
-    for entity in old.into_values().map(|link| link.entity).chain(waiting) {
-        world.try_despawn(entity).ok();
-    }
-    world.insert_resource(HasBegun);
-
-    let mut sources = BTreeMap::new();
-    let (breakables, pieces): (Vec<_>, Vec<_>) = saved.into_iter().partition(|link| link.body == link.source);
-    for SavedLink { body, source, volume, scale, name } in breakables.into_iter().chain(pieces) {
-        let sim = world.resource::<Sim>();
-        let Some(pose) = sim.body(body).filter(|_| sim.alive(body)).map(|row| row.pose()) else { continue };
-        let transform = Transform { translation: pose.position, rotation: pose.rotation, scale: scale.into() };
-        let entity = world.spawn((SunderBody(body), transform)).id();
-        let of = *sources.entry(source).or_insert(if body == source { entity } else { Entity::PLACEHOLDER });
-        let link = Link { entity, source: (of, source), placed: place(&transform), since: None, volume };
-        world.resource_mut::<Links>().0.insert(body, link);
-        let mut entity = world.entity_mut(entity);
-        if let Some(name) = name {
-            entity.insert(Name::new(name));
-        }
-        // Last, so that an observer of either finds all the rest.
-        if body == source {
-            let since =
-                entity.insert(Breakable(BodyDef::default())).get_ref::<Breakable>().map(|own| own.last_changed());
-            world.resource_mut::<Links>().0.entry(body).and_modify(|link| link.since = since);
-        } else {
-            entity.insert(Piece { of });
-        }
-    }
-}
-
-/// There once the first world has begun.
-#[derive(Resource)]
-struct HasBegun;
 
 fn place(transform: &Transform) -> (Vec3, Quat) {
     (transform.translation, transform.rotation)
