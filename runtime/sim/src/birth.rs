@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 use sunder_content::{Assembly, BodyDef, Diagnostic, Fixture, Key, Name, PlacedPart};
 use sunder_core::{Mass, Pose};
 
-use crate::body::{Body, Debris, Heritage, Stale};
+use crate::body::{Body, BodyKind, Debris, Heritage, Stale};
 use crate::structure::Structure;
 use crate::tick::ticks_in;
 use crate::{BodyId, Part, PartId, Sim, events, limits};
@@ -50,17 +50,17 @@ impl Sim {
         self.create_body(&members, assembly.pose, heritage);
 
         let body = &mut self.bodies[id];
-        (body.fixed, body.simple) = (assembly.fixed, assembly.simple);
+        (body.fixed, body.kind) = (assembly.fixed, if assembly.simple { BodyKind::Whole } else { BodyKind::Compound });
         (body.name, body.user_data, body.designed) = (assembly.name.clone(), assembly.user_data, assembly.designed);
         if let Some(name) = &assembly.name {
             self.named.insert((name.clone(), body.serial), id);
         }
         body.whole = assembly.whole.clone().filter(|_| assembly.fixtures.is_empty());
-        body.framed = assembly.precut;
         body.footing =
             assembly.anchored_sides.iter().map(|&side| (side, body.bounds().project_on_axis(side).1)).collect();
         if assembly.precut {
             self.loosen_cells(id);
+            self.bodies[id].kind = BodyKind::Framed;
         }
         if assembly.load_bearing {
             self.stand(id);
@@ -133,9 +133,7 @@ impl Sim {
             force: Default::default(),
             pinned_health: structure.totals.pool,
             structure,
-            simple: false,
-            precut: false,
-            framed: false,
+            kind: BodyKind::Compound,
             footing: Vec::new(),
             whole: None,
             cuts: 0,
@@ -185,7 +183,9 @@ impl Sim {
         let expires = self.tick.saturating_add(lifetime);
         let body = &mut self.bodies[id];
         body.debris = Some(Debris { generation, expires, ghost: ghost.then_some(self.tick) });
-        body.simple = true;
+        if body.kind == BodyKind::Compound {
+            body.kind = BodyKind::Whole;
+        }
         self.pieces.insert((expires, id));
     }
 

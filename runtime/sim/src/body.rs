@@ -12,6 +12,30 @@ use crate::governor::Standing;
 use crate::structure::Structure;
 use crate::{BodyId, JointId, PartId, Sim};
 
+/// How a body's parts make it up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BodyKind {
+    /// Parts that each have their own durability, and that events name.
+    Compound,
+    /// One object, spawned from a `shape` or broken off. It has one pool and breaks all at once, however many cells it has.
+    Whole,
+    /// One object whose cells each hold a share of its pool, and come off one by one.
+    Precut,
+    /// One that was spawned pre-cut, so that its anchored cells are a frame which hits do not break.
+    Framed,
+}
+
+impl BodyKind {
+    /// Whether it is one object, so that events name the body and not a part.
+    pub fn is_simple(self) -> bool {
+        self != BodyKind::Compound
+    }
+
+    pub fn is_precut(self) -> bool {
+        matches!(self, BodyKind::Precut | BodyKind::Framed)
+    }
+}
+
 /// What a body hands down to its pieces and wrecks.
 #[derive(Clone)]
 pub(crate) struct Heritage {
@@ -66,12 +90,7 @@ pub struct Body {
     pub(crate) force: (Vec3, Vec3),
 
     pub(crate) structure: Structure,
-    /// Spawned from a `shape`, so that events name the body and not its one part.
-    pub(crate) simple: bool,
-    /// A simple body whose cells each hold a share of its pool, and come off one by one.
-    pub(crate) precut: bool,
-    /// It was spawned pre-cut, so that its anchored cells are a frame which hits do not break.
-    pub(crate) framed: bool,
+    pub(crate) kind: BodyKind,
     /// The planes that hold it still, each as an outward normal and a distance in its own frame.
     pub(crate) footing: Vec<(Vec3, f32)>,
     pub(crate) whole: Option<Shape>,
@@ -199,7 +218,7 @@ impl Body {
 
     /// Whether it has one pool and breaks all at once, however many cells it has.
     pub(crate) fn is_one_object(&self) -> bool {
-        self.simple && !self.precut
+        self.kind == BodyKind::Whole
     }
 
     /// Where hits have landed, in its own frame.

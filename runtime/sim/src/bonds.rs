@@ -6,6 +6,7 @@ use sunder_content::{Diagnostic, Durability, Key, PartDef};
 use sunder_core::links;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
 
+use crate::body::BodyKind;
 use crate::split::Wound;
 use crate::{BodyId, Bond, BondId, Part, PartId, Sim, events};
 
@@ -45,7 +46,7 @@ impl Sim {
         let room = part.bounds();
         let new = self.parts.insert(part);
         self.loosen_cells(id);
-        if self.bodies[id].simple {
+        if self.bodies[id].kind.is_simple() {
             self.fix_toughness(id);
         }
         let pending = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
@@ -60,7 +61,7 @@ impl Sim {
         bonds.iter().for_each(|(other, bond)| self.add_bond(*other, new, bond));
         let (body, parts) = (&mut self.bodies[id], &mut self.parts);
         body.reshape(|structure| structure.add(new, bonds[0].0, parts));
-        (body.simple, body.precut, body.framed) = (false, false, false);
+        body.kind = BodyKind::Compound;
         if body.is_static() {
             (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
         }

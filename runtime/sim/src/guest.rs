@@ -11,7 +11,7 @@ use bevy::math::Vec3;
 use sunder_content::{BodyDef, BodyShape};
 use sunder_core::{Mass, Pose, Shape};
 
-use crate::body::{Heritage, Stale};
+use crate::body::{BodyKind, Heritage, Stale};
 use crate::{BodyId, Part, RayHit, RoundId, Sim};
 
 /// Empty unless Sunder is embedded.
@@ -83,7 +83,7 @@ impl Sim {
         };
         let id = self.create_body(&[part], Pose::IDENTITY, heritage);
         self.living.remove(&self.bodies[id].serial);
-        self.bodies[id].simple = true;
+        self.bodies[id].kind = BodyKind::Whole;
         self.hosting.rough.extend(rough.then_some(id));
         self.hide_guests(&[id]);
         Some(id)

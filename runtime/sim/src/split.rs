@@ -117,11 +117,10 @@ impl Sim {
         for island in islands {
             self.take_from(id, &island);
             let piece = self.create_body_from(id, &island);
-            let Body { simple, precut, framed, debris, .. } = self.bodies[id];
-            let row = &mut self.bodies[piece];
-            (row.simple, row.precut, row.framed) = (simple, precut, framed);
+            let Body { kind, debris, .. } = self.bodies[id];
+            self.bodies[piece].kind = kind;
             // A chip is debris, which also lets it slip out of the hole that it would wedge in.
-            let chip = simple && self.bodies[piece].mass() < CHIP * whole && !self.bodies[piece].is_static();
+            let chip = kind.is_simple() && self.bodies[piece].mass() < CHIP * whole && !self.bodies[piece].is_static();
             if (chip || debris.is_some()) && self.has_room_for(1) {
                 self.make_debris(piece, id, chip);
                 self.dislodge(piece, id);
@@ -207,7 +206,7 @@ impl Sim {
     /// Pushes a chip of a static object toward the object's nearest side, or it would stay seated in its hole.
     pub(crate) fn dislodge(&mut self, chip: BodyId, parent: BodyId) {
         let body = &self.bodies[parent];
-        if body.simple && body.is_static() {
+        if body.kind.is_simple() && body.is_static() {
             let offset = body.pose.inverse_point(self.bodies[chip].center()) - body.bounds().center();
             let axis = (body.bounds().half_extents() - offset.abs()).min_position();
             let way = body.pose.rotation * Vec3::AXES[axis] * offset[axis].signum();
@@ -225,7 +224,8 @@ impl Sim {
         let body = &self.bodies[id];
         let totals = &body.structure.totals;
         let lone = totals.parts == 1 && totals.pool >= body.pinned_health;
-        let can = body.alive && !body.simple && !lone && body.parent.is_none() && totals.pooled >= totals.parts;
+        let can =
+            body.alive && !body.kind.is_simple() && !lone && body.parent.is_none() && totals.pooled >= totals.parts;
         can && ((totals.pool - totals.wear) / body.pinned_health) as f32 <= self.tuned(id, Key::CollapseThreshold)
     }
 

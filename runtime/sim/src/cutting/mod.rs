@@ -13,6 +13,7 @@ use sunder_core::links::{self, Bond};
 pub use bore::BoreDef;
 pub use strike::{StrikeDef, StrikeKind};
 
+use crate::body::BodyKind;
 use crate::bonds::TOUCHING;
 use crate::{BodyId, Part, PartId, Sim, limits};
 
@@ -39,7 +40,7 @@ impl Sim {
             (part.durability_scale, part.wear) = (durability_scale * part.kg / total, wear * part.kg / total);
         }
         let body = &mut self.bodies[id];
-        body.precut = true;
+        body.kind = BodyKind::Precut;
         body.structure.recount(&self.parts);
     }
 
@@ -140,7 +141,9 @@ impl Sim {
         family.extend(cells.into_iter().map(|one| self.parts.insert(cell(one))));
         let (body, parts) = (&mut self.bodies[whole.body], &mut self.parts);
         body.cuts += family.len();
-        body.precut |= body.simple;
+        if body.kind == BodyKind::Whole {
+            body.kind = BodyKind::Precut;
+        }
         body.designed = None;
         body.reshape(|structure| {
             structure.replace(id, keeper, parts);

@@ -6,6 +6,7 @@ use sunder_core::Pose;
 use sunder_core::fracture::{self, Cell};
 use sunder_core::strike::{Region, Seam};
 
+use crate::body::BodyKind;
 use crate::damage::steady;
 use crate::{BodyId, BondId, Part, PartId, Sim};
 
@@ -145,7 +146,9 @@ impl Sim {
         let (reach, focus) = def.reach(body.pose)?;
         let cut = match &reach {
             Reach::Plane { point, normal } => self.halves(id, *point, *normal),
-            Reach::Region(region) if body.simple && !body.framed => self.cells_around(id, region, focus, def.seed),
+            Reach::Region(region) if matches!(body.kind, BodyKind::Whole | BodyKind::Precut) => {
+                self.cells_around(id, region, focus, def.seed)
+            }
             Reach::Region(_) => Vec::new(),
         };
         self.check_cuts(id, cut.iter().map(|(_, cells)| cells.len()).sum())?;

@@ -161,7 +161,7 @@ impl Sim {
 
     /// What a blast measures its distance to.
     fn target_at(&self, part: PartId) -> Target {
-        if self.bodies[self.parts[part].body].precut { part.into() } else { self.target_of(part) }
+        if self.bodies[self.parts[part].body].kind.is_precut() { part.into() } else { self.target_of(part) }
     }
 
     /// A cell of a pre-cut body has a share of its pool and takes the same share of a blast,
@@ -169,7 +169,7 @@ impl Sim {
     fn exposure(&self, id: PartId) -> f32 {
         let part = &self.parts[id];
         let pooled = part.host.is_none() && !matches!(self.model(id), Some(Model::Strength(_)));
-        if pooled && self.bodies[part.body].precut { part.durability_scale.min(1.0) } else { 1.0 }
+        if pooled && self.bodies[part.body].kind.is_precut() { part.durability_scale.min(1.0) } else { 1.0 }
     }
 
     /// The share of a blast that gets through the parts between its centre and `target`.

@@ -15,7 +15,7 @@ impl Sim {
         let id = self.parts[evaluated.hit.part].body;
         let body = &self.bodies[id];
         let mut budget = match evaluated.hit.kind {
-            _ if !body.precut || matches!(evaluated.model, Model::Strength(_)) => return Vec::new(),
+            _ if !body.kind.is_precut() || matches!(evaluated.model, Model::Strength(_)) => return Vec::new(),
             // A blast hits every cell for itself.
             HitKind::Blast => return Vec::new(),
             HitKind::Script => spare,

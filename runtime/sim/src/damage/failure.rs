@@ -22,7 +22,7 @@ impl Sim {
     /// Destroys a part, or every part of a body, whatever its durability, and gives the pieces.
     pub fn break_now(&mut self, target: Target, point: Option<Vec3>, seed: Option<u32>) -> Vec<BodyId> {
         let Some(body) = self.body_of(target) else { return Vec::new() };
-        let point = point.or(self.bodies[body].simple.then(|| self.center_of(target)));
+        let point = point.or(self.bodies[body].kind.is_simple().then(|| self.center_of(target)));
         let mut pieces = Vec::new();
         let parts: Vec<_> = match target {
             Target::Part(id) => vec![id],
@@ -37,7 +37,7 @@ impl Sim {
             Some(Manner::Pieces(count)) => Some(count),
             Some(Manner::Usual) | None => None,
         };
-        if self.bodies[body].simple && parts.len() > 1 {
+        if self.bodies[body].kind.is_simple() && parts.len() > 1 {
             pieces = self.destroy_all(&parts, Failure { seed, pieces: count, ..self.failure_at(parts[0], point) });
         } else {
             for (part, nth) in parts.into_iter().zip(0..) {
@@ -120,7 +120,7 @@ impl Sim {
             failure.seed.unwrap_or_else(|| self.break_seed(failure.pieces.map_or(Manner::Usual, Manner::Pieces)));
         let (id, part) = (parts[0], &self.parts[parts[0]]);
         let body = part.body;
-        let section = !self.bodies[body].simple
+        let section = !self.bodies[body].kind.is_simple()
             && !matches!(part.durability, None | Some(Durability::Toughness(_) | Durability::Energy));
         let pieces = if section || part.host.is_some() {
             self.detach(id, failure, seed)

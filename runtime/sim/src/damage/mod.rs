@@ -145,7 +145,7 @@ impl Sim {
 
     fn target_of(&self, part: PartId) -> Target {
         let row = &self.parts[part];
-        if self.bodies[row.body].simple && row.host.is_none() { row.body.into() } else { part.into() }
+        if self.bodies[row.body].kind.is_simple() && row.host.is_none() { row.body.into() } else { part.into() }
     }
 
     /// Asks the hooks and the model what a hit costs. `None` if the part is dead or nothing hurts it.

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use sunder_content::{DamageModel, Durability, Key, Name};
 use sunder_core::laws;
 
+use crate::body::BodyKind;
 use crate::{BodyId, PartId, Sim, Target};
 
 /// A part's durability with every scope and scale applied.
@@ -95,7 +96,7 @@ impl Sim {
         let model = self.durability(self.lead(id)).or_else(bare)?;
         let body = &self.bodies[part.body];
         // Anchored cells stay in their frame.
-        (!(body.heritage.invulnerable || body.framed && part.anchored)).then_some(model)
+        (!(body.heritage.invulnerable || body.kind == BodyKind::Framed && part.anchored)).then_some(model)
     }
 
     fn durability(&self, id: PartId) -> Option<Model> {

@@ -197,7 +197,7 @@ impl Sim {
         let goes_on = evaluated.as_ref().is_some_and(|evaluated| {
             let thickness = self.as_points(body, &evaluated.model, evaluated.model.capacity());
             let layers = self.constant(Key::PierceLayers) as usize;
-            let (round, simple) = (&mut self.rounds[id], self.bodies[body].simple);
+            let (round, simple) = (&mut self.rounds[id], self.bodies[body].kind.is_simple());
             // The cells of one object are one layer.
             round.layers += usize::from(round.last.replace(body) != Some(body) || !simple);
             round.crossed.push(evaluated.hit.part);

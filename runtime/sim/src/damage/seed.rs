@@ -56,7 +56,7 @@ impl Sim {
     pub(super) fn manner(&self, id: PartId, seed: u32) -> Manner {
         let part = &self.parts[id];
         let varies = matches!(part.durability, Some(Durability::Energy | Durability::Strength(_)))
-            || self.bodies[part.body].precut;
+            || self.bodies[part.body].kind.is_precut();
         match seed >> CHANCE_BITS & WHOLE {
             _ if !varies || seed >> (MANNER_BITS + CHANCE_BITS) != TAG => Manner::Usual,
             WHOLE => Manner::Whole,

@@ -7,6 +7,7 @@ use sunder_core::{Mass, fracture, laws, ledger};
 
 use super::Failure;
 use super::seed::NOTHING;
+use crate::body::BodyKind;
 use crate::{BodyId, Part, PartId, Role, Sim};
 
 /// Pieces of less volume than this would be lost to rounding, and are not made, m³.
@@ -51,7 +52,7 @@ impl Sim {
         let id = self.parts[sources[0]].body;
         let body = &self.bodies[id];
         let inside = sources.len() < body.structure.totals.parts as usize;
-        let designed = body.designed.as_ref().filter(|_| body.simple && !inside);
+        let designed = body.designed.as_ref().filter(|_| body.kind.is_simple() && !inside);
         let count =
             designed.map(|pieces| pieces.len()).or(failure.pieces).unwrap_or(self.tuned(id, Key::Pieces) as usize);
         let volume: f32 = sources.iter().map(|&part| self.parts[part].shape.volume()).sum();
@@ -77,7 +78,7 @@ impl Sim {
                 })
                 .collect()
         } else {
-            let mut groups = if body.framed && cells.len() > 1 {
+            let mut groups = if body.kind == BodyKind::Framed && cells.len() > 1 {
                 let leaves: Vec<_> = cells.iter().map(|part| (part.lineage, part.shape.volume())).collect();
                 let pick = |group: &Vec<u32>| group.iter().map(|&cell| cells[cell as usize].clone()).collect();
                 fracture::group(&leaves, count).iter().map(pick).collect()
@@ -90,7 +91,7 @@ impl Sim {
 
         let velocity = body.velocity_at(body.pose.point(matter.center()));
         // The cells of a pre-cut body hold shares of one pool, and a piece is judged by its share of that whole.
-        let (outer, inner) = if body.precut { (1.0, durability_scale) } else { (durability_scale, 1.0) };
+        let (outer, inner) = if body.kind.is_precut() { (1.0, durability_scale) } else { (durability_scale, 1.0) };
         let pieces = self.create_pieces(id, groups, inside, |share| outer * laws::piece_durability(inner * share));
         // Designed pieces need not balance where the whole did; the momentum is kept all the same.
         let carried: Vec3 = pieces

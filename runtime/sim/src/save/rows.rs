@@ -11,7 +11,7 @@ use sunder_core::marks::Mark;
 use sunder_core::{Pose, Shape};
 
 use super::{Packer, Restored, Storable, Unpacker, stored};
-use crate::body::{Debris, Heritage, Stale};
+use crate::body::{BodyKind, Debris, Heritage, Stale};
 use crate::damage::{Collision, EnergyTotals, Pending, Scars};
 use crate::governor::{Governor, Standing};
 use crate::handle::Slots;
@@ -100,9 +100,6 @@ stored! { Body as StoredBody {
     asleep: bool,
     standing: Standing,
     force: (Vec3, Vec3),
-    simple: bool,
-    precut: bool,
-    framed: bool,
     footing: Vec<(Vec3, f32)>,
     whole: Option<Shape>,
     cuts: usize,
@@ -112,11 +109,40 @@ stored! { Body as StoredBody {
     joints: Vec<JointId>,
     revision: u64,
     stale: Stale,
+} flattened {
+    kind: BodyKind,
 } check |body, cx| {
     // Speeds are capped once a tick, and can be over in between.
     let is_slow = body.velocity.length() < 1e4 * limits::SPEED && body.spin.length() < 1e2 * limits::SPIN;
     is_slow && body.born <= cx.tick
 }}
+
+/// How a [`BodyKind`] is stored. Each flag implies those before it.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct StoredBodyKind {
+    simple: bool,
+    precut: bool,
+    framed: bool,
+}
+
+impl Storable for BodyKind {
+    type Stored = StoredBodyKind;
+
+    fn to_stored(&self, _: &mut Packer) -> StoredBodyKind {
+        StoredBodyKind { simple: self.is_simple(), precut: self.is_precut(), framed: *self == BodyKind::Framed }
+    }
+
+    fn restore(StoredBodyKind { simple, precut, framed }: StoredBodyKind, _: &mut Unpacker) -> Restored<BodyKind> {
+        match (simple, precut, framed) {
+            (false, false, false) => Ok(BodyKind::Compound),
+            (true, false, false) => Ok(BodyKind::Whole),
+            (true, true, false) => Ok(BodyKind::Precut),
+            (true, true, true) => Ok(BodyKind::Framed),
+            _ => Err("it is unknown".into()),
+        }
+    }
+}
 
 stored! { Stale as StoredStale {} optional {
     pose: bool,

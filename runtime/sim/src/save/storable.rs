@@ -49,6 +49,8 @@ pub(crate) trait Storable: Sized {
 ///     velocity as "speed": Vec3,
 /// } optional {           // Its default if absent, as in an older save. Every new field goes here.
 ///     bore: Option<f32>,
+/// } flattened {          // Its own stored fields stand among these.
+///     kind: BodyKind,
 /// } unchecked {          // The same, through serde alone. Any value must be harmless.
 ///     seed: u64,
 /// } rebuilt {            // Not stored.
@@ -59,6 +61,7 @@ macro_rules! stored {
     (
         $live:ty as $stored:ident { $($field:ident $(as $name:literal)?: $ty:ty,)* }
         $(optional { $($optional:ident $(as $optional_name:literal)?: $optional_ty:ty,)* })?
+        $(flattened { $($flat:ident: $flat_ty:ty,)* })?
         $(unchecked { $($raw:ident: $raw_ty:ty,)* })?
         $(rebuilt { $($rebuilt:ident: $value:expr,)* })?
         $(check $check:expr)?
@@ -71,6 +74,7 @@ macro_rules! stored {
                 $(#[serde(rename = $optional_name)])?
                 $optional: Option<<$optional_ty as $crate::save::Storable>::Stored>,
             )*)?
+            $($(#[serde(flatten)] $flat: <$flat_ty as $crate::save::Storable>::Stored,)*)?
             $($(#[serde(default)] $raw: $raw_ty,)*)?
         }
 
@@ -78,11 +82,12 @@ macro_rules! stored {
             type Stored = $stored;
 
             fn to_stored(&self, _cx: &mut $crate::save::Packer) -> $stored {
-                let Self { $($field,)* $($($optional,)*)? $($($raw,)*)? $($($rebuilt: _,)*)? } = self;
+                let Self { $($field,)* $($($optional,)*)? $($($flat,)*)? $($($raw,)*)? $($($rebuilt: _,)*)? } = self;
                 $stored {
                     $($field: <$ty as $crate::save::Storable>::to_stored($field, _cx),)*
                     $($($optional: (!<$optional_ty as $crate::save::Storable>::is_blank($optional))
                         .then(|| <$optional_ty as $crate::save::Storable>::to_stored($optional, _cx)),)*)?
+                    $($($flat: <$flat_ty as $crate::save::Storable>::to_stored($flat, _cx),)*)?
                     $($($raw: <$raw_ty as Clone>::clone($raw),)*)?
                 }
             }
@@ -94,6 +99,7 @@ macro_rules! stored {
                         Some(stored) => _cx.field(stringify!($optional), stored)?,
                         None => Default::default(),
                     },)*)?
+                    $($($flat: _cx.field(stringify!($flat), _stored.$flat)?,)*)?
                     $($($raw: _stored.$raw,)*)?
                     $($($rebuilt: $value,)*)?
                 };

@@ -8,6 +8,7 @@ use sunder_core::solid::{Grid, Removed, SeverRules, Severed, Voxel};
 use sunder_core::{Aabb, Pose, laws};
 
 use super::Voxels;
+use crate::body::BodyKind;
 use crate::{BodyId, HitKind, Part, PartId, Sim, events, limits};
 
 /// The cell for which `minChunkVolume` is stated, m. With smaller cells it shrinks as they do.
@@ -62,7 +63,7 @@ impl Sim {
         for island in severed.islands {
             let part = self.parts.insert(self.parts[id].voxel_piece(island.grid, whole));
             let piece = self.create_body_from(body, &[part]);
-            (self.bodies[piece].simple, self.bodies[piece].fixed) = (true, rules.rooted && island.grounded);
+            (self.bodies[piece].kind, self.bodies[piece].fixed) = (BodyKind::Whole, rules.rooted && island.grounded);
             if self.bodies[body].is_debris() && self.has_room_for(1) {
                 self.make_debris(piece, body, false);
             }

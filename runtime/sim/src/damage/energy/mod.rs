@@ -82,7 +82,7 @@ impl Sim {
         if let Some(voxels) = &part.voxels {
             return self.built(part.body, material, voxels.heft as f32, 1.0);
         }
-        let size = if body.simple && body.alive { body.bounds().extents() } else { part.shape.size() };
+        let size = if body.kind.is_simple() && body.alive { body.bounds().extents() } else { part.shape.size() };
         let fill = part.kg / (material.density * part.volume());
         self.built(part.body, material, fill, size.min_element() / middle(size))
     }

@@ -37,7 +37,7 @@ impl Sim {
         let (part, bonds) = (&self.parts[id], self.bonds_of(id));
         let area: f32 = bonds.iter().map(|&bond| self.bonds[bond].area).sum();
         let tear = endurance / libm::powf(part.volume(), 2.0 / 3.0);
-        (!self.bodies[part.body].simple && area > 0.0)
+        (!self.bodies[part.body].kind.is_simple() && area > 0.0)
             .then(|| (area, area * tear * self.tuned(part.body, Key::SeamShare)))
     }
 
