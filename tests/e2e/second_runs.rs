@@ -221,3 +221,13 @@ fn a_timer_that_a_load_passed_over_does_not_fire_again_after_a_reload() {
     run.until("reloaded at tick");
     assert_eq!([(); 5].map(|()| run.until("shots")), ["1"; 5]);
 }
+
+#[test]
+fn an_edited_timer_is_not_taken_for_a_deleted_one_that_has_fired() {
+    let fired = "sunder.after(0.1, function() sunder.hud('first', 'fired') end)\n";
+    let sandbox = Sandbox::playing(&format!("{fired}sunder.after(0.5, function() sunder.hud('second', 'old') end)"));
+    sandbox.ok("run m --headless --save a.save");
+    sandbox.edit("mods/m/play.lua", fired, "");
+    sandbox.edit("mods/m/play.lua", "'old'", "sunder.tick()");
+    assert_eq!(sandbox.json("run --headless --load a.save --ticks 30")["hud"]["m:second"], "30");
+}

@@ -10,6 +10,9 @@ use sunder_content::Name;
 use crate::syntax::Script;
 use crate::vm::Vm;
 
+/// Earlier calls among which an edited one looks for its like.
+const COMPARED: usize = 100;
+
 /// What tells a call from others of the same function.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -85,14 +88,16 @@ impl Calls {
         calls
     }
 
-    /// The call that is being made; and if its statement is new, the earlier call that it may be an edit of.
-    pub fn next(&mut self, verb: &'static str, mark: Mark) -> (Call, Option<Call>) {
+    /// The call that is being made; and if its statement is new, the earlier call that it may be an edit of: the
+    /// first that `is_alike`, or else the first.
+    pub fn next(&mut self, verb: &'static str, mark: Mark, is_alike: impl Fn(&Call) -> bool) -> (Call, Option<Call>) {
         let new = mark.editable().filter(|_| !self.earlier.contains(&mark));
         let count = self.counts.entry((verb, mark.clone())).or_default();
         let call = Call { verb, mark, number: *count };
         *count += 1;
         self.made.push(call.clone());
-        (call, new.and_then(|(_, subject)| self.edited.get_mut(&(verb, subject))?.pop_front()))
+        let edited = new.and_then(|(_, subject)| self.edited.get_mut(&(verb, subject)));
+        (call, edited.and_then(|edited| edited.remove(edited.iter().take(COMPARED).position(is_alike).unwrap_or(0))))
     }
 
     pub fn is_of_file(&self) -> bool {

@@ -35,6 +35,8 @@ pub struct Ledger {
     /// Whether it comes from a save of format 1, which did not keep them.
     pub lacks_settings: bool,
     timers: BTreeMap<Call, Rc<Subscription>>,
+    /// What each call of `after` and `every` asked for, in ticks.
+    delays: BTreeMap<Call, f64>,
     /// The handler or the timer that each call made. After a load the same call makes it under the same id.
     pub ids: BTreeMap<Call, SubscriptionId>,
     /// The state of `math.random` as it began.
@@ -63,6 +65,7 @@ pub struct StoredLedger {
     pub answers: Vec<StoredAnswer>,
     pub settings: Option<Settings>,
     pub subscriptions: Vec<(StoredCall, u64)>,
+    pub delays: Vec<(StoredCall, f64)>,
     /// What format 1 had for `answers`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub readings: Vec<(Name, u64, Option<Name>, Node)>,
@@ -84,6 +87,7 @@ impl Ledger {
             answers: answers.to_stored(),
             settings: (!lacks_settings).then(|| settings.clone()),
             subscriptions: ids.iter().map(|(call, id)| (call.to_stored(), id.0)).collect(),
+            delays: self.delays.iter().map(|(call, delay)| (call.to_stored(), *delay)).collect(),
             readings: Vec::new(),
         }
     }
@@ -108,6 +112,7 @@ impl StoredLedger {
             lacks_settings: settings.is_none(),
             ids: ids.filter_map(|(call, id)| Some((call.restore()?, SubscriptionId(*id)))).collect(),
             timers: BTreeMap::new(),
+            delays: self.delays.iter().filter_map(|(call, delay)| Some((call.restore()?, *delay))).collect(),
             subscriptions: Vec::new(),
             replaced: Vec::new(),
             inherited: BTreeSet::new(),
@@ -269,14 +274,21 @@ impl Host {
     }
 
     /// The call that a top level is making, if one is running. An edited call takes over what the old one made.
-    pub(super) fn next_call(&self, vm: &Vm, verb: &'static str, name: Option<Name>) -> Option<Call> {
+    pub(super) fn next_call(
+        &self,
+        vm: &Vm,
+        verb: &'static str,
+        name: Option<Name>,
+        delay: Option<f64>,
+    ) -> Option<Call> {
         let statement = || self.in_pass(|pass| pass.calls.statement(vm))?.map(Mark::Statement);
-        self.next_marked(verb, name.map(Mark::Name).or_else(statement).unwrap_or(Mark::None))
+        self.next_marked(verb, name.map(Mark::Name).or_else(statement).unwrap_or(Mark::None), delay)
     }
 
-    fn next_marked(&self, verb: &'static str, mark: Mark) -> Option<Call> {
+    fn next_marked(&self, verb: &'static str, mark: Mark, delay: Option<f64>) -> Option<Call> {
         self.in_pass(|Pass { ledger, calls, .. }| {
-            let (call, old) = calls.next(verb, mark);
+            let (call, old) = calls.next(verb, mark, |old| ledger.delays.get(old).copied() == delay);
+            ledger.delays.extend(delay.map(|delay| (call.clone(), delay)));
             // A line that was taken out and is back has its own.
             if let Some(old) = old.filter(|_| !ledger.results.contains_key(&call) && !ledger.ids.contains_key(&call)) {
                 let id = ledger.ids.remove(&old);
@@ -301,7 +313,7 @@ impl Host {
         let def = args.iter().find_map(mlua::Value::as_table);
         let name = def.and_then(|def| def.raw_get::<Option<String>>("name").ok()?).map(Name::from);
         let skipped = binding.rerun == Rerun::Skipped && self.has_history(bits_of(&args[0]));
-        let Some(call) = self.next_call(vm, binding.name, name) else { return (binding.run)(vm, args) };
+        let Some(call) = self.next_call(vm, binding.name, name, None) else { return (binding.run)(vm, args) };
         let earlier = self.in_pass(|pass| pass.ledger.results.get(&call).cloned()).flatten();
         let earlier = earlier.filter(|_| skipped || binding.rerun == Rerun::Same).map(|node| node.value);
         if skipped || earlier.is_some() {
@@ -351,7 +363,7 @@ impl Host {
     /// The call of `on` that a top level is making. `about` tells it from the others of its statement.
     pub(super) fn next_listener(&self, vm: &Vm, about: impl FnOnce() -> String) -> Option<Call> {
         let statement = self.in_pass(|pass| pass.calls.statement(vm))?.unwrap_or(0);
-        self.next_marked("on", Mark::Listener(statement, about().into()))
+        self.next_marked("on", Mark::Listener(statement, about().into()), None)
     }
 
     /// During a load, the subscription that this call made the first time.

@@ -226,7 +226,7 @@ impl Host {
         let wait = (seconds * f64::from(TICKS_PER_SECOND)).max(1.0);
         let verb = if repeats { "every" } else { "after" };
         let fresh = loan::read(|sim| sim.tick()) as f64 + wait;
-        let call = self.next_call(vm, verb, None);
+        let call = self.next_call(vm, verb, None, Some(wait));
         let due = call.as_ref().map_or(Some(fresh), |call| self.due_again(call, fresh));
         let trigger = Trigger::Timer { due: Cell::new(due.unwrap_or(fresh)), period: repeats.then_some(wait) };
         let id = self.declare(call, self.callable(vm, verb, task), trigger, named)?;

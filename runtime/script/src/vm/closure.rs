@@ -105,8 +105,8 @@ impl Vm {
         // The last name is there so that the list is never empty, and holds a method's table.
         let names = captures.iter().map(|capture| &*capture.name).chain([probe()]).collect::<Vec<_>>().join(",");
         let (lines, holder) = ("\n".repeat(line as usize - 1), probe());
-        let name = format!("{holder}{}f", if *is_method { ':' } else { '.' });
-        let text = format!("local {names} {holder}={{}} {lines}function {name}{text} return {holder}.f").into();
+        let name = format!("{holder}{}saved", if *is_method { ':' } else { '.' });
+        let text = format!("local {names} {holder}={{}} {lines}function {name}{text} return {holder}.saved").into();
         let setter = format!(",function(...) {names}=... end");
         let source = Arc::new(SourceFile { mod_id: mod_id.clone(), path: path.clone(), text });
         let given: Vec<_> = captures.iter().map(|capture| Capture { outermost: None, ..capture.clone() }).collect();
