@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
 
 use sunder_content::Diagnostic;
+pub use sunder_content::cannot_write;
 use sunder_session::Notice;
 pub use sunder_session::plain;
 
@@ -47,10 +47,6 @@ pub fn tell(notices: Vec<Notice>) {
             Notice::News(line) => log(line),
         }
     }
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
 }
 
 /// `1 error`, `2 errors`.

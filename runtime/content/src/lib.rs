@@ -27,13 +27,13 @@ pub use load::{DataStage, Loaded, Search, load, load_for, load_reporting};
 pub use merge::{Definition, Definitions, Explanation};
 pub use mods::{
     FileInMod, FileRef, Location, Manifest, Mod, ModSet, Requirement, UserList, check_mod_id, is_clutter, is_manifest,
-    pack,
+    is_test, pack,
 };
 pub use progress::{Progress, Report};
 pub use settings::{Setting, SettingType, Settings};
 pub use stored::{
-    Format, MAX_STORED_BYTES, MAX_STORED_DEPTH, ModChange, ModStamp, check_writable, file_head, real_path,
-    write_atomically, write_atomically_with,
+    Format, MAX_STORED_BYTES, MAX_STORED_DEPTH, ModChange, ModStamp, cannot_write, check_writable, file_head,
+    real_path, write_atomically, write_atomically_with,
 };
 pub use user_settings::save_setting;
 pub use value::{Name, Node, Origin, SourceFile, Value};

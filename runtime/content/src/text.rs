@@ -7,6 +7,9 @@ use std::sync::Arc;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::{Diagnostic, Origin, SourceFile};
 
+/// What a zero in decoded text means.
+pub(crate) const ZERO_BYTES: &str = "holds zero bytes: it is not text, or is UTF-32, or UTF-16 with no byte-order mark";
+
 /// Decodes the file `path` of the mod `mod_id`: as UTF-8, unless a byte-order mark says UTF-16.
 pub(crate) fn decode(mod_id: &str, path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
     let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
@@ -15,10 +18,7 @@ pub(crate) fn decode(mod_id: &str, path: &str, bytes: &[u8]) -> Result<Arc<Sourc
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
     let source = Arc::new(SourceFile { mod_id: mod_id.into(), path: path.into(), text });
     let (cause, origin) = if source.text.contains('\0') {
-        (
-            "the file holds zero bytes: it is not text, or is UTF-32, or UTF-16 with no byte-order mark".into(),
-            Origin::file(mod_id, path),
-        )
+        (format!("the file {ZERO_BYTES}"), Origin::file(mod_id, path))
     } else if has_errors {
         let before = source.text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let cause = format!(

@@ -1,11 +1,10 @@
 //! Recording a session into a file.
 
 use std::fs::{File, OpenOptions};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sunder_content::{Diagnostic, write_atomically};
+use sunder_content::{Diagnostic, cannot_write, write_atomically};
 use sunder_sim::Sim;
 use sunder_sim::recording::{self, Act, Recorder, Start};
 
@@ -16,10 +15,6 @@ pub struct Tape {
     recorder: Recorder<File>,
     path: PathBuf,
     warned: bool,
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
 }
 
 impl Session {

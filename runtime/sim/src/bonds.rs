@@ -49,11 +49,11 @@ impl Sim {
         if self.bodies[id].kind.is_simple() {
             self.fix_toughness(id);
         }
-        let pending = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
+        let buried = self.parts_in(&self.bodies[id], room).into_iter().filter(|&other| {
             let fixture = &self.parts[other];
             fixture.host.is_some() && room.contains_local_point(fixture.bounds().center())
         });
-        for fixture in pending.collect::<Vec<_>>() {
+        for fixture in buried.collect::<Vec<_>>() {
             if self.alive(fixture) {
                 self.end_part(fixture, "despawned");
             }

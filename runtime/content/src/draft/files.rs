@@ -47,10 +47,8 @@ pub(super) fn commit<T>(rewrites: &[Rewrite], verify: impl FnOnce() -> Result<T,
     let mut begun = Vec::new();
     let written = rewrites.iter().try_for_each(|rewrite| {
         begun.push((rewrite, rewrite.path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new(""))));
-        write_atomically(&rewrite.path, &rewrite.new).map_err(|error| {
-            Diagnostic::error(format!("cannot write `{}`: {error}", rewrite.path.display()))
-                .help("mend that, or save into another mod")
-        })
+        write_atomically(&rewrite.path, &rewrite.new)
+            .map_err(|error| crate::cannot_write(&rewrite.path, &error).help("mend that, or save into another mod"))
     });
     written.and_then(|()| verify()).map_err(|mut problem| {
         for (rewrite, stays) in begun.into_iter().rev() {

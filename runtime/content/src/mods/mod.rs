@@ -18,7 +18,7 @@ pub use discover::is_manifest;
 pub use manifest::{Manifest, Requirement, check_mod_id};
 pub(crate) use order::order;
 pub use set::{FileRef, ModSet};
-pub use sources::FileInMod;
+pub use sources::{FileInMod, is_test};
 pub use store::is_clutter;
 pub use user_list::UserList;
 

@@ -14,10 +14,18 @@ use crate::{Format, Name};
 /// Scripts, models and sounds. A script can ask for any of them at any time.
 const ANYWHERE: [&str; 9] = ["lua", "luau", "gltf", "glb", "obj", "vox", "wav", "ogg", "oga"];
 
+fn is_under(folder: &str, path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case(folder))
+}
+
+/// Whether a path from a mod's root is among its tests.
+pub fn is_test(path: &str) -> bool {
+    is_under("tests", path)
+}
+
 /// Whether a file at this path from a mod's root would be loaded, whatever else the mod holds.
 fn is_loaded_by_name(path: &str) -> bool {
-    let is_content = path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("content"));
-    let is_loaded = path.eq_ignore_ascii_case("mod.ron") || is_content && has_extension(path, &["ron"]);
+    let is_loaded = path.eq_ignore_ascii_case("mod.ron") || is_under("content", path) && has_extension(path, &["ron"]);
     (is_loaded || has_extension(path, &ANYWHERE)) && !path.split('/').any(is_clutter)
 }
 
@@ -61,13 +69,10 @@ impl Store {
 
     /// Tests take no part in play, and a file that cannot be read counts as empty.
     fn hash_of<'a>(&self, paths: impl Iterator<Item = &'a Name>) -> u64 {
-        paths.filter(|path| !path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"))).fold(
-            0,
-            |hash, path| {
-                let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
-                xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
-            },
-        )
+        paths.filter(|path| !is_test(path)).fold(0, |hash, path| {
+            let bytes = self.read("", path, MAX_FILE_BYTES).unwrap_or_default();
+            xxh3_64_with_seed(&bytes, xxh3_64_with_seed(path.as_bytes(), hash))
+        })
     }
 
     /// Whether a file is a save or a recording, whatever its name.

@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::Diagnostic;
+
 /// Links that are followed before a path counts as a loop.
 const MAX_LINKS: usize = 40;
 
@@ -40,6 +42,11 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     let path = through_links(path)?;
     replaceable(&path)?;
     temporary_in(path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&path)).map(drop)
+}
+
+/// The error for a file that could not be written.
+pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
 }
 
 /// The one spelling of a path, with no link and no `..` in it, whether or not a file is there yet.

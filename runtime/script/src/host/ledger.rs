@@ -44,9 +44,10 @@ pub struct Ledger {
     pub subscriptions: Vec<SubscriptionId>,
     /// Timers of the run before that this one's have taken over from.
     pub replaced: Vec<SubscriptionId>,
-    /// Subscriptions of earlier runs that this one has passed over: those that go on, and those that an edit ends.
-    pub inherited: BTreeSet<SubscriptionId>,
-    pub unwanted: BTreeSet<SubscriptionId>,
+    /// Subscriptions of earlier runs that this one has not made again, though their statements are still there.
+    passed_over: BTreeSet<SubscriptionId>,
+    /// Whether those go on. Otherwise an edit has ended them.
+    keeps_passed_over: bool,
     /// Handles that were really made in a second run.
     pub fresh: BTreeSet<u64>,
 }
@@ -115,8 +116,8 @@ impl StoredLedger {
             delays: self.delays.iter().filter_map(|(call, delay)| Some((call.restore()?, *delay))).collect(),
             subscriptions: Vec::new(),
             replaced: Vec::new(),
-            inherited: BTreeSet::new(),
-            unwanted: BTreeSet::new(),
+            passed_over: BTreeSet::new(),
+            keeps_passed_over: false,
             fresh: BTreeSet::new(),
         }
     }
@@ -186,9 +187,9 @@ impl Host {
         // One that asked whether it is running again has left to the first run what it did not make.
         let made: BTreeSet<_> = ledger.subscriptions.iter().collect();
         let passed_over = ledger.ids.iter().filter(|(call, id)| !made.contains(id) && !calls.is_edited_away(call));
-        let passed_over: BTreeSet<_> = passed_over.map(|(_, id)| *id).collect();
-        self.note_passed_over(&passed_over, is_aware || !is_edited);
-        (ledger.inherited, ledger.unwanted) = passed_over.into_iter().partition(|_| is_aware || !is_edited);
+        (ledger.passed_over, ledger.keeps_passed_over) =
+            (passed_over.map(|(_, id)| *id).collect(), is_aware || !is_edited);
+        self.note_passed_over(&ledger.passed_over, ledger.keeps_passed_over);
         (ledger.calls, ledger.lacks_settings) = (calls.made, false);
         ledger.settings.extend(settings);
         (result, ledger)
@@ -241,10 +242,11 @@ impl Host {
 
     /// Ends all that the calls of `old` have ever made, but for what goes on in `new`.
     pub(super) fn cancel_superseded(&self, old: &Ledger, new: Option<&Ledger>) {
-        let kept: BTreeSet<_> = new.iter().flat_map(|new| new.subscriptions.iter().chain(&new.inherited)).collect();
+        let inherited = new.iter().filter(|new| new.keeps_passed_over).flat_map(|new| &new.passed_over);
+        let kept: BTreeSet<_> = new.iter().flat_map(|new| &new.subscriptions).chain(inherited).collect();
         for &id in old.ids.values().filter(|id| !kept.contains(id)) {
             let live = self.subscriptions.borrow().all.get(&id).cloned();
-            if let Some(one) = live.filter(|_| new.is_some_and(|new| new.unwanted.contains(&id))) {
+            if let Some(one) = live.filter(|_| new.is_some_and(|new| new.passed_over.contains(&id))) {
                 self.warn(super::load::dropped(&one.callable.vm, &one.trigger));
             }
             self.cancel(id);

@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use sunder_content::{Diagnostic, ModStamp, Name, Value};
+use sunder_content::{Diagnostic, ModStamp, Name, Value, is_test};
 
 use super::behaviors::StoredInstance;
 use super::ledger::StoredLedger;
 use super::subscriptions::{Named, Subscription, Trigger};
 use super::{Filter, Host, SubscriptionId};
 use crate::fault::Fault;
-use crate::syntax::is_test;
 use crate::vm::heap::{ClosureWriter, Closures, Heap, Stored, Writer};
 use crate::vm::{StoredWatch, Vm};
 

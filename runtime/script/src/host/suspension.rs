@@ -50,7 +50,7 @@ impl Host {
         self.scripts.borrow_mut().functions.retain(|_, callable| callable.vm.id != *id);
         let ledgers: Vec<_> = self.ledgers.borrow_mut().extract_if(.., |(runner, _), _| runner == id).collect();
         despawn(ledgers.iter().flat_map(|(_, ledger)| &ledger.fresh));
-        // With no memory left for these, the VM keeps what it has. None of that is saved.
+        // If this fails, the VM keeps what it has. None of that is saved.
         drop(vm.unmetered(|| vm.renew().and_then(|_| vm.api.raw_set("storage", vm.lua.create_table()?))));
         self.suspended.borrow_mut().insert(id.clone(), stored.clone());
         let error = cause.map_or("its error".into(), |cause| format!("`{cause}`, which it depends on,"));

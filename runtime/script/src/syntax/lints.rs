@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sunder_content::{Diagnostic, Origin, SourceFile};
+use sunder_content::{Diagnostic, Origin, SourceFile, is_test};
 
 use super::scopes::{Function, Scopes};
-use super::{Script, code_of, is_test, line_at};
+use super::{Script, code_of, line_at};
 
 /// For one file.
 const MAX_WARNINGS: usize = 20;

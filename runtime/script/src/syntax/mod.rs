@@ -87,11 +87,6 @@ pub(crate) fn code_of(line: &str) -> String {
     code
 }
 
-/// Whether a path from a mod's root is among its tests.
-pub(crate) fn is_test(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("tests"))
-}
-
 /// The line of a byte, from 1.
 pub(crate) fn line_at(text: &str, byte: usize) -> u32 {
     text[..byte].matches('\n').count() as u32 + 1

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
 use serde::{Deserialize, Serialize};
-use sunder_content::{Definitions, FileRef, Kind, ModSet, Name, Settings, SourceFile};
+use sunder_content::{Definitions, FileRef, Kind, ModSet, Name, Settings, SourceFile, is_test};
 use sunder_core::rng;
 
 use super::Vm;
 use crate::fault::Fault;
 use crate::limits::{REQUIRE_DEPTH, SUBSCRIPTIONS};
 use crate::loan;
-use crate::syntax::{Script, is_test};
+use crate::syntax::Script;
 
 /// Something besides its files that a mod has read, and whose change makes it run again.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -139,7 +139,7 @@ impl Vm {
     pub fn note_permanents(&self) {
         let roots = self.permanents.roots.take();
         if !roots.is_empty() {
-            // With no memory left for them, they are saved as copies.
+            // What a failed search has not noted is saved as a copy.
             let _ = self.unmetered(|| self.search(roots));
         }
     }

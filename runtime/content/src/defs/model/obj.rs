@@ -10,6 +10,7 @@ use sunder_core::model::{Model, ModelNode, Primitive};
 
 use super::files::{self, MAX_BYTES};
 use super::{MAX_COORDINATE, MAX_ELEMENTS, MAX_PRIMITIVES};
+use crate::text::ZERO_BYTES;
 use crate::{FileRef, ModSet};
 
 /// Material files that one model may name.
@@ -59,7 +60,7 @@ pub(super) fn read(bytes: &[u8], file: &FileRef, mods: &ModSet) -> Result<Model,
         model.primitives.push(shape(mesh, Primitive { node, ..painted })?);
     }
     if model.primitives.is_empty() && text.contains('\0') {
-        return Err("it holds zero bytes: it is not text, or is UTF-32, or UTF-16 with no byte-order mark".into());
+        return Err(format!("it {ZERO_BYTES}"));
     }
     Ok(model)
 }

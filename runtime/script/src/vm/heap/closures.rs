@@ -195,7 +195,6 @@ impl Closures {
         let (mut is_met, mut copies, mut lost, mut users) = (vec![false; self.objects.len()], vec![], vec![], vec![]);
         let changed: BTreeSet<_> =
             self.changed.iter().copied().filter(|_| data.is_some()).filter_map(index_of).collect();
-        let is_data = |value: &Value| data.is_some_and(|data| data.places.contains_key(&value.to_pointer()));
         let mut refilled = BTreeSet::new();
         let mut pending: Vec<_> = roots.iter().copied().filter_map(index_of).chain(changed.iter().copied()).collect();
         while let Some(index) = pending.pop() {
@@ -214,12 +213,12 @@ impl Closures {
                 continue;
             };
             objects.raw_seti(first + index + 1, &value)?;
-            if is_copy
-                || changed.contains(&index)
-                    && !is_data(&value)
-                    && matches!(object, Object::Table(..) | Object::Buffer(_))
-            {
-                refilled.extend((!is_copy).then_some(index));
+            let is_refilled = !is_copy
+                && changed.contains(&index)
+                && matches!(object, Object::Table(..) | Object::Buffer(_))
+                && !data.is_some_and(|data| data.has(&value));
+            if is_copy || is_refilled {
+                refilled.extend(is_refilled.then_some(index));
                 copies.push(index);
                 for used in object.values().into_iter().filter_map(index_of) {
                     pending.push(used);
@@ -242,22 +241,10 @@ impl Closures {
             match &self.objects[index].1 {
                 Object::Table(entries, metatable, is_frozen) => {
                     let table: Table = objects.raw_get(first + index + 1)?;
-                    table.set_readonly(false);
-                    // Where the second run has replaced a stored table, the new one stays.
-                    let mut renewed = Vec::new();
-                    for (key, _) in entries
-                        .pairs()
-                        .filter(|(_, value)| matches!(value, Stored::Object(at) if (*at as usize) < first))
-                    {
-                        let key = key.read(objects)?;
-                        let now: Value = table.raw_get(&key)?;
-                        renewed.extend(
-                            (now.is_table() && is_data(&now) && !vm.permanents.was_stored(&now)).then_some((key, now)),
-                        );
+                    match data.filter(|_| refilled.contains(&index)) {
+                        Some(data) => refill(&table, entries, objects, (first, data))?,
+                        None => entries.fill(&table, objects)?,
                     }
-                    table.clear()?;
-                    entries.fill(&table, objects)?;
-                    renewed.into_iter().try_for_each(|(key, now)| table.raw_set(key, now))?;
                     table.set_metatable(metatable.read(objects)?.as_table().cloned())?;
                     table.set_readonly(*is_frozen);
                 }
@@ -278,4 +265,21 @@ impl Closures {
         };
         roots.iter().map(function).collect()
     }
+}
+
+/// Gives a table that the second run has made what it held. Where that run has replaced a stored table, the new one
+/// stays. The places below `first` are of the stored data.
+fn refill(table: &Table, entries: &Entries, objects: &Table, (first, data): (usize, &Writer)) -> mlua::Result<()> {
+    let mut renewed = Vec::new();
+    for (key, _) in entries.pairs().filter(|(_, value)| matches!(value, Stored::Object(at) if (*at as usize) < first)) {
+        let key = key.read(objects)?;
+        let now: Value = table.raw_get(&key)?;
+        if now.is_table() && data.has(&now) && !data.vm.permanents.was_stored(&now) {
+            renewed.push((key, now));
+        }
+    }
+    table.set_readonly(false);
+    table.clear()?;
+    entries.fill(table, objects)?;
+    renewed.into_iter().try_for_each(|(key, now)| table.raw_set(key, now))
 }

@@ -54,6 +54,11 @@ impl<'a> Writer<'a> {
         self.heap
     }
 
+    /// Whether it has stored this object.
+    pub(super) fn has(&self, object: &Value) -> bool {
+        self.places.contains_key(&object.to_pointer())
+    }
+
     /// Stores `value` and all that it reaches. An error calls it `name`.
     pub fn write(&mut self, value: &Value, name: &str) -> Result<Stored, Fault> {
         let mut next = self.heap.0.len();
