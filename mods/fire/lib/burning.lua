@@ -96,4 +96,14 @@ end
 ---@return integer
 function burning.count() return #state.list end
 
+---The parts that burn.
+---@return sunder.Part[]
+function burning.parts()
+    local parts = {}
+    for _, fire in ipairs(state.list) do
+        if fire.part.alive then table.insert(parts, fire.part) end
+    end
+    return parts
+end
+
 return burning
