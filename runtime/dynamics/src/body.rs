@@ -1,9 +1,11 @@
 //! Bodies, and their motion while no constraint acts.
 
-use glam::{Mat3, Quat, Vec3, Vec3A};
+use glam::{Mat3, Mat3A, Quat, Vec3, Vec3A};
 
 /// Of the solve for a tumbling body's turn.
 const MAX_NEWTON_STEPS: usize = 4;
+/// A first guess that is off by less than this share of the angular momentum is improved by substitution, which is cheaper.
+const NEAR_GUESS: f32 = 1e-3;
 
 /// A body's number in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +111,7 @@ pub(crate) struct BodyState {
     /// Likewise: in the world's frame, as the step began.
     pub inverse_inertia: Mat3,
     /// In its own frame, scaled to a trace of about 1. `None` if its spin is not changed by its own inertia.
-    shape_of_inertia: Option<(Mat3, Mat3)>,
+    shape_of_inertia: Option<(Mat3A, Mat3A)>,
 }
 
 /// A tensor of a body's frame in the world's, with nothing left about its locked axes.
@@ -144,7 +146,7 @@ impl BodyState {
         let scaled = start.inverse_inertia * (1.0 / trace(start.inverse_inertia));
         let is_uneven = scaled.is_finite() && !scaled.abs_diff_eq(Mat3::IDENTITY / 3.0, 1e-4);
         let is_gyroscopic = start.is_gyroscopic && is_uneven && start.free_axes == Vec3::ONE;
-        let tensors = is_gyroscopic.then(|| (scaled.as_dmat3().inverse().as_mat3(), scaled));
+        let tensors = is_gyroscopic.then(|| (Mat3A::from(scaled.as_dmat3().inverse().as_mat3()), scaled.into()));
         BodyState {
             start,
             translation: Vec3::ZERO,
@@ -178,15 +180,20 @@ impl BodyState {
         // The implicit midpoint rule, which keeps both the angular momentum and the energy. Its turn is a little short of
         // the true one, and the longer step makes up for that.
         let rotation = self.rotation().normalize();
-        let local = rotation.inverse() * spin;
+        let local = rotation.inverse() * Vec3A::from(spin);
         let (momentum, half) = (inertia * local, h / 2.0 * (1.0 + (local.length_squared() * h * h / 12.0).min(0.2)));
         let mut halfway = momentum + momentum.cross(local) * half;
-        for _ in 0..MAX_NEWTON_STEPS {
+        for step in 0..=MAX_NEWTON_STEPS {
             let residual = halfway - momentum - halfway.cross(inverse * halfway) * half;
             if residual.length_squared() < 1e-12 * momentum.length_squared() {
                 break;
             }
-            let jacobian = Mat3::IDENTITY - (skew(halfway) * inverse - skew(inverse * halfway)) * half;
+            if step == 0 && residual.length_squared() < NEAR_GUESS * NEAR_GUESS * momentum.length_squared() {
+                halfway -= residual;
+                continue;
+            }
+            let [a, b] = [halfway, inverse * halfway].map(|it| Mat3A::from(skew(it.into())));
+            let jacobian = Mat3A::IDENTITY - (a * inverse - b) * half;
             halfway -= jacobian.inverse() * residual;
         }
         let turn = Quat::from_vec4((inverse * halfway * half).extend(1.0)).normalize();
@@ -199,6 +206,6 @@ impl BodyState {
         }
         self.translation += velocity * h;
         self.turn = rotation * turn * self.start.rotation.inverse();
-        rotation * (turn * after)
+        (rotation * (turn * after)).into()
     }
 }

@@ -12,7 +12,8 @@ use crate::{Body, BodyIndex, Contact, ContactImpulses, Joint, JointLoad, JointSt
 
 /// The most sweeps over an island in one substep, by the most constraints that it may have for them. Sweeps end early
 /// once an island has converged, and a small one that needs many still costs little.
-const SWEEPS: [(u32, u8); 3] = [(128, 12), (512, 4), (u32::MAX, 2)];
+const SWEEPS: [(u32, u8); 3] = [(128, 12), (512, 4), (u32::MAX, FEWEST_SWEEPS)];
+pub(crate) const FEWEST_SWEEPS: u8 = 2;
 /// The least sweeps of the passes that end a step.
 const FINAL_SWEEPS: u8 = 3;
 /// Bodies that one thread takes at a time, at least.

@@ -5,13 +5,13 @@ use crate::BodyIndex;
 use crate::body::Twist;
 use crate::regions::join;
 use crate::simd::LANES;
-use crate::solver::Bodies;
+use crate::solver::{Bodies, FEWEST_SWEEPS};
 
 #[derive(Default)]
 pub(super) struct Region {
     /// Its bodies. The first is static.
     pub bodies: std::ops::Range<usize>,
-    /// Its own contacts, in the order of adding.
+    /// Its own contacts: those of large islands first, and each sort in the order of adding.
     pub contacts: Vec<u32>,
     pub batches: Vec<Batch>,
     /// The most sweeps that any of them gets.
@@ -27,16 +27,25 @@ pub(super) struct Region {
 impl Region {
     /// Puts each contact in the first batch after those of its bodies' earlier contacts. No dynamic body is then in one
     /// batch twice, and a sweep over the batches gives just what one over the contacts, in their order, would.
+    ///
+    /// The contacts of large islands share no batch with the rest, or a few loose bodies would buy a whole heap their many sweeps.
     pub fn schedule(&mut self, all: &[[BodyIndex; 2]], bodies: &Bodies) {
         let Region { bodies: own, contacts, next_batch, open, lanes, .. } = self;
         open.clear();
         lanes.clear();
         next_batch.clear();
         next_batch.resize(own.len(), 0);
-        for &contact in contacts.iter() {
+        let is_in_small_island =
+            |&contact: &u32| all[contact as usize].iter().any(|body| bodies.sweeps[body.get()] > FEWEST_SWEEPS);
+        contacts.sort_by_key(is_in_small_island);
+        let (large, mut first) = (contacts.partition_point(|contact| !is_in_small_island(contact)), 0);
+        for (place, &contact) in contacts.iter().enumerate() {
+            if place == large {
+                first = lanes.len();
+            }
             let ends = all[contact as usize].map(BodyIndex::get);
             let mut nth =
-                ends.iter().map(|body| next_batch[body.saturating_sub(own.start)] as usize).max().unwrap_or(0);
+                ends.iter().map(|body| next_batch[body.saturating_sub(own.start)] as usize).fold(first, usize::max);
             while open.get(nth).is_some_and(|&next| next as usize != nth) {
                 let next = open[nth] as usize;
                 open[nth] = open.get(next).copied().unwrap_or(next as u32);

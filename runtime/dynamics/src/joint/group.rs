@@ -24,6 +24,9 @@ const MAX_SERVOS: usize = 8;
 /// The sweeps after which a group that has not converged takes in its supports, and the most that it takes.
 const SUPPORTED_SWEEPS: [u8; 2] = [2, 6];
 const MAX_SUPPORTS: usize = 8;
+/// A support resists a change of its impulse as a body of its own mass over this would. Supports are mostly redundant, and an exact
+/// solve would wedge them against each other with enormous forces.
+const SUPPORT_COMPLIANCE: f32 = 1e-4;
 /// A joint that closes a loop gives way as a body of its own mass over this would. In a loop that is all but redundant, as
 /// a flat linkage is, an exact solve would answer rounding errors with enormous forces.
 const LOOP_COMPLIANCE: f32 = 2e-5;
@@ -360,11 +363,37 @@ impl Group {
                 },
             ));
         }
+        for support in &mut self.constraints[first..] {
+            support.row.compliance = SUPPORT_COMPLIANCE * support.coupling(support, &[]) as f32;
+            support.row.target += support.row.compliance * support.impulse;
+        }
+        let before: Vec<_> = self.constraints.iter().map(|it| (it.impulse, it.residual(&bodies.velocities))).collect();
         self.is_factored = false;
         self.solve(bodies, scratch);
         self.is_factored = false;
+        self.back_off(&before, &mut bodies.velocities);
         let mut impulses = self.constraints.drain(first..).map(|constraint| constraint.impulse);
         loaded.into_iter().for_each(|(_, contact)| contacts.set_impulses(contact, &mut impulses));
+    }
+
+    /// An active set that has not settled can end anywhere. This keeps only the share of the change since each row had the impulse
+    /// and the residual `before` that leaves the least energy: an exact line search.
+    fn back_off(&mut self, before: &[(f32, f32)], velocities: &mut [Twist]) {
+        let (mut slope, mut curvature) = (0.0, 0.0);
+        for (constraint, &(impulse, residual)) in self.constraints.iter().zip(before) {
+            let change = f64::from(constraint.impulse - impulse);
+            slope += change * f64::from(residual);
+            curvature += change * f64::from(residual - constraint.residual(velocities));
+        }
+        if slope >= curvature {
+            return;
+        }
+        let kept = (slope / curvature).max(0.0) as f32;
+        for (constraint, &(impulse, _)) in self.constraints.iter_mut().zip(before) {
+            let (less, (least, greatest)) = (impulse + (constraint.impulse - impulse) * kept, constraint.row.bounds);
+            constraint.apply(velocities, less - constraint.impulse);
+            (constraint.impulse, constraint.is_free) = (less, least < less && less < greatest);
+        }
     }
 
     fn solve(&mut self, bodies: &mut Bodies, scratch: &mut Scratch) -> bool {

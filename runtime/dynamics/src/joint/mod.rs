@@ -256,6 +256,9 @@ impl Joints {
         for &body in &self.joined {
             let (inverse, damping) =
                 Inverse::under_tension(&bodies.states[body], self.tensions[body], settings.substep());
+            // A body's contacts and its joints must agree on its inertia, or sweeps between the two would make energy.
+            let BodyState { inverse_mass: mass, inverse_inertia: inertia, .. } = bodies.states[body];
+            let inverse = if self.is_touched[body] { Inverse { mass, inertia } } else { inverse };
             let spin = &mut bodies.velocities[body].angular;
             (self.inverses[body], *spin) = (inverse, damping.map_or(*spin, |damping| damping * *spin));
         }
