@@ -57,7 +57,7 @@ fn race<const N: usize>(contenders: [&dyn Fn(u32) -> Output; N]) -> [(f64, Outpu
     })
 }
 
-pub fn run() {
+fn main() {
     let worn = Finish { roughness: 0.3, rounding: 0.5 };
     for (title, finish, flat) in [("Flat faces", Finish::default(), true), ("Rough and rounded", worn, false)] {
         println!("\n{title}, with meshes\n");

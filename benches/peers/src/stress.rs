@@ -42,8 +42,9 @@ impl Block {
         self.cubes[first as usize].0 + axis * SIDE / 2.0
     }
 
-    /// Milliseconds, units of work, and the share of the weight that the anchors are found to carry.
-    fn sunder(&self) -> (f64, u64, f32) {
+    /// Milliseconds, units of work, the share of the weight that the anchors are found to carry, and the milliseconds to solve it
+    /// again without one bond.
+    fn sunder(&self) -> (f64, u64, f32, f64) {
         let mut frame = Frame::default();
         for &(center, fixed) in &self.cubes {
             frame.add_node(Node { center, mass: MASS, inertia: Mat3::IDENTITY * MASS * SIDE * SIDE / 6.0, fixed });
@@ -61,7 +62,11 @@ impl Block {
         assert!(frame.state() == State::Solved && peak > 0.0);
         let footings = (0..).zip(&self.bonds).filter(|(_, ([first, _], _))| self.cubes[*first as usize].1);
         let carried: f32 = footings.map(|(link, _)| frame.internal_force(link).0.y).sum();
-        (time, work, carried / (self.cubes.iter().filter(|cube| !cube.1).count() as f32 * MASS * GRAVITY.y))
+        let start = ThreadTime::now();
+        frame.remove_link(self.bonds.len() as u32 / 2);
+        frame.advance(u64::MAX);
+        let again = start.elapsed().as_secs_f64() * 1e3;
+        (time, work, carried / (self.cubes.iter().filter(|cube| !cube.1).count() as f32 * MASS * GRAVITY.y), again)
     }
 
     /// Milliseconds, and whether it converged.
@@ -95,22 +100,22 @@ impl Block {
     }
 }
 
-pub fn run() {
+fn main() {
     println!("\nStress, to convergence\n");
     println!(
-        "| Cubes | Blast, ms | Sunder, ms | Times faster | µs a bond | ns a unit of work | Weight on the anchors |"
+        "| Cubes | Blast, ms | Sunder, ms | Times faster | µs a bond | ns a unit of work | Weight on the anchors | Less one bond, ms |"
     );
-    println!("|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|");
     for ([x, y, z], runs) in [([10, 10, 10], 31), ([20, 25, 20], 1), ([40, 62, 40], 1)] {
         let block = Block::new(IVec3::new(x, y, z));
         let (mut theirs, mut ours): (Vec<_>, Vec<_>) = (0..runs).map(|_| (block.blast(), block.sunder())).unzip();
         theirs.sort_by(|a, b| a.0.total_cmp(&b.0));
         ours.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let ((theirs, converged), (ours, work, weight)) = (theirs[runs / 2], ours[runs / 2]);
+        let ((theirs, converged), (ours, work, weight, again)) = (theirs[runs / 2], ours[runs / 2]);
         let (over, ratio) = (if converged { "" } else { "over " }, theirs / ours);
         let (each, unit) = (ours * 1e3 / block.bonds.len() as f64, ours * 1e6 / work as f64);
         println!(
-            "| {x}×{y}×{z} | {over}{theirs:.1} | {ours:.2} | {over}{ratio:.1} | {each:.2} | {unit:.1} | {weight:.4} |"
+            "| {x}×{y}×{z} | {over}{theirs:.1} | {ours:.2} | {over}{ratio:.1} | {each:.2} | {unit:.1} | {weight:.4} | {again:.2} |"
         );
     }
 }

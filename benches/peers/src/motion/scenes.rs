@@ -1,6 +1,9 @@
 //! The scenes that every engine is given, and how a run of one is judged. Sunder's own `motion` bench includes this file.
 
+use std::sync::LazyLock;
 use std::time::Instant;
+
+use sunder_core::fracture::{Cell, Pattern, shatter};
 
 use super::{Quat, Vec3};
 
@@ -51,11 +54,13 @@ pub trait Engine {
 
 type Make = fn() -> Scene;
 
-pub const SCENES: [(&str, Make); 6] = [
+pub const SCENES: [(&str, Make); 8] = [
     ("1,000 boxes", || pile(10, |_| Shape::Box(Vec3::ONE))),
     ("4,840 boxes", || pile(22, |_| Shape::Box(Vec3::ONE))),
     ("1,000 hulls", || pile(10, hull)),
     ("4,840 hulls", || pile(22, hull)),
+    ("1,000 pieces", || pile(10, piece)),
+    ("5,290 pieces", || pile(23, piece)),
     ("pyramid", pyramid),
     ("100 chains", chains),
 ];
@@ -75,6 +80,16 @@ fn hull(nth: usize) -> Shape {
         Quat::from_rotation_y(turn) * Vec3::new((1.0 - y * y).sqrt(), y, 0.0) * 0.55
     };
     Shape::Hull((14 * nth..14 * nth + 14).map(point).collect())
+}
+
+/// One of the 200 cells of a broken block, scaled to reach 0.55 m from its centre.
+fn piece(nth: usize) -> Shape {
+    static CELLS: LazyLock<Vec<Cell>> = LazyLock::new(|| {
+        shatter(&sunder_core::Shape::cuboid(Vec3::splat(4.0)), 200, Vec3::ZERO, 1, &Pattern::default())
+    });
+    let points = || CELLS[nth % CELLS.len()].shape.polyhedron().vertices();
+    let scale = 0.55 / points().map(Vec3::length).fold(0.0, f32::max);
+    Shape::Hull(points().map(|point| point * scale).collect())
 }
 
 /// Ten layers that fall. Every other one is shifted, so that they tumble and do not stand in columns.

@@ -64,7 +64,7 @@ impl BucklingSearch {
         let count = system.matrix.graph.vertices();
         let (mut geometric_stiffness, mut worst) = (vec![DMat3::ZERO; count], 0.0f64);
         let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
-        for &index in &system.links {
+        for &index in system.links.iter().filter(|&&link| structure.is_active(link as usize)) {
             let (link, beam) = (&structure.links[index as usize], structure.beam(index as usize));
             let force = structure.internal_forces[index as usize].0.as_dvec3();
             worst = worst.max(-force.dot(link.section.normal.as_dvec3()) / beam.flexural_rigidity);

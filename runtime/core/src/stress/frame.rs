@@ -9,7 +9,7 @@ use super::buckling::BucklingSearch;
 use super::cg::{ConjugateGradient, Progress};
 use super::islands::Loads;
 use super::multigrid::FailedFactorizations;
-use super::system::System;
+use super::system::{LinkEdit, System};
 use super::{Buckling, Link, Load, Node, State, Stress};
 
 /// The most rounds of iterative refinement. After them the solve is abandoned.
@@ -26,7 +26,7 @@ pub(super) struct Structure {
     pub displacement: Vec<Vec6>,
     pub links: Vec<Link>,
     /// The factor on each link's stiffness; 0 if it is removed or invalid.
-    stiffness_scales: Vec<f32>,
+    pub stiffness_scales: Vec<f32>,
     pub internal_forces: Vec<(Vec3, Vec3)>,
 }
 
@@ -124,8 +124,12 @@ impl Frame {
 
     fn set_stiffness_scale(&mut self, link: u32, scale: f32) {
         if self.structure.is_active(link as usize) && self.structure.stiffness_scales[link as usize] != scale {
-            self.invalidate_system();
-            self.structure.stiffness_scales[link as usize] = scale;
+            self.interrupt();
+            let before = std::mem::replace(&mut self.structure.stiffness_scales[link as usize], scale);
+            match self.system.as_mut().filter(|system| system.can_edit()) {
+                Some(system) => system.edit(&self.structure, LinkEdit { link, before, after: scale }),
+                None => self.invalidate_system(),
+            }
         }
     }
 
@@ -205,9 +209,9 @@ impl Frame {
         self.buckling
     }
 
-    /// Frees the memory that only solving needs, unless a solve is under way.
+    /// Frees the memory that only solving needs, unless a solve is under way or the next change of a link could use it.
     pub fn release_solver_memory(&mut self) {
-        if self.state() != State::Working {
+        if self.state() != State::Working && !self.system.as_ref().is_some_and(|system| system.can_edit()) {
             (self.system, self.stale_system) = (None, None);
         }
     }
@@ -244,6 +248,14 @@ impl Frame {
             return 9 * system.matrix.size() + (structure.links.len() + structure.nodes.len()) as u64 / 2;
         };
         let pass = system.matrix.size();
+        if std::mem::take(&mut system.has_new_edits) {
+            if system.has_same_islands(structure) {
+                system.multigrid.follow(&system.matrix);
+            } else {
+                self.invalidate_system();
+            }
+            return 2 * pass;
+        }
         match task {
             Task::ComputeResidual(round) => {
                 let cg = ConjugateGradient::new(system, structure, &self.loads);

@@ -53,6 +53,15 @@ impl Multigrid {
         self.factor.as_ref().is_some_and(Cholesky::is_ready)
     }
 
+    pub fn has_levels(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// Has the finest level's sweeps follow a change to some of its edges. The coarser levels stay a fair approximation.
+    pub fn follow(&mut self, finest: &StiffnessMatrix) {
+        self.levels.iter_mut().take(1).for_each(|level| level.inverse_diagonal = finest.inverse_diagonal());
+    }
+
     /// Takes the steps that another multigrid took on the same matrix.
     pub fn repeat(&mut self, finest: &StiffnessMatrix, Setup { steps, mut failed_factorizations }: Setup) {
         while self.setup.steps < steps && !self.is_ready() {

@@ -9,12 +9,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::block::Vec6;
 use super::frame::{Frame, Task};
 use super::multigrid::Setup;
-use super::system::System;
+use super::system::{LinkEdit, System};
 
 impl Serialize for Frame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Frame { structure, loads, system, stale_system: _, failed_factorizations, task, buckling } = self;
-        let system = system.as_ref().map(|system| (&system.forces, &system.multigrid.setup));
+        let system = system
+            .as_ref()
+            .map(|system| (&system.forces, &system.multigrid.setup, &system.edits, system.has_new_edits));
         (structure, loads, system, failed_factorizations, task, buckling).serialize(serializer)
     }
 }
@@ -28,14 +30,23 @@ impl<'de> Deserialize<'de> for Frame {
 }
 
 impl Frame {
-    fn resume(mut self, system: Option<(Vec<Vec6>, Setup)>) -> Option<Frame> {
+    fn resume(mut self, system: Option<(Vec<Vec6>, Setup, Vec<LinkEdit>, bool)>) -> Option<Frame> {
         if !self.structure.is_sound() {
             return None;
         }
-        if let Some((forces, setup)) = system {
-            let system = self.system.insert(Box::new(System::new(&self.structure)));
-            system.forces = Some(forces).filter(|forces| forces.len() == system.links.len())?;
+        if let Some((forces, setup, edits, has_new_edits)) = system {
+            // It is assembled as it was then, and edited again.
+            let mut earlier = self.structure.clone();
+            for edit in edits.iter().rev() {
+                *earlier.stiffness_scales.get_mut(edit.link as usize)? = edit.before;
+            }
+            let system = self.system.insert(Box::new(System::new(Some(&earlier).filter(|it| it.is_sound())?)));
             system.multigrid.repeat(&system.matrix, setup);
+            edits.into_iter().for_each(|edit| system.edit(&earlier, edit));
+            if std::mem::replace(&mut system.has_new_edits, has_new_edits) {
+                system.multigrid.follow(&system.matrix);
+            }
+            system.forces = Some(forces).filter(|forces| forces.len() == system.links.len())?;
         }
         let vertices = self.system.as_ref().map(|system| system.matrix.graph.vertices());
         let fits = match &self.task {

@@ -1,6 +1,7 @@
 //! A frame assembled into a linear system, with the forces in its links.
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::block::{Vec6, ZERO, add, mul_vec, scale, shift_displacement, shift_wrench, sub, to_parts};
 use super::frame::Structure;
@@ -8,6 +9,18 @@ use super::islands::{Island, free_islands};
 use super::matrix::{Graph, StiffnessMatrix};
 use super::multigrid::Multigrid;
 use crate::wide::wide;
+
+/// A system takes one edit for each of this many edges. Its coarse levels do not follow, so more would cost more iterations than a
+/// new system costs.
+const EDGES_PER_EDIT: usize = 200;
+
+/// A change to the factor on one link's stiffness.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct LinkEdit {
+    pub link: u32,
+    pub before: f32,
+    pub after: f32,
+}
 
 #[derive(Clone, Debug)]
 pub struct System {
@@ -27,6 +40,9 @@ pub struct System {
     /// The force of each edge on its lower vertex. It is updated incrementally, since a stiff link's strain would be
     /// lost in the rounding of a soft frame's displacement.
     pub forces: Vec<Vec6>,
+    /// Those since it was assembled, and whether the multigrid has yet to follow the last.
+    pub edits: Vec<LinkEdit>,
+    pub has_new_edits: bool,
 }
 
 impl System {
@@ -79,7 +95,33 @@ impl System {
             characteristic_length,
             links,
             forces,
+            edits: Vec::new(),
+            has_new_edits: false,
         }
+    }
+
+    /// Whether a link can change in place. A frame that is factorised whole is quickly assembled again.
+    pub fn can_edit(&self) -> bool {
+        self.multigrid.is_ready() && self.multigrid.has_levels() && self.edits.len() < self.links.len() / EDGES_PER_EDIT
+    }
+
+    /// Scales a link's edge, and the force in it. A link between two fixed nodes has none.
+    pub fn edit(&mut self, structure: &Structure, edit: LinkEdit) {
+        let [a, b] = structure.links[edit.link as usize].nodes.map(|node| self.vertices[node as usize]);
+        let ratio = f64::from(edit.after) / f64::from(edit.before);
+        for edge in self.matrix.graph.lower_edges(a.max(b) as usize).filter(|&edge| self.links[edge] == edit.link) {
+            self.matrix.stiffnesses[edge] = self.matrix.stiffnesses[edge].map(|column| scale(&column, ratio));
+            self.forces[edge] = scale(&self.forces[edge], ratio);
+        }
+        self.edits.push(edit);
+        self.has_new_edits = true;
+    }
+
+    /// Whether its edits have cut nothing loose.
+    pub fn has_same_islands(&self, structure: &Structure) -> bool {
+        let active = (0..structure.links.len()).filter(|&link| structure.is_active(link));
+        let pairs = active.map(|link| structure.links[link].nodes);
+        free_islands(&structure.nodes, &structure.live, pairs).len() == self.islands.len()
     }
 
     /// Forces at the nodes' centres, as loads on the vertices.

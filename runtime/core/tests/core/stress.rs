@@ -273,6 +273,29 @@ fn a_change_starts_from_the_last_answer_and_no_change_costs_nothing() {
 }
 
 #[test]
+fn links_that_change_in_a_solved_frame_give_the_answer_of_a_new_one() {
+    let build =
+        || Built::new(&block(IVec3::splat(12)), Vec3::splat(0.5), |cell| cell.y == 0 && cell.x < 5, |_| MODULUS);
+    let (mut warm, mut rng, mut changes) = (build(), Rng::new(5), Vec::new());
+    warm.solve(DOWN, Vec3::ZERO, &[]);
+    // The last three hold one corner, which then falls.
+    let corner = (0..warm.links).filter(|&link| warm.frame.link(link).nodes.contains(&(warm.nodes - 1)));
+    let links: Vec<_> = (0..6).map(|_| rng.range(0.0, warm.links as f32) as u32).chain(corner).collect();
+    for (nth, link) in links.into_iter().enumerate() {
+        changes.push((link, (nth < 6 && nth % 2 == 0).then_some(0.05)));
+        let change = |frame: &mut Frame, &(link, share): &(u32, Option<f32>)| match share {
+            Some(share) => frame.set_stiffness(link, share),
+            None => frame.remove_link(link),
+        };
+        let mut cold = build();
+        changes.iter().for_each(|it| change(&mut cold.frame, it));
+        change(&mut warm.frame, &changes[nth]);
+        assert!(warm.solve(DOWN, Vec3::ZERO, &[]) < cold.solve(DOWN, Vec3::ZERO, &[]));
+        assert_alike(&warm.tensions(), &cold.tensions(), 0.002);
+    }
+}
+
+#[test]
 fn a_long_cantilever_with_a_soft_root_keeps_its_digits() {
     let modulus = |cell: IVec3| if cell.x < 2 { MODULUS / 1e6 } else { MODULUS };
     let mut beam = Built::new(&block(IVec3::new(1001, 1, 1)), Vec3::splat(0.1), |cell| cell.x == 0, modulus);

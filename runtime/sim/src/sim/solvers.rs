@@ -12,7 +12,7 @@ use super::Sim;
 use crate::motion::Motion;
 
 /// Raise it with any change to what `motion` or `stress` stores here.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The version, and MessagePack with no names in it.
 #[derive(Serialize, Deserialize)]
