@@ -1,5 +1,5 @@
 //! The `tower` scenario tick by tick, and a large one standing untouched. An argument picks the scenes whose name
-//! contains it, `THREADS` sets the number of threads, and `SEED` the seed.
+//! contains it, `THREADS` sets the number of threads, and `SEED` one seed in the place of five.
 
 use std::rc::Rc;
 use std::str::FromStr;
@@ -9,8 +9,8 @@ use sunder_content::Search;
 use sunder_script::Host;
 use sunder_sim::{SimExt, Simulation, TICKS_PER_SECOND};
 
-/// The phases that are avian's own step.
-const AVIAN: [&str; 2] = ["finding contacts", "solver"];
+/// The phases are also given for this many of the slowest ticks.
+const SLOWEST: usize = 45;
 /// Ticks in which the loads of a standing tower must have been solved.
 const PATIENCE: usize = 20_000;
 
@@ -27,12 +27,12 @@ fn variable<T: FromStr>(name: &str) -> Option<T> {
     std::env::var(name).ok()?.parse().ok()
 }
 
-fn stage(settings: Settings) -> Scene {
+fn stage(settings: Settings, seed: u64) -> Scene {
     let settings = settings.iter().map(|(name, value)| (format!("structures.{name}"), (*value).into())).collect();
     let loaded = sunder::load(&Search { built_in: sunder::built_in_mods(), settings, ..Search::default() });
     assert!(!loaded.failed(), "{:?}", loaded.diagnostics);
     let scenario = loaded.catalog.scenario("tower").expect("the structures mod is built in");
-    let mut world = Simulation::new(loaded.catalog.clone(), variable("SEED").unwrap_or(0));
+    let mut world = Simulation::new(loaded.catalog.clone(), seed);
     world.sim_mut().stage(scenario).expect("the scenario was checked as it loaded");
     let host = Host::start(world.sim_mut(), &loaded.settings, Some(scenario));
     world.set_rules(host.clone());
@@ -59,44 +59,62 @@ fn peak_memory() -> Option<u64> {
     Some(kilobytes.parse::<u64>().ok()? * 1024 / 1_000_000)
 }
 
+fn seeds(count: u64) -> impl Iterator<Item = u64> {
+    variable("SEED").map_or(0..count, |seed: u64| seed..seed + 1)
+}
+
+fn five_seeds(name: &str, settings: Settings) {
+    seeds(5).for_each(|seed| collapse(name, settings, seed, Duration::ZERO));
+}
+
 fn flat_out(name: &str, settings: Settings) {
-    collapse(name, settings, Duration::ZERO);
+    seeds(1).for_each(|seed| collapse(name, settings, seed, Duration::ZERO));
 }
 
 /// As in a window, where the second core has the time between ticks too.
 fn paced(name: &str, settings: Settings) {
-    collapse(name, settings, Duration::from_secs(1) / TICKS_PER_SECOND);
+    seeds(1).for_each(|seed| collapse(name, settings, seed, Duration::from_secs(1) / TICKS_PER_SECOND));
+}
+
+/// The mass of the building, or of what is left of it, kg.
+fn mass(world: &Simulation) -> f64 {
+    let (sim, ground) = (world.sim(), world.sim().find("ground"));
+    let parts = sim.bodies().filter(|&(id, _)| Some(id) != ground).flat_map(|(id, _)| sim.parts_of(id));
+    parts.filter_map(|id| sim.part(id)).filter(|part| !part.anchored()).map(|part| f64::from(part.mass())).sum()
 }
 
 /// A tick begins no sooner than `period` after the last one did.
-fn collapse(name: &str, settings: Settings, period: Duration) {
-    let Scene { mut world, host, ticks, parts } = stage(settings);
-    let (mut times, mut most, mut due) = (Vec::new(), [0; 4], Instant::now());
+fn collapse(name: &str, settings: Settings, seed: u64, period: Duration) {
+    let Scene { mut world, host, ticks, parts } = stage(settings, seed);
+    let (mut rows, mut most, mut due, before) = (Vec::new(), [0; 4], Instant::now(), mass(&world));
+    let phases = |world: &Simulation| world.phases().iter().map(|(_, time)| time.as_secs_f64() * 1e3).collect();
     for _ in 0..ticks {
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         due = Instant::now() + period;
-        times.push(timed_tick(&mut world));
+        let (earlier, time, later): (Vec<f64>, _, Vec<f64>) = (phases(&world), timed_tick(&mut world), phases(&world));
+        let spent = later.iter().enumerate().map(|(nth, total)| total - earlier.get(nth).unwrap_or(&0.0));
+        rows.push((time, spent.collect::<Vec<_>>()));
         let work = world.sim().workload();
         let counts = [world.sim().bodies().len(), work.awake, work.contacts, work.births];
         most = std::array::from_fn(|nth| most[nth].max(counts[nth]));
     }
     assert!(host.take_problems().is_empty());
-    let ([median, high, worst], [bodies, awake, contacts, births]) = (spread(times), most);
-    let total: f64 = world.phases().iter().map(|(_, time)| time.as_secs_f64()).sum();
-    let avian: f64 =
-        world.phases().iter().filter(|(phase, _)| AVIAN.contains(phase)).map(|it| it.1.as_secs_f64()).sum();
-    println!("{name}, {parts} parts, {ticks} ticks, digest {:016x}", world.sim().digest());
+    rows.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let ([median, high, worst], [bodies, awake, contacts, births]) =
+        (spread(rows.iter().map(|row| row.0).collect()), most);
+    println!("{name}, seed {seed}, {parts} parts, {ticks} ticks, digest {:016x}", world.sim().digest());
     println!("  median {median:.2} ms, 99th percentile {high:.2} ms, worst {worst:.2} ms");
-    println!("  outside avian's step {:.0}%", (1.0 - avian / total) * 100.0);
     println!("  up to {bodies} bodies, {awake} awake, {contacts} contacts and {births} births in a tick");
+    println!("  {:.2}% of the mass is left", 100.0 * mass(&world) / before);
     peak_memory().into_iter().for_each(|peak| println!("  peak memory of the process {peak} MB"));
-    for (phase, time) in world.phases().iter() {
-        println!("  {phase}: {:.3} ms", time.as_secs_f64() * 1e3 / ticks as f64);
+    for (nth, (phase, _)) in world.phases().iter().enumerate() {
+        let mean = |count: usize| rows[..count].iter().map(|row| row.1[nth]).sum::<f64>() / count as f64;
+        println!("  {phase}: {:.2} ms, and {:.2} in the {SLOWEST} slowest ticks", mean(ticks), mean(SLOWEST));
     }
 }
 
 fn standing(name: &str, settings: Settings) {
-    let Scene { mut world, host, parts, .. } = stage(&[settings, &[("towerFuse", "3600")]].concat());
+    let Scene { mut world, host, parts, .. } = stage(&[settings, &[("towerFuse", "3600")]].concat(), 0);
     let tower = world.sim().find("tower").expect("the script spawns it");
     let solving = (0..PATIENCE).position(|_| {
         world.tick();
@@ -122,13 +140,13 @@ fn main() {
             scene(name, settings);
         }
     };
-    run("tower, flat out", flat_out, &[]);
+    run("tower, flat out", five_seeds, &[]);
     run("tower, at 60 ticks a second", paced, &[]);
     run("standing", standing, &[]);
     run("standing, ten times", standing, &tenfold);
-    run("tower, ten times", flat_out, &tenfold);
-    // It takes minutes, so it runs only when asked for.
+    // These take minutes, so they run only when asked for.
     if filter.is_some() {
+        run("ten times the parts", flat_out, &tenfold);
         run("no governor", flat_out, &[("towerGovernor", "false")]);
     }
 }

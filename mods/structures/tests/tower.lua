@@ -16,17 +16,20 @@ test("the tower has over 10,000 parts, and stands on columns that bear about wha
     assert(#raft.bonds == 48 and peak > 0.99 * mean and peak < 1.3 * mean, peak / mean)
 end)
 
-test("the charges bring it down into a heap, within reach of its budgets", function()
+test("the charges bring it down into a heap that weighs what it did", function()
     scenario("tower")
-    local awake = 0
+    local tower, awake = assert(sunder.find("tower")), 0
+    local before, after = tower.mass - tower.parts[1].mass, -tower.parts[1].mass
     for _ = 1, 780 do
         step()
         awake = math.max(awake, sunder.workload().awake)
     end
-    -- Without the governor thousands are awake.
-    assert(awake < 3 * sunder.get("level", "awakeBudget"), awake)
+    -- Without the governor over 5,000 are awake.
+    local budget = sunder.get("level", "awakeBudget")
+    assert(awake >= budget and awake < 2 * budget, awake)
     for _, body in ipairs(sunder.bodies()) do
         assert(body.name or body.center.y > 0 and body.center.y < 18, "a piece is under the ground, or above the heap")
+        if body.name ~= "ground" then after += body.mass end
     end
-    assert(sunder.workload().rubble > 300)
+    assert(after > 0.99 * before, after / before)
 end)

@@ -3,6 +3,8 @@
 -- The sizes of the sections in content/tower.ron, m.
 local TILE, SLAB, COLUMN, PANEL, PANE = 1.25, 0.25, 0.5, 3.25 / 3, 1.96
 local BAY, CLEAR, FOOTING = 3 * TILE, 3, 0.3
+-- The raft's thickness, m. All but `FOOTING` of it is in the ground.
+local RAFT = 2
 local STOREY = CLEAR + SLAB
 local X, Y, Z = vector.create(1, 0, 0), vector.create(0, 1, 0), vector.create(0, 0, 1)
 local SHADES = { "#a04a35", "#ad563b", "#98452f" }
@@ -88,8 +90,8 @@ end
 function building.spawn(plan)
     local parts = {
         {
-            name = "raft", shape = { box = { plan.wide * BAY + 3, FOOTING, plan.deep * BAY + 3 } },
-            position = Y * (FOOTING / 2), material = "reinforcedConcrete", anchored = true,
+            name = "raft", shape = { box = { plan.wide * BAY + 3, RAFT, plan.deep * BAY + 3 } },
+            position = Y * (FOOTING - RAFT / 2), material = "reinforcedConcrete", anchored = true,
         },
     }
     for storey = 0, plan.storeys - 1 do

@@ -2,12 +2,8 @@
 local build = require("base:lib/build")
 local building = require("tower/building")
 
--- Seconds from the first line of columns to the last, and to the spare charges.
-local SWEEP, PATIENCE = 0.84, 3.5
--- Concrete is this much stronger under a sudden load than under a slow one.
-local RATE_EFFECT = 1.2
--- The share of a charge that gets through the mats around its column.
-local MATS = 0.02
+-- Seconds from the first line of columns to the last.
+local SWEEP = 0.84
 
 local bays = math.floor(sunder.setting("towerBays"))
 local plan = { wide = bays, deep = math.max(2, math.round(bays * 5 / 7)), storeys = math.floor(sunder.setting("towerStoreys")) }
@@ -18,14 +14,6 @@ sunder.sky("dusk")
 local tower = building.spawn(plan)
 require("tower/dust")
 require("tower/readout")
-
-sunder.on("beforeDamage", function(e)
-    if e.kind == "contact" then
-        e.amount /= RATE_EFFECT
-    elseif e.kind == "blast" and e.part.section ~= "towerColumn" then
-        e.amount *= MATS
-    end
-end)
 
 ---@param i integer
 ---@param j integer
@@ -42,10 +30,3 @@ for i = 0, plan.wide do
         end
     end)
 end
-
--- They hold under a low block, and a very large one is slow to solve. No crew leaves a building so.
-local weight = tower.mass
-sunder.after(fuse + PATIENCE, function()
-    if tower.mass < weight / 2 then return end
-    for nth = 0, 3 do fire(coreI + nth % 2, coreJ + nth // 2) end
-end)

@@ -10,7 +10,8 @@ use crate::polytope::Polytope;
 /// A hull of more vertices is as good as round, and testing its edges would cost the square of their number.
 const MAX_VERTICES: usize = 256;
 
-/// A convex shape, with what the narrow phase needs of it.
+/// A convex shape, with what the narrow phase needs of it. Clones share that.
+#[derive(Clone)]
 pub struct Convex {
     pub(crate) shape: SharedShape,
     /// Absent if it is round.
@@ -54,7 +55,7 @@ impl Convex {
         let hull = (vertices.len() <= MAX_VERTICES).then(|| Hull::new(vertices, faces));
         let hull = hull.filter(|hull| hull.faces.len() >= 4);
         let depths = hull.iter().flat_map(|hull| &hull.faces).map(|face| face.offset - face.normal.dot(center));
-        let (inner_radius, polytope) = (depths.reduce(f32::min), hull.map(|hull| Polytope::Hull(Box::new(hull))));
+        let (inner_radius, polytope) = (depths.reduce(f32::min), hull.map(|hull| Polytope::Hull(hull.into())));
         Convex { shape, polytope, center, inner_radius: inner_radius.unwrap_or(0.0), radius, turning_axes: Vec3A::ONE }
     }
 

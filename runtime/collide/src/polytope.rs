@@ -1,13 +1,16 @@
 //! A convex shape with flat faces. A box is told apart, since all about it follows from three numbers.
 
+use std::sync::Arc;
+
 use glam::Vec3A;
 
 use crate::hull::{Edge, Hull, Side};
 
+#[derive(Clone)]
 pub enum Polytope {
     /// Its half extents. Face `2 * axis` is toward the high end of an axis, and the next is toward the low end.
     Cuboid(Vec3A),
-    Hull(Box<Hull>),
+    Hull(Arc<Hull>),
 }
 
 /// The signs, along the next two axes, of the corners of a box's face that is toward the high end of an axis.

@@ -46,9 +46,11 @@ pub fn touch(pair: &Pair, polytopes: [&Polytope; 2], hint: Feature) -> Touch {
     let test = Test { pair, polytopes, inward: [Affine3A { matrix3: rotation, translation: pair.position }, inverse] };
     let is_apart = |axis: &Axis| axis.separation > pair.reach(axis.normal);
     let is_proven = |touch: &Touch| touch.separation > -SHALLOW && touch.least_gap() <= touch.separation + TOLERANCE;
-    if let Some(touch) = test.axis_of(hint).map(|axis| test.touch(axis)).filter(is_proven) {
-        return touch;
-    }
+    let hinted = test.axis_of(hint).filter(|axis| axis.separation > -SHALLOW);
+    let hinted = match hinted.map(|axis| (is_apart(&axis), test.touch(axis))) {
+        Some((is_apart, touch)) if is_apart || is_proven(&touch) => return touch,
+        other => other.map(|(_, touch)| touch),
+    };
     let mut face = NO_AXIS;
     for side in 0..2 {
         let next = test.best_face(side);
@@ -57,7 +59,7 @@ pub fn touch(pair: &Pair, polytopes: [&Polytope; 2], hint: Feature) -> Touch {
         }
         face = if side == 0 || next.separation > face.separation + TOLERANCE { next } else { face };
     }
-    let on_face = test.touch(face);
+    let on_face = hinted.filter(|touch| touch.feature == face.feature).unwrap_or_else(|| test.touch(face));
     if is_proven(&on_face) {
         return on_face;
     }

@@ -27,8 +27,8 @@ static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 const CELL: f32 = 0.125;
 const IMPACTS: usize = 30;
-/// Each impact's time is its least over this many runs of the same scene, which leaves out the machine's other work.
-const RUNS: usize = 5;
+/// Runs of the same scene. Each is reported by itself.
+const RUNS: usize = 3;
 
 struct NoScripts;
 
@@ -111,11 +111,13 @@ fn run(catalog: &Arc<Catalog>, scale: f32, report: bool) -> Vec<f64> {
 fn main() {
     let catalog = load(&Search { paths: vec!["../../mods/base".into()], ..Search::default() }, &mut NoScripts).catalog;
     let [small, large] = [1.0, 10f32.cbrt()].map(|scale| {
-        let least = |a: Vec<f64>, b: Vec<f64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
-        let mut costs = (0..RUNS).map(|nth| run(&catalog, scale, nth == 0)).reduce(least).unwrap();
-        let middle = median(&mut costs);
-        println!("  an impact: {middle:.2} ms at the median, {:.2} ms at worst", costs[IMPACTS - 1]);
-        middle
+        let medians = (0..RUNS).map(|nth| {
+            let mut costs = run(&catalog, scale, nth == 0);
+            let middle = median(&mut costs);
+            println!("  an impact: {middle:.2} ms at the median, {:.2} ms at worst", costs[IMPACTS - 1]);
+            middle
+        });
+        median(&mut medians.collect::<Vec<_>>())
     });
     println!("ten times the cells: {:.2} times the cost", large / small);
 }

@@ -9,6 +9,7 @@ use bevy::ecs::world::World as Ecs;
 #[derive(Resource, Default)]
 pub struct Phases {
     totals: Vec<(&'static str, Duration)>,
+    ticks: u64,
     since: Option<Instant>,
 }
 
@@ -16,6 +17,11 @@ impl Phases {
     /// Each phase with its time, in the order of the tick.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + '_ {
         self.totals.iter().copied()
+    }
+
+    /// How many ticks that is the time of.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     fn add(&mut self, phase: &'static str, spent: Duration) {
@@ -27,7 +33,7 @@ impl Phases {
 
     /// Starts the first lap of a tick.
     pub(crate) fn start(&mut self) {
-        self.since = Some(Instant::now());
+        (self.ticks, self.since) = (self.ticks + 1, Some(Instant::now()));
     }
 }
 

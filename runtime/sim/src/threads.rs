@@ -4,14 +4,13 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bevy::tasks::available_parallelism;
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A step has no work for more threads than this.
 const MAX_STEP_THREADS: usize = 8;
 /// Of bodies or contacts: how many one thread takes at a time, and the fewest that are worth a second thread.
 const STRETCH: usize = 256;
-const MIN_ITEMS: usize = 2048;
+const MIN_ITEMS: usize = 1024;
 
 static THREADS: OnceLock<usize> = OnceLock::new();
 
@@ -24,45 +23,75 @@ pub(crate) fn count() -> usize {
     *THREADS.get_or_init(available_parallelism)
 }
 
-/// Runs some work, on the step's threads if it `is_worthwhile` and there are any, and tells it which. They are Sunder's own:
-/// a step forks dozens of times, and Bevy's pools take too long to wake for that.
-pub(crate) fn run<T: Send>(is_worthwhile: bool, work: impl FnOnce(bool) -> T + Send) -> T {
+/// The step's threads, if it has several. They are Sunder's own: a step forks dozens of times, and Bevy's pools take too long
+/// to wake for that.
+fn pool() -> Option<&'static ThreadPool> {
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
     let start = || {
         let builder = ThreadPoolBuilder::new().thread_name(|nth| format!("sunder step {nth}"));
         builder.num_threads(count().min(MAX_STEP_THREADS)).build().ok()
     };
-    match (is_worthwhile && count() > 1).then(|| POOL.get_or_init(start).as_ref()).flatten() {
-        Some(pool) => pool.install(|| work(true)),
-        None => work(false),
+    (count() > 1).then(|| POOL.get_or_init(start).as_ref()).flatten()
+}
+
+/// Runs some work that forks by itself, on the step's threads if it `is_worthwhile` and there are any.
+pub(crate) fn run<T: Send>(is_worthwhile: bool, work: impl FnOnce() -> T + Send) -> T {
+    match is_worthwhile.then(pool).flatten() {
+        Some(pool) => pool.install(work),
+        None => work(),
     }
+}
+
+/// Has `own` do the first of some shares in their order, on this thread, while the step's other threads do them from the last
+/// back. So a share is mostly done by the same core in each tick, whose cache has its data.
+fn from_both_ends<T: Send>(
+    shares: impl DoubleEndedIterator<Item = T> + Send,
+    mut own: impl FnMut(T),
+    others: impl Fn(T) + Sync,
+) {
+    let Some(pool) = pool() else { return shares.for_each(own) };
+    let shares = Mutex::new(shares);
+    let lock = || shares.lock().unwrap_or_else(PoisonError::into_inner);
+    pool.in_place_scope(|scope| {
+        for _ in 1..pool.current_num_threads() {
+            scope.spawn(|_| std::iter::from_fn(|| lock().next_back()).for_each(&others));
+        }
+        std::iter::from_fn(|| lock().next()).for_each(&mut own);
+    });
+}
+
+/// Has `work` add each of some numbered shares to `all`. Other threads fill the empty `spares`, one for each share, and `append`
+/// empties those into `all` in order.
+pub(crate) fn fill<T: Send>(
+    all: &mut T,
+    spares: &mut [T],
+    work: impl Fn(usize, &mut T) + Sync,
+    append: impl Fn(&mut T, &mut T),
+) {
+    from_both_ends(spares.iter_mut().enumerate(), |(nth, _)| work(nth, all), |(nth, spare)| work(nth, spare));
+    spares.iter_mut().for_each(|spare| append(all, spare));
 }
 
 /// Has `work` fill a list from each stretch of some items, given the place of its first, and joins the lists in order.
 pub(crate) fn collect<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &[T], &mut Vec<U>) + Sync) -> Vec<U> {
-    let fill = |first, items| {
-        let mut list = Vec::new();
-        work(first, items, &mut list);
-        list
-    };
-    run(items.len() >= MIN_ITEMS, |is_parallel| {
-        if !is_parallel {
-            return fill(0, items);
-        }
-        let lists: Vec<_> =
-            items.par_chunks(STRETCH).enumerate().map(|(nth, items)| fill(nth * STRETCH, items)).collect();
-        let mut all = Vec::with_capacity(lists.iter().map(Vec::len).sum());
-        lists.into_iter().for_each(|mut list| all.append(&mut list));
-        all
-    })
+    let mut all = Vec::new();
+    if items.len() < MIN_ITEMS {
+        work(0, items, &mut all);
+    } else {
+        let stretches: Vec<_> = items.chunks(STRETCH).collect();
+        let mut spares: Vec<_> = stretches.iter().map(|_| Vec::new()).collect();
+        fill(&mut all, &mut spares, |nth, list| work(nth * STRETCH, stretches[nth], list), Vec::append);
+    }
+    all
 }
 
 /// Has `work` change each of some items, given its place.
 pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn((usize, &mut T)) + Sync) {
-    run(items.len() >= MIN_ITEMS, |is_parallel| match is_parallel {
-        true => items.par_iter_mut().enumerate().with_min_len(STRETCH).for_each(&work),
-        false => items.iter_mut().enumerate().for_each(&work),
-    });
+    let stretch = |(nth, items): (usize, &mut [T])| (nth * STRETCH..).zip(items).for_each(&work);
+    match items.len() < MIN_ITEMS {
+        true => stretch((0, items)),
+        false => from_both_ends(items.chunks_mut(STRETCH).enumerate(), stretch, stretch),
+    }
 }
 
 /// Work that owns all that it touches, so that its outcome is the same on any thread.

@@ -91,7 +91,7 @@ fn begin(sim: &mut Sim, rules: &dyn Rules) {
     sim.world.edit().begin_tick();
     sim.spawns = Default::default();
     sim.events.begin_tick();
-    sim.stress.begin_tick(&sim.world);
+    sim.stress.begin_tick(&sim.world, &sim.debris);
 }
 
 fn end(sim: &mut Sim, rules: &dyn Rules) {

@@ -3,20 +3,23 @@
 use std::sync::PoisonError;
 
 use sunder_core::Aabb;
-use sunder_core::parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use sunder_core::parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 
 use crate::ext::*;
-use crate::{BodyId, World};
+use crate::{Body, BodyId, World};
 
 #[derive(Default)]
 pub(crate) struct BodyTree {
     /// Leaves are slots of bodies, with their swept bounds.
     tree: Bvh,
+    workspace: BvhWorkspace,
     moved: Vec<u32>,
-    /// Changes since the last full build. Past about as many as there are bodies, a new build is cheaper.
-    churn: usize,
+    /// Whether so much has moved since the last query that the list was given up.
     rebuild: bool,
 }
+
+/// If more than one leaf in this many has moved, one pass over the tree is cheaper than moving each.
+const REFIT_SHARE: usize = 16;
 
 pub(crate) fn build_tree(leaves: Vec<(u32, Aabb)>) -> Bvh {
     // parry's bulk build takes the ids of one or two leaves to be 0 and 1.
@@ -34,8 +37,7 @@ impl World {
         let index = self.tree.get_mut().unwrap_or_else(PoisonError::into_inner);
         if !index.rebuild && index.moved.last() != Some(&id.slot()) {
             index.moved.push(id.slot());
-            index.churn += 1;
-            index.rebuild = index.churn > self.by_serial.len() / 2 + 64;
+            index.rebuild = index.moved.len() > 8 * self.by_serial.len() + 64;
         }
     }
 
@@ -46,11 +48,23 @@ impl World {
             let tree = build_tree(self.bodies().map(|(id, body)| (id.slot(), body.swept_bounds())).collect());
             *index = BodyTree { tree, ..BodyTree::default() };
         }
-        for slot in index.moved.drain(..) {
-            index.tree.remove(slot);
-            if let Some(body) = self.bodies.get(self.bodies.id_at(slot)).filter(|body| body.alive) {
-                index.tree.insert(body.swept_bounds(), slot);
+        let BodyTree { tree, workspace, moved, .. } = index;
+        moved.sort_unstable();
+        moved.dedup();
+        let leaves = tree.leaf_count() as usize;
+        let is_many = leaves > 64 && moved.len() * REFIT_SHARE > leaves;
+        for slot in moved.drain(..) {
+            let bounds = self.bodies.get(self.bodies.id_at(slot)).filter(|body| body.alive).map(Body::swept_bounds);
+            if !is_many || bounds.is_none() {
+                tree.remove(slot);
             }
+            bounds.into_iter().for_each(|bounds| tree.insert_or_update_partially(bounds, slot, 0.0));
+        }
+        if is_many && tree.leaf_count() > 64 {
+            tree.refit(workspace);
+            tree.optimize_incremental(workspace);
+        } else if is_many {
+            tree.refit_without_opt();
         }
         // Sorted, so that no result depends on when the tree was last built.
         let mut found: Vec<_> = index.tree.leaves(wanted).map(|slot| self.bodies.id_at(slot)).collect();

@@ -123,7 +123,8 @@ impl World {
     /// The accepted member of a body that is nearest to a point of the world.
     pub fn nearest_part(&self, id: BodyId, point: Vec3, accept: impl Fn(&Part) -> bool) -> Option<PartId> {
         let body = &self.bodies[id];
-        if let Some(only) = self.solid_part(id) {
+        if let Some(only) = body.structure.only_row().map(|row| body.structure.at(row)).or_else(|| self.solid_part(id))
+        {
             return accept(&self.parts[only]).then_some(only);
         }
         let local = body.pose.inverse_point(point);

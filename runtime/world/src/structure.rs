@@ -61,6 +61,8 @@ pub(crate) struct Structure {
     /// In the order of placement, with holes where parts have left. A row is also a leaf of `tree`.
     pub rows: Vec<Option<PartId>>,
     pub tree: Bvh,
+    /// The root of `tree`, which is asked for so often that a cache miss shows.
+    bounds: Option<Aabb>,
     pub chunks: Vec<Vec<PartId>>,
     pub dirty_chunks: Vec<u32>,
     pub totals: Totals,
@@ -83,9 +85,11 @@ impl Structure {
         for (chunk, index) in chunks.iter().zip(0..) {
             chunk.iter().for_each(|&id| parts[id].chunk = index);
         }
+        let tree = build_tree(members.iter().zip(0..).map(|(&id, row)| (row, parts[id].bounds())).collect());
         Structure {
             rows: members.iter().copied().map(Some).collect(),
-            tree: build_tree(members.iter().zip(0..).map(|(&id, row)| (row, parts[id].bounds())).collect()),
+            bounds: Some(tree.root_aabb()),
+            tree,
             chunks,
             dirty_chunks: Vec::new(),
             totals,
@@ -132,7 +136,12 @@ impl Structure {
 
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        self.tree.root_aabb()
+        self.bounds.unwrap_or(Aabb::new_invalid())
+    }
+
+    fn change_tree(&mut self, change: impl FnOnce(&mut Bvh)) {
+        change(&mut self.tree);
+        self.bounds = Some(self.tree.root_aabb());
     }
 
     /// Adds a part, to the chunk of `beside` if that has room.
@@ -148,7 +157,7 @@ impl Structure {
         let part = &mut parts[id];
         (part.row, part.chunk) = (self.rows.len() as u32, chunk as u32);
         self.rows.push(Some(id));
-        self.tree.insert(part.bounds(), part.row);
+        self.change_tree(|tree| tree.insert(part.bounds(), part.row));
         self.chunks[chunk].push(id);
         self.dirty_chunks.push(part.chunk);
         self.totals.count(part, 1);
@@ -160,14 +169,14 @@ impl Structure {
         self.totals.count(&parts[id], -1);
         self.totals.count(&part, 1);
         self.tree.remove(part.row);
-        self.tree.insert(part.bounds(), part.row);
+        self.change_tree(|tree| tree.insert(part.bounds(), part.row));
         self.dirty_chunks.push(part.chunk);
         parts[id] = part;
     }
 
     /// Follows a change to the voxels of its one part.
     pub fn refit(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
-        self.tree = build_tree(vec![(parts[id].row, parts[id].bounds())]);
+        self.change_tree(|tree| *tree = build_tree(vec![(parts[id].row, parts[id].bounds())]));
         self.recount(parts);
     }
 
@@ -199,7 +208,7 @@ impl Structure {
     fn remove(&mut self, id: PartId, parts: &Slots<PartId, Part>) {
         let part = &parts[id];
         self.rows[part.row as usize] = None;
-        self.tree.remove(part.row);
+        self.change_tree(|tree| tree.remove(part.row));
         self.chunks[part.chunk as usize].retain(|&member| member != id);
         self.dirty_chunks.push(part.chunk);
         self.totals.count(part, -1);

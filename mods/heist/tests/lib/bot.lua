@@ -96,7 +96,9 @@ function Bot:run(points)
         end
     end
     for _, key in ipairs { "w", "shift", "space" } do self:hold(key, false) end
-    step(12)
+    for _ = 1, 12 do
+        if not (self.isArmed and self:body() and self:defend()) then step() end
+    end
 end
 
 function Bot:choose(tool)

@@ -52,7 +52,7 @@ function routes.heistBank(bot)
     bot.isArmed = true
     bot:run { { -6, -18 }, { -6, -15 }, { -6.8, -14 } }
     bot:take("Sapphire")
-    bot:run { { -6, -15 }, { -6, -17 }, { 2, -17.5 }, { 2, -15 }, { 1, -13.2 } }
+    bot:run { { -6, -15 }, { -6, -17 }, { 2, -18.5 }, { 2, -15 }, { 1, -13.2 } }
     bot:take("Gold bars")
     bot:run { { 2, -15 }, { 2, -17 }, { 10, -17.5 }, { 10, -15 }, { 9.2, -14 } }
     bot:take("Bearer bonds")

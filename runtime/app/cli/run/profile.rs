@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 use sunder_content::Name;
 use sunder_script::{Host, ProfileRow};
-use sunder_sim::Playable;
 
 use super::play::Play;
 use crate::cli::output;
@@ -52,7 +51,7 @@ pub fn json(play: &Play) -> Json {
 
 pub fn text(play: &Play) -> String {
     let total = |time| format!("{:.2}", ms(time));
-    let each = |time| format!("{:.3}", ms(time) / play.sim().tick().max(1) as f64);
+    let each = |time| format!("{:.3}", ms(time) / play.world.phases().ticks().max(1) as f64);
     let whole = ("the whole tick", play.world.phases().iter().map(|(_, time)| time).sum());
     let mut phases = vec![["phase", "ms", "ms a tick"].map(String::from)];
     phases

@@ -98,7 +98,7 @@ keys! {
     /// Cells that a strike cuts a body into if it was not cut ahead.
     StrikeCells "strikeCells": u32 = 40.0, 2.0..=1024.0, Body;
     /// Pieces alive at once. A break that would pass it leaves none.
-    MaxPieces "maxPieces": u32 = 1000.0, 0.0..=20_000.0, World;
+    MaxPieces "maxPieces": u32 = 20_000.0, 0.0..=20_000.0, World;
     /// Seconds that a piece lives.
     DebrisLifetime "debrisLifetime": f32 = 30.0, 0.0..=INF, Body;
     /// The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.

@@ -5,7 +5,7 @@ use sunder_content::Key;
 use sunder_core::Aabb;
 use sunder_core::airblast;
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
-use sunder_core::parry3d::query::Ray;
+use sunder_core::parry3d::query::{Ray, RayCast};
 use sunder_world::ext::*;
 use sunder_world::tolerances::{CLEARANCE, LINEAR_SLOP, RAY_OFFSET, SKIN};
 use sunder_world::{BodyId, PartId, World};
@@ -57,9 +57,10 @@ pub(super) fn stand_off(world: &World, origin: Vec3, radius: f32) -> Vec3 {
     origin + way * (radius - distance).min(room).max(0.0)
 }
 
-/// The other bodies that may cast a shadow on something.
-pub(super) fn others_between(world: &World, from: Vec3, exposed: Exposed) -> Vec<BodyId> {
-    let (mut region, (pose, half)) = (exposed.bounds(world), exposed.placed(world));
+/// The other bodies that may cast a shadow on what is `within` a blast's reach of something.
+pub(super) fn others_between(world: &World, from: Vec3, exposed: Exposed, within: Aabb) -> Vec<BodyId> {
+    let (bounds, (pose, half)) = (exposed.bounds(world), exposed.placed(world));
+    let mut region = bounds.intersection(&within).unwrap_or(bounds);
     region.take_point(from);
     let may_shade = |&id: &BodyId| {
         let body = &world[id];
@@ -90,7 +91,18 @@ pub(super) fn trace(
         }
         let body = &world[id];
         let local = ray.inverse_transform_by(&body.pose().into());
-        for other in world.parts_along(body, &local, reach) {
+        if !body.bounds().intersects_local_ray(&local, reach) {
+            continue;
+        }
+        let (mut only, mut along);
+        let parts: &mut dyn Iterator<Item = PartId> = if body.member_count() == 1 {
+            only = body.members();
+            &mut only
+        } else {
+            along = world.parts_along(body, &local, reach);
+            &mut along
+        };
+        for other in parts {
             let primary = world.primary_part(other);
             if primary == target || !shields(world, other, &local, reach) {
                 continue;

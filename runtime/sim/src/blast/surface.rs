@@ -11,6 +11,8 @@ const EVEN: f32 = 0.3;
 /// To find shadows and outlines, a face has up to this many patches along a side, of at least this share of their distance.
 const PER_SIDE: f32 = 8.0;
 const FINE: f32 = 0.05;
+/// `PER_SIDE` for debris, of which a chain of blasts meets thousands.
+const PER_SIDE_OF_DEBRIS: f32 = 2.0;
 
 /// What takes a blast as one: an object with all its cells or voxels, or else one part of a structure.
 #[derive(Clone, Copy)]
@@ -98,6 +100,7 @@ impl Exposed {
                 eye: flat(eye),
                 height,
                 reach: if is_inside { f32::MAX } else { reach },
+                per_side: if body.is_debris() { PER_SIDE_OF_DEBRIS } else { PER_SIDE },
                 is_traced,
             };
             face.divide(Vec2::ZERO, face.half, &mut |middle, true_area| {
@@ -130,6 +133,7 @@ struct Face {
     eye: Vec2,
     height: f32,
     reach: f32,
+    per_side: f32,
     is_traced: bool,
 }
 
@@ -141,7 +145,7 @@ impl Face {
             return;
         }
         let for_shadows =
-            (2.0 * self.half / PER_SIDE).max(Vec2::splat(if self.is_traced { 0.0 } else { FINE * distance }));
+            (2.0 * self.half / self.per_side).max(Vec2::splat(if self.is_traced { 0.0 } else { FINE * distance }));
         // A face that is seen edge on shows next to nothing, however finely it is divided.
         let widest = for_shadows.min(Vec2::splat(EVEN * distance.max(self.half.max_element() * 1e-4)));
         let excess = 2.0 * half / widest;

@@ -92,7 +92,7 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
 /// What is in reach, nearest first.
 fn in_reach(world: &World, def: &BlastDef) -> Vec<Exposed> {
     let (reach, mut found) = (Vec3::splat(def.reach()), Vec::new());
-    let region = Aabb::from_half_extents(def.position, reach);
+    let region = def.region();
     let guests = world.guests_in(region).into_iter().filter(|&id| !world[id].is_static());
     for id in world.bodies_in(region).into_iter().chain(guests) {
         let body = &world[id];
@@ -122,6 +122,10 @@ pub(super) fn is_priced_by_material(world: &World, id: PartId) -> bool {
 }
 
 impl BlastDef {
+    fn region(&self) -> Aabb {
+        Aabb::from_half_extents(self.position, Vec3::splat(self.reach()))
+    }
+
     fn patches(&self, world: &World, exposed: Exposed) -> Vec<Patch> {
         let nearest = self.tnt.map_or(NEAREST_SHARE * self.reach(), |tnt| airblast::NEAREST * libm::cbrtf(tnt));
         exposed.patches(world, self.position, nearest, if self.tnt.is_some() { self.reach() } else { f32::MAX })
@@ -186,7 +190,7 @@ impl<C: Pipeline> Surveyor<'_, C> {
         let (core, own) = (exposed.core(world, def.position), (!is_object).then_some(body));
         self.failed.insert(part, false);
         let (share, loads, others) = if let Some(tnt) = def.tnt {
-            let others = shade::others_between(world, self.origin, exposed);
+            let others = shade::others_between(world, self.origin, exposed, def.region());
             let share = |patch: &Patch| match self.trace(own, patch.at, part).share() {
                 0.0 => 0.0,
                 share => share * self.around(&others, patch, tnt),
@@ -196,7 +200,7 @@ impl<C: Pipeline> Surveyor<'_, C> {
         } else {
             let share =
                 Some(def.strength_at(core) * self.trace(own, core, part).share()).filter(|&share| share > 0.0)?;
-            let others = shade::others_between(world, self.origin, exposed);
+            let others = shade::others_between(world, self.origin, exposed, def.region());
             (share * self.unshaded(exposed, &others, core), Vec::new(), others)
         };
         if share == 0.0 {

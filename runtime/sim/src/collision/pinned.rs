@@ -21,6 +21,8 @@ use crate::threads;
 const MAX_TICKS: u64 = 12;
 /// The solver's own error: only a delivered impulse this many times the charged one shows a pinned body.
 const PINNED_RATIO: f32 = 1.25;
+/// The cosine above which a contact can hold a body against a push. One at its side does too, by friction, once it is wedged.
+const COS_HOLDING: f32 = -COS_BACKING;
 /// Bodies through which a pinned one passes the load on.
 const MAX_DEPTH: u32 = 3;
 /// Contacts of one body that a load is followed through, so that a heap costs no more than its size.
@@ -43,12 +45,12 @@ struct ContactImpulse<'a> {
 struct StepContacts<'a>(&'a [Contact], &'a ByBody);
 
 impl<'a> StepContacts<'a> {
-    /// A body's strongest contacts that push about along `way`, each other body and direction once.
+    /// A body's strongest contacts that can hold it against a push along `way`, each other body and direction once.
     fn along(self, id: BodyId, way: Vec3) -> SmallVec<[ContactImpulse<'a>; MAX_CONTACTS]> {
         let mut strongest = SmallVec::<[ContactImpulse; MAX_CONTACTS]>::new();
         for contact in self.1.of(id).map(|nth| &self.0[nth]) {
             let ((other, normal), impulse) = (contact.seen_from(id), contact.given.total());
-            let Some(point) = (normal.dot(way) > COS_BACKING).then(|| contact.center_of_pressure()).flatten() else {
+            let Some(point) = (normal.dot(way) > COS_HOLDING).then(|| contact.center_of_pressure()).flatten() else {
                 continue;
             };
             let given_way = contact.has_given_way().then_some(contact);
@@ -126,10 +128,13 @@ impl Ongoing {
         earlier: f32,
     ) -> Option<f32> {
         let (impulse, speed, row) = (self.most - earlier.max(self.delivered), self.speed, &world[body]);
+        if debris.is_protected_from(world, body, by) {
+            return None;
+        }
         let part = row.only_part().or_else(|| world.nearest_part(body, point, |_| true)).filter(|_| row.is_alive())?;
         let share =
             damage::gives_way_at(world, part, Measure::Impulse { impulse, earlier, mass: impulse / speed, speed })?;
-        (!energy::applies_to(world, part) && !debris.is_protected_from(world, body, by)).then_some(share * impulse)
+        (!energy::applies_to(world, part)).then_some(share * impulse)
     }
 
     /// Lists the limits of the contacts between its two bodies, and of those through which the struck one passes the load on.
@@ -158,7 +163,7 @@ impl Ongoing {
             for nth in by_body.of(id) {
                 let contact = &contacts[nth];
                 let (other, way) = contact.seen_from(id);
-                let Some(at) = contact.points().next().filter(|_| other != striker && way.dot(normal) > COS_BACKING)
+                let Some(at) = contact.points().next().filter(|_| other != striker && way.dot(normal) > COS_HOLDING)
                 else {
                     continue;
                 };
@@ -287,8 +292,11 @@ impl Press<'_> {
         if !world.alive(by) || !world.alive(other) {
             return true;
         }
-        let under = |body: BodyId| Parts::from_iter(world.nearest_part(body, point, |_| true));
-        let parts = [if earlier.is_some() { under(by) } else { Parts::new() }, under(other)];
+        let under = |body: BodyId, by: BodyId| match cx.debris().is_protected_from(world, body, by) {
+            true => Parts::new(),
+            false => Parts::from_iter(world.nearest_part(body, point, |_| true)),
+        };
+        let parts = [if earlier.is_some() { under(by, other) } else { Parts::new() }, under(other, by)];
         let (speed, mass, earlier) = (self.speed, impulse / self.speed, earlier.unwrap_or(0.0));
         let collision = Collision { bodies: [by, other], parts, normal, point, speed, mass, impulse, earlier };
         let outcome = collision.evaluate(cx);

@@ -60,6 +60,8 @@ pub(super) fn shatter(edit: &mut Edit, sources: &[PartId], failure: Failure, see
     let is_partial = sources.len() < body.totals().parts as usize;
     let designed = body.designed_pieces().filter(|_| body.kind().is_simple() && !is_partial);
     let count = designed.map(|pieces| pieces.len()).or(failure.pieces).unwrap_or(world.tuned(id, Key::Pieces) as usize);
+    let is_asked = designed.is_some() || failure.seed.is_some();
+    let count = if is_asked { count } else { edit.debris.piece_count(world, id, count) };
     let volume: f32 = sources.iter().map(|&part| world[part].shape().volume()).sum();
     if count == 0 || seed == NO_PIECES || volume < MIN_VOLUME * count as f32 || count > debris::room(world) {
         return Vec::new();

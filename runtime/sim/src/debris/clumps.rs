@@ -8,7 +8,7 @@ use sunder_world::ext::*;
 use sunder_world::{BodyId, BondId, PartId, Transaction, World};
 
 use super::Debris;
-use super::governor::is_governed;
+use super::governor::{coarseness, is_governed};
 
 /// Pressure makes clumps up to this many times `clumpParts`.
 const MAX_CLUMP_SCALE: f32 = 8.0;
@@ -23,8 +23,7 @@ pub(super) fn is_large(world: &World, id: BodyId) -> bool {
 impl Debris {
     /// The mean number of parts in a clump of this body.
     fn clump_size(&self, world: &World, id: BodyId) -> f32 {
-        let pressure = self.pressure(world);
-        world.tuned(id, Key::ClumpParts) * (pressure * pressure.sqrt()).clamp(1.0, MAX_CLUMP_SCALE)
+        world.tuned(id, Key::ClumpParts) * coarseness(self.pressure(world)).min(MAX_CLUMP_SCALE)
     }
 
     /// Whether loads, and collisions with other pieces, leave a body whole. Pieces with a health pool are not protected

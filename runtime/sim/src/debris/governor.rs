@@ -10,6 +10,14 @@ use super::Debris;
 
 /// Ticks for which it stays engaged after the counts are back within their budgets, so that the last pieces settle.
 const HOLD_TICKS: u64 = 300;
+/// The share of `loadWork` that is left at a pressure of 1. It begins to fall at half of that pressure.
+const MIN_LOAD_SHARE: f32 = 0.25;
+
+/// How many times as coarsely the governor works at a pressure. It rises steeply, so that a little too much is answered firmly.
+pub(super) fn coarseness(pressure: f32) -> f32 {
+    let cube = pressure * pressure * pressure;
+    (cube * cube).max(1.0)
+}
 
 /// The work that the physics did in the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,6 +67,20 @@ impl Debris {
     /// Whether the governor now chooses how a body breaks.
     pub(super) fn controls_breaks(&self, world: &World, id: BodyId) -> bool {
         self.began_at.is_some() && self.is_engaged(world) && world.tuned(id, Key::Governor) > 0.0
+    }
+
+    /// The work that stresses get in this tick. A step that nears its budget needs the second core for itself.
+    pub fn load_work(&self, world: &World) -> u64 {
+        let excess = 2.0 * self.physics_pressure(world) * world.constant(Key::Governor) - 1.0;
+        (world.constant(Key::LoadWork) * (1.0 - (1.0 - MIN_LOAD_SHARE) * excess.clamp(0.0, 1.0))) as u64
+    }
+
+    /// How many pieces a part of a body breaks into now, of the `count` that it would. A break still leaves two.
+    pub fn piece_count(&self, world: &World, id: BodyId, count: usize) -> usize {
+        match self.controls_breaks(world, id) {
+            true => ((count as f32 / coarseness(self.pressure(world))) as usize).max(2).min(count),
+            false => count,
+        }
     }
 
     /// Takes the counts of the physics step.

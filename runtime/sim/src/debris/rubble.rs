@@ -5,42 +5,50 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::Key;
+use sunder_core::Aabb;
 use sunder_world::ext::*;
 use sunder_world::tolerances::{COS_ALIGNED, COS_SUPPORTING, SUPPORT_GAP};
 use sunder_world::{BodyId, DT, Transaction, World, stored};
 
 use super::Debris;
 use super::clumps::is_large;
-use super::governor::is_governed;
+use super::governor::{coarseness, is_governed};
 
 /// The weight of each tick in a piece's mean speed.
 const SMOOTHING: f32 = 0.3;
 /// The factor on `settleSpeed` for a piece that is not supported on all sides.
 const TIPPING_FACTOR: f32 = 0.2;
-/// Pressure multiplies `settleSpeed` by itself to this power, so that a little too much is answered firmly.
-const PRESSURE_EXPONENT: f32 = 6.0;
-/// The most that it multiplies `settleSpeed` by.
+/// The most that pressure multiplies `settleSpeed` by.
 const MAX_PRESSURE_FACTOR: f32 = 6.0;
+/// The steepest that a heap of rubble is let grow, as rise over run (50°). Angular rock lies at 35° to 45°.
+const MAX_SLOPE: f32 = 1.2;
+/// A heap that is lower than this many diagonals of a piece can stand straight up under it.
+const FREE_STANDING: f32 = 3.0;
 /// The fastest that a piece leaves a heap upward, m/s. The solver shoots out the light ones that heavy ones land on.
 const MAX_REBOUND: f32 = 3.0;
 /// Pieces that are unfrozen in a tick even when the budget has no room for them.
 const MIN_UNFROZEN: usize = 4;
 
-/// A patch in which two bodies pressed on each other in the last step.
-pub(crate) struct SupportContact {
-    pub bodies: [BodyId; 2],
-    /// From the first body to the second.
+/// A patch in which another body pressed on a piece in the last step.
+pub(crate) struct SupportContact<P> {
+    pub piece: BodyId,
+    pub other: BodyId,
+    /// Toward the other.
     pub normal: Vec3,
     /// Never empty.
-    pub points: SmallVec<[Vec3; 4]>,
+    pub points: P,
     /// As the solver reports it, N·s.
     pub impulse: f32,
+    /// Whether the piece is still being lifted out of the other, and so is not at rest though it has no speed.
+    pub is_sunk: bool,
 }
 
 struct Frozen {
     /// The gravity on it when it was frozen.
     gravity: Vec3,
     supports: SmallVec<[BodyId; 4]>,
+    /// Its height over the foot of its heap, m.
+    height: f32,
 }
 
 /// The frozen pieces, and what each lies on.
@@ -58,6 +66,8 @@ pub(super) struct Rubble {
 stored! { Frozen as StoredFrozen {
     gravity: Vec3,
     supports as "on": SmallVec<[BodyId; 4]>,
+} optional {
+    height: f32,
 }}
 
 stored! { Rubble as StoredRubble {} optional {
@@ -82,15 +92,25 @@ impl Rubble {
         self.pieces.keys().all(is_frozen) && world.bodies().filter(|(_, body)| body.is_rubble()).count() == self.len()
     }
 
+    /// How high a piece that lies on `supports` is over the foot of its heap, where that rests on something else, m.
+    fn height_of(&self, world: &World, id: BodyId, supports: &[(BodyId, Vec3)]) -> f32 {
+        let (center, up) = (world[id].center(), -world.gravity_on(&world[id]).normalize_or_zero());
+        let over = |&(under, point): &(BodyId, Vec3)| match self.pieces.get(&under) {
+            Some(frozen) => frozen.height + (center - world[under].center()).dot(up),
+            None => (center - point).dot(up),
+        };
+        supports.iter().map(over).fold(f32::MAX, f32::min)
+    }
+
     /// Freezes a piece that lies on `supports`, each with a point of the contact.
-    fn add(&mut self, world: &mut Transaction, id: BodyId, supports: &[(BodyId, Vec3)]) {
+    fn add(&mut self, world: &mut Transaction, id: BodyId, supports: &[(BodyId, Vec3)], height: f32) {
         for &(under, point) in supports {
             // Rubble unfreezes all that it carries at any change, so only for other supports does the gap matter.
             let gap = if world[under].is_rubble() { 0.0 } else { gap_to(world, under, point) };
             self.carried.entry(under).or_default().insert(id, (point, gap));
         }
         let supports = supports.iter().map(|&(under, _)| under).collect();
-        self.pieces.insert(id, Frozen { gravity: world.gravity_on(&world[id]), supports });
+        self.pieces.insert(id, Frozen { gravity: world.gravity_on(&world[id]), supports, height });
         world.freeze(id);
     }
 
@@ -105,27 +125,43 @@ impl Rubble {
     }
 }
 
-/// What held a piece up in the last step.
-#[derive(Default)]
-struct Support {
-    /// The immovable bodies that it touches, each with a point of the contact.
-    immovable: SmallVec<[(BodyId, Vec3); 4]>,
-    /// One bit for each of eight level directions from its centre in which something holds it up.
+/// What one contact did to a piece.
+pub(crate) struct Support {
+    piece: BodyId,
+    /// The other body and a point of the contact, if that body stays where it is.
+    immovable: Option<(BodyId, Vec3)>,
+    /// One bit for each of eight level directions from its centre in which it holds the piece up.
     sides: u8,
-    /// Whether a body that the governor may not touch is pushing it aside.
+    /// Whether the piece is being moved: out of the ground, or aside by a body that the governor may not touch.
     is_pushed: bool,
 }
 
 /// The level directions, as in `Support::sides`, in which points lie from a body's centre.
-fn sides(center: Vec3, down: Vec3, points: &[Vec3]) -> u8 {
+fn sides(center: Vec3, down: Vec3, points: impl Iterator<Item = Vec3>) -> u8 {
     let (x, y) = down.any_orthonormal_pair();
-    let ways = [x, x + y, y, y - x, -x, -x - y, -y, x - y];
-    let reached = |way: Vec3| points.iter().any(|&point| (point - center).dot(way) > 0.0);
-    ways.into_iter().fold(0, |sides, way| sides << 1 | u8::from(reached(way)))
+    let of_point = |point: Vec3| {
+        let (x, y) = ((point - center).dot(x), (point - center).dot(y));
+        [x, x + y, y, y - x].into_iter().fold(0, |sides, it| sides << 2 | u8::from(it > 0.0) << 1 | u8::from(it < 0.0))
+    };
+    points.map(of_point).fold(0, |all, one| all | one)
 }
 
 fn gap_to(world: &World, id: BodyId, point: Vec3) -> f32 {
     world.closest(id, point).map_or(f32::MAX, |(_, at)| at.distance(point))
+}
+
+/// Whether a piece at a `height` on its heap has something that stays put beside and below it all round, as on a slope that loose
+/// matter can keep. Rubble bears any load, so without this a heap could grow straight up.
+fn is_within_repose(world: &World, id: BodyId, height: f32) -> bool {
+    let (body, reach) = (&world[id], height / 2.0);
+    let (down, radius) = (world.gravity_on(body).normalize_or_zero(), body.bounds().half_extents().length());
+    let is_filled = |way: Vec3| {
+        let at = body.center() + (way + down * MAX_SLOPE) * reach;
+        let near = world.bodies_in(Aabb::from_half_extents(at, Vec3::splat(reach / 8.0)));
+        near.into_iter().any(|other| world[other].is_immovable())
+    };
+    let (x, y) = down.any_orthonormal_pair();
+    reach < FREE_STANDING * radius || [x, y, -x, -y].into_iter().all(is_filled)
 }
 
 fn limit_rebound(world: &mut Transaction, id: BodyId) {
@@ -144,62 +180,64 @@ impl Debris {
     }
 
     /// Unfreezes rubble that is being pushed aside, and freezes the pieces that lie still enough.
-    pub fn freeze_resting(&mut self, world: &mut Transaction, contacts: &[SupportContact]) {
-        let supports = self.find_supports(world, contacts);
-        self.read_changes(world);
-        let factor = libm::powf(self.physics_pressure(world), PRESSURE_EXPONENT).clamp(1.0, MAX_PRESSURE_FACTOR);
-        for (id, support) in supports {
-            if support.is_pushed || is_large(world, id) || !is_governed(world, id) {
+    pub fn freeze_resting(&mut self, world: &mut Transaction, mut supports: Vec<Support>) {
+        supports.sort_by_key(|support| support.piece);
+        let factor = coarseness(self.physics_pressure(world)).min(MAX_PRESSURE_FACTOR);
+        for supports in supports.chunk_by(|a, b| a.piece == b.piece) {
+            let id = supports[0].piece;
+            if world[id].is_rubble() {
+                world.unfreeze(id);
+                self.read_changes(world);
+                continue;
+            }
+            if supports.iter().any(|it| it.is_pushed) || is_large(world, id) || !is_governed(world, id) {
                 continue;
             }
             limit_rebound(world, id);
-            if support.immovable.is_empty() {
+            let stays = |&(under, _): &(BodyId, Vec3)| world[under].is_immovable();
+            let immovable: SmallVec<[_; 4]> = supports.iter().filter_map(|it| it.immovable).filter(stays).collect();
+            if immovable.is_empty() {
                 continue;
             }
             let body = &world[id];
             let speed = body.velocity().length() + body.spin().length() * body.bounds().half_extents().length();
             // One that could tip must be far stiller, or the heap would grow ledges and spires.
-            let factor = if support.sides == u8::MAX { factor } else { factor * TIPPING_FACTOR };
+            let is_steady = supports.iter().fold(0, |sides, it| sides | it.sides) == u8::MAX;
+            let factor = if is_steady { factor } else { factor * TIPPING_FACTOR };
             let before = body.rest().mean_speed.unwrap_or(speed + 1.0);
             let mean = before + (speed - before) * SMOOTHING;
             world.set_mean_speed(id, mean);
             if mean.max(speed) < world.tuned(id, Key::SettleSpeed) * factor {
-                self.rubble.add(world, id, &support.immovable);
+                let height = self.rubble.height_of(world, id, &immovable);
+                if is_within_repose(world, id, height) {
+                    self.rubble.add(world, id, &immovable, height);
+                }
             }
         }
     }
 
-    /// The supports of each piece that is not frozen. Rubble that is pushed aside is unfrozen on the way.
-    fn find_supports(&self, world: &mut Transaction, contacts: &[SupportContact]) -> BTreeMap<BodyId, Support> {
-        let (is_engaged, mut supports) = (self.is_engaged(world), BTreeMap::<_, Support>::new());
-        for contact in contacts {
-            let [a, b] = contact.bodies;
-            for (id, other_id, toward) in [(a, b, contact.normal), (b, a, -contact.normal)] {
-                let (body, other) = (&world[id], &world[other_id]);
-                if body.parent().is_none() || !body.is_alive() || !other.is_alive() {
-                    continue;
-                }
-                let gravity = world.gravity_on(body);
-                let down = gravity.normalize_or_zero();
-                let below = toward.dot(down);
-                // What presses straight down on it does not push it aside.
-                let is_pushed = below > -COS_ALIGNED && !other.is_immovable() && !is_governed(world, other_id);
-                if body.is_rubble() {
-                    if is_pushed && contact.impulse > body.mass() * gravity.length() * DT {
-                        world.unfreeze(id);
-                    }
-                } else if is_engaged && (is_pushed || below > COS_SUPPORTING) {
-                    let support = supports.entry(id).or_default();
-                    support.is_pushed |= is_pushed;
-                    if !is_pushed {
-                        support.sides |= sides(body.center(), down, &contact.points);
-                    }
-                    let stays = other.is_immovable() && !other.is_kinematic();
-                    support.immovable.extend(stays.then_some((other_id, contact.points[0])));
-                }
-            }
-        }
-        supports
+    /// What a contact means for [`Debris::freeze_resting`], if anything. For rubble, that is only a push which moves it.
+    pub fn support(
+        &self,
+        world: &World,
+        contact: SupportContact<impl Iterator<Item = Vec3> + Clone>,
+    ) -> Option<Support> {
+        let SupportContact { piece, other: other_id, normal, points, impulse, is_sunk } = contact;
+        let (body, other) = (&world[piece], &world[other_id]);
+        let gravity = world.gravity_on(body);
+        let down = gravity.normalize_or_zero();
+        let below = normal.dot(down);
+        // What presses straight down on it does not push it aside.
+        let is_pushed = below > -COS_ALIGNED && !other.is_immovable() && !is_governed(world, other_id);
+        let counts = match body.is_rubble() {
+            true => is_pushed && impulse > body.mass() * gravity.length() * DT,
+            false => (is_pushed || is_sunk || below > COS_SUPPORTING) && self.is_engaged(world),
+        };
+        (counts && body.is_alive() && other.is_alive()).then(|| {
+            let stays = other.is_immovable() && !other.is_kinematic();
+            let immovable = points.clone().next().filter(|_| stays).map(|point| (other_id, point));
+            Support { piece, immovable, sides: sides(body.center(), down, points), is_pushed: is_pushed || is_sunk }
+        })
     }
 
     /// Unfreezes the rubble that has lost a support or its gravity, or that is about to be pulled or pushed.

@@ -37,12 +37,14 @@ pub(crate) const APOTHEM: f32 = 0.98;
 const FULL_GRIP: f32 = 0.4;
 
 /// What a piece of a character's collider is.
+#[derive(Clone)]
 pub(super) enum Limb {
     Torso,
     /// Its own shape only tells the broad phase how far the legs reach.
     Legs(Box<Foot>),
 }
 
+#[derive(Clone)]
 pub(super) struct Foot {
     /// Its sole is just over the height of a step.
     convex: Convex,
@@ -60,8 +62,25 @@ fn prism(sides: u32, rings: &[(f32, f32)]) -> Option<Shape> {
     Shape::hull(&rings.iter().flat_map(|&ring| (0..sides).map(move |side| corner(side, ring))).collect::<Vec<_>>()).ok()
 }
 
+/// The colliders of the last few sizes of character. A crowd shares them, so that they stay in the processor's cache.
+#[derive(Default)]
+pub(super) struct Sizes(Vec<([f32; 4], Vec<Piece>)>);
+
+impl Sizes {
+    const MOST: usize = 32;
+
+    pub fn pieces(&mut self, character: &Character) -> Option<Vec<Piece>> {
+        let size = [character.def.radius, character.def.step_height(), character.height(), character.def.slope];
+        if let Some((_, known)) = self.0.iter().find(|(known, _)| *known == size) {
+            return Some(known.clone());
+        }
+        self.0.truncate(Sizes::MOST - 1);
+        pieces(character).inspect(|pieces| self.0.insert(0, (size, pieces.clone())))
+    }
+}
+
 /// The torso and the legs, in the character's frame.
-pub(super) fn pieces(character: &Character) -> Option<Vec<Piece>> {
+fn pieces(character: &Character) -> Option<Vec<Piece>> {
     let (radius, step, height) = (character.def.radius, character.def.step_height(), character.height());
     let shoulders = (height - radius / 2.0).max(step.midpoint(height));
     let torso = prism(SIDES, &[(radius, step), (radius, shoulders), (radius / 2.0, height)])?;

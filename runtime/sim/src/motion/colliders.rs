@@ -18,11 +18,13 @@ use sunder_world::tolerances::{LINEAR_SLOP, SPECULATIVE_TIME};
 use sunder_world::{Body, BodyId, Surface, World};
 
 use super::Proxy;
-use super::character::{self, Limb};
+use super::character::{Limb, Sizes};
 
 /// A run has up to this many chunks, a power of two. One with more merged shapes than the second is halved.
 const RUN_CHUNKS: usize = 128;
 const RUN_SHAPES: usize = 256;
+/// A run with up to this many pieces is searched piece by piece.
+const FEW_PIECES: usize = 24;
 /// A solid's run with more boxes than this, and more than the second for each chunk, is too rough to be merged again.
 const ROUGH: (usize, usize) = (48, 4);
 /// The sizes of a solid's boxes are counted in this many parts of a cell.
@@ -31,10 +33,13 @@ const CELL_STEPS: f32 = 1024.0;
 const MAX_TURNING: f32 = 2.0;
 
 /// One convex shape of a collider.
+#[derive(Clone)]
 pub(crate) struct Piece {
     pub convex: Convex,
     /// In its body's frame.
     pub pose: Pose,
+    /// In its own frame.
+    pub bounds: Aabb,
     pub surface: Surface,
     /// Names it in a contact, for as long as it keeps its shape and its place.
     pub id: u32,
@@ -47,20 +52,18 @@ pub(crate) struct Piece {
 impl Piece {
     /// One of a game's collider.
     pub fn foreign(shape: SharedShape, pose: Pose, id: u32) -> Piece {
-        Piece { convex: Convex::new(shape), pose, surface: Surface::default(), id, source: None, limb: None }
+        Piece::new(Convex::new(shape), pose, id)
+    }
+
+    fn new(convex: Convex, pose: Pose, id: u32) -> Piece {
+        let bounds = convex.shape().compute_local_aabb();
+        Piece { convex, pose, bounds, surface: Surface::default(), id, source: None, limb: None }
     }
 
     /// One of a character's.
     pub(super) fn limb(shape: &Shape, pose: Pose, limb: Limb) -> Piece {
-        let (convex, id) = (Piece::convex_of(shape), Piece::id_of(shape, pose));
-        Piece {
-            convex,
-            pose,
-            surface: Surface { friction: 1.0, ..Surface::default() },
-            id,
-            source: None,
-            limb: Some(limb),
-        }
+        let piece = Piece::new(Piece::convex_of(shape), pose, Piece::id_of(shape, pose));
+        Piece { surface: Surface { friction: 1.0, ..Surface::default() }, limb: Some(limb), ..piece }
     }
 
     /// Where it is, measured from `origin`, and how it will move.
@@ -97,7 +100,9 @@ pub(crate) struct Run {
     pub shape: SharedShape,
     pub pose: Pose,
     /// In its body's frame.
-    local_bounds: Aabb,
+    pub local_bounds: Aabb,
+    /// If it has few pieces, the bounds of each in its body's frame. Those are quicker to search than the compound's tree.
+    piece_bounds: Vec<Aabb>,
     /// In the world: all that it can touch in the coming step.
     pub bounds: Aabb,
 }
@@ -105,7 +110,25 @@ pub(crate) struct Run {
 impl Run {
     pub fn new(body: BodyId, pieces: Vec<Piece>, shape: SharedShape, pose: Pose) -> Run {
         let local_bounds = shape.compute_aabb(&pose.into());
-        Run { body, pieces, shape, pose, local_bounds, bounds: local_bounds }
+        let few = if (2..=FEW_PIECES).contains(&pieces.len()) { &pieces[..] } else { &[] };
+        let piece_bounds = few.iter().map(|piece| piece.bounds.transform_by(&piece.pose.into())).collect();
+        Run { body, pieces, shape, pose, local_bounds, piece_bounds, bounds: local_bounds }
+    }
+
+    /// Visits the pieces whose bounds meet a region of its body's frame.
+    #[inline]
+    pub fn visit_pieces<'a>(&'a self, region: &Aabb, visit: impl FnMut(&'a Piece)) {
+        match self.piece_bounds.is_empty().then(|| self.shape.as_compound()) {
+            None => {
+                let bounded = self.piece_bounds.iter().zip(&self.pieces);
+                bounded.filter(|(bounds, _)| bounds.intersects(region)).map(|(_, piece)| piece).for_each(visit)
+            }
+            Some(Some(compound)) => {
+                let region = region.transform_by(&self.pose.inverse().into());
+                compound.bvh().intersect_aabb(&region).map(|nth| &self.pieces[nth as usize]).for_each(visit)
+            }
+            Some(None) => self.pieces.iter().for_each(visit),
+        }
     }
 
     /// Follows its body.
@@ -139,6 +162,7 @@ pub(crate) struct Runs {
     free: Vec<RunId>,
     /// What the broad phase has yet to hear of, in order.
     pub changes: Vec<RunChange>,
+    characters: Sizes,
 }
 
 impl Runs {
@@ -258,12 +282,13 @@ impl Colliders {
                     Some(run) if !is_stale => run,
                     Some(run) => {
                         spare.append(&mut runs.get_mut(run).pieces);
-                        *runs.get_mut(run) = self.make_run(world, id, chunks.clone(), &mut spare);
+                        *runs.get_mut(run) = self.make_run(world, id, chunks.clone(), &mut spare, &mut runs.characters);
                         runs.changes.push(RunChange::Reshaped(run));
                         run
                     }
                     None => {
-                        let run = runs.insert(self.make_run(world, id, chunks.clone(), &mut spare));
+                        let run = self.make_run(world, id, chunks.clone(), &mut spare, &mut runs.characters);
+                        let run = runs.insert(run);
                         runs.changes.push(RunChange::Added(run));
                         run
                     }
@@ -292,7 +317,14 @@ impl Colliders {
     }
 
     /// A hull that is among the `spare` pieces is taken from there.
-    fn make_run(&self, world: &World, id: BodyId, chunks: Range<usize>, spare: &mut Vec<Piece>) -> Run {
+    fn make_run(
+        &self,
+        world: &World,
+        id: BodyId,
+        chunks: Range<usize>,
+        spare: &mut Vec<Piece>,
+        sizes: &mut Sizes,
+    ) -> Run {
         let shapes = self.shapes_of(&chunks);
         let filled = shapes.iter().filter(|&it| count(std::slice::from_ref(it)) > 0).count();
         let is_rough = world.grid_of(&world[id]).is_some() && count(shapes) > ROUGH.0.max(ROUGH.1 * filled);
@@ -308,9 +340,9 @@ impl Colliders {
             let id = Piece::id_of(&shape, pose);
             let old = hulls.remove(&id).filter(|old| old.source.as_ref() == Some(&shape));
             let convex = old.map_or_else(|| Piece::convex_of(&shape), |old| old.convex);
-            Piece { convex, pose, surface, id, source: Some(shape), limb: None }
+            Piece { surface, source: Some(shape), ..Piece::new(convex, pose, id) }
         };
-        let limbs = world[id].character().filter(|_| chunks.start == 0).and_then(character::pieces);
+        let limbs = world[id].character().filter(|_| chunks.start == 0).and_then(|it| sizes.pieces(it));
         let pieces: Vec<_> = limbs.unwrap_or_else(|| placed.into_iter().map(piece).collect());
         spare.extend(hulls.into_values());
         let shape = match &pieces[..] {

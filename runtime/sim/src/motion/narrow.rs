@@ -1,7 +1,6 @@
 //! The narrow phase: from pairs of colliders to contacts.
 
-use bevy::math::Vec3;
-use rayon::prelude::*;
+use bevy::math::{Mat3A, Vec3, Vec3A};
 use sunder_collide::{Moving, Outcome, Previous, collide};
 use sunder_core::parry3d::bounding_volume::BoundingVolume;
 use sunder_core::{Aabb, Pose};
@@ -16,8 +15,8 @@ use super::{Contact, Kind, Motion, Pairs, Piece, Proxies, Proxy, Run, RunId, Run
 use crate::threads;
 
 /// Pairs that one thread takes at a time. Fewer than a few such shares are not worth a second thread.
-const SHARE: usize = 512;
-const MIN_SHARES: usize = 6;
+const SHARE: usize = 256;
+const MIN_SHARES: usize = 4;
 
 /// Two colliders to be tested.
 #[derive(Clone, Copy)]
@@ -212,33 +211,19 @@ fn advance<'a, T>(list: &mut &'a [T], bodies: [BodyId; 2], key: impl Fn(&T) -> &
 
 impl Narrow<'_> {
     fn test_all(&self, tasks: &[Task], shares: &mut Vec<Found>, found: &mut Found) {
-        threads::run(tasks.len() >= MIN_SHARES * SHARE, |is_parallel| {
-            if !is_parallel {
-                return self.test(tasks, found);
-            }
-            // The colliders of one pair of bodies stay together.
-            let start = |share: usize| {
-                tasks.get(share * SHARE).map_or(tasks.len(), |it| tasks.partition_point(|task| task.bodies < it.bodies))
-            };
-            shares.resize_with(tasks.len().div_ceil(SHARE), Found::default);
-            shares
-                .par_iter_mut()
-                .enumerate()
-                .for_each(|(nth, share)| self.test(&tasks[start(nth)..start(nth + 1)], share));
-            let ends: Vec<_> = shares
-                .iter()
-                .scan(0, |end, share| Some(*end + share.contacts.len()).inspect(|&it| *end = it))
-                .collect();
-            let contact = |nth: usize| {
-                let share = ends.partition_point(|&end| end <= nth);
-                shares[share].contacts[nth + shares[share].contacts.len() - ends[share]].clone()
-            };
-            found.contacts.par_extend((0..ends[ends.len() - 1]).into_par_iter().with_min_len(SHARE).map(contact));
-            for share in shares {
-                share.contacts.clear();
-                found.apart.append(&mut share.apart);
-            }
-        });
+        if tasks.len() < MIN_SHARES * SHARE {
+            return self.test(tasks, found);
+        }
+        // The colliders of one pair of bodies stay together.
+        let start = |share: usize| {
+            tasks.get(share * SHARE).map_or(tasks.len(), |it| tasks.partition_point(|task| task.bodies < it.bodies))
+        };
+        shares.resize_with(tasks.len().div_ceil(SHARE), Found::default);
+        let append = |all: &mut Found, share: &mut Found| {
+            all.contacts.append(&mut share.contacts);
+            all.apart.append(&mut share.apart);
+        };
+        threads::fill(found, shares, |nth, found| self.test(&tasks[start(nth)..start(nth + 1)], found), append);
     }
 
     /// Adds the contacts of some sorted pairs.
@@ -298,31 +283,36 @@ impl BodyPair<'_> {
             return self.test_pieces(ids, [a, b], found);
         }
         let side = usize::from(runs[1].pieces.len() < runs[0].pieces.len());
-        let whole = runs[1 - side].shape.compute_local_aabb();
-        for few in self.pieces_near(side, runs[side], runs[1 - side].pose, whole) {
-            let bounds = few.convex.shape().compute_local_aabb();
-            for many in self.pieces_near(1 - side, runs[1 - side], few.pose, bounds) {
+        self.visit_near(side, runs[side], (Pose::IDENTITY, runs[1 - side].local_bounds), |few| {
+            self.visit_near(1 - side, runs[1 - side], (few.pose, few.bounds), |many| {
                 self.test_pieces(ids, if side == 0 { [few, many] } else { [many, few] }, found);
-            }
-        }
+            });
+        });
     }
 
-    /// The pieces of one side's collider that some bounds of the other, at a pose in that, may reach in this step.
-    fn pieces_near<'a>(&self, side: usize, run: &'a Run, pose: Pose, bounds: Aabb) -> Vec<&'a Piece> {
-        let Some(compound) = run.shape.as_compound().filter(|_| run.pieces.len() > 1) else {
-            return run.pieces.iter().collect();
-        };
+    /// Visits the pieces of one side's collider that some bounds of the other, at a pose in that, may reach in this step.
+    #[inline]
+    fn visit_near<'a>(
+        &self,
+        side: usize,
+        run: &'a Run,
+        (pose, bounds): (Pose, Aabb),
+        mut visit: impl FnMut(&'a Piece),
+    ) {
+        if let [only] = &run.pieces[..] {
+            return visit(only);
+        }
         let (own, other) = (self.bodies[side], self.bodies[1 - side]);
-        let (frame, placed) = (own.pose * run.pose, other.pose * pose);
-        let center = placed.point(bounds.center());
+        let (back, half) = (own.pose.rotation.conjugate(), Vec3A::from(bounds.half_extents()));
+        let center = other.pose.point(pose.point(bounds.center()));
         let velocity = other.velocity_at(center - other.center) - own.velocity_at(center - own.center);
-        let travel = frame.rotation.inverse() * velocity * SPECULATIVE_TIME;
-        let turning =
-            (other.spin - own.spin).length() * bounds.half_extents().length() + own.spin.length() * travel.length();
-        let now = bounds.transform_by(&(frame.inverse() * placed).into());
-        let margin = (turning * SPECULATIVE_TIME).min(2.0 * bounds.half_extents().length()) + LINEAR_SLOP;
-        let region = now.merged(&now.translated(travel)).loosened(margin);
-        compound.bvh().intersect_aabb(&region).map(|nth| &run.pieces[nth as usize]).collect()
+        let travel = back * Vec3A::from(velocity * SPECULATIVE_TIME);
+        let turning = (other.spin - own.spin).length() * half.length() + own.spin.length() * travel.length();
+        let margin = (turning * SPECULATIVE_TIME).min(2.0 * half.length()) + LINEAR_SLOP;
+        let reach = Mat3A::from_quat(back * other.pose.rotation * pose.rotation).abs() * half + margin;
+        let middle = back * Vec3A::from(center - own.pose.position);
+        let (low, high) = (middle - reach + travel.min(Vec3A::ZERO), middle + reach + travel.max(Vec3A::ZERO));
+        run.visit_pieces(&Aabb::new(low.into(), high.into()), visit);
     }
 
     /// The contact in which a character's legs stand on the other piece.

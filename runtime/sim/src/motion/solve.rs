@@ -109,7 +109,8 @@ impl Motion {
         guest: impl Fn(BodyId) -> Option<(dynamics::Body, i16)>,
     ) {
         let Motion { solve: Solve { solver, contacts: places, .. }, bodies, accelerations, gravity, .. } = self;
-        let is_parallel = threads::count() > 1 && dynamics::is_worth_threads(self.contacts.len());
+        // The last step's count is a good guess, and the result does not depend on it.
+        let is_parallel = threads::count() > 1 && dynamics::is_worth_threads(places.len());
         solver.begin(Settings {
             dt: DT,
             substeps,
@@ -173,14 +174,14 @@ impl Motion {
                 warm_start: contact.held,
             }
         };
-        threads::run(is_parallel, |_| solver.set_contacts(places.len(), input));
+        threads::run(is_parallel, || solver.set_contacts(places.len(), input));
         self.joints.add_to(solver, world, bodies);
     }
 
     /// Runs part of the solve, on the threads that it may use.
     pub fn run_solver(&mut self, work: impl FnOnce(&mut Solver) + Send) {
         let solver = &mut self.solve.solver;
-        threads::run(solver.settings().is_parallel, |_| work(solver));
+        threads::run(solver.settings().is_parallel, || work(solver));
     }
 
     /// Reads what the contacts and the joints have given. No body has moved yet.

@@ -59,12 +59,18 @@ impl Motion {
             return None;
         }
 
-        let normal = (up * distance.max(speed * DT) - way * height).normalize();
+        // A step within the slop is flush, here as at any seam.
+        let rise = if height < LINEAR_SLOP { 0.0 } else { height };
+        let normal = (up * distance.max(speed * DT) - way * rise).normalize();
         let met = nearest.at - contact.normal * (sign * nearest.gap / 2.0) + contact.manifold.lead(1 - side);
         let at = tyre.center - normal * radius + (met - tyre.center).project_onto_normalized(axle);
         let mut eased = Contact::new(bodies, contact.key.pieces, contact.runs, normal * sign, contact.surface);
         (eased.manifold, eased.surface.restitution) = (Manifold::leading(1 - side, met - at), 0.0);
         eased.set_points(bodies, std::iter::once(((at - eased.origin).into(), 0.0)));
+        if gives_way {
+            // However a tumbling stone lies, the tyre gives way to it before it is lifted by more than its sidewall.
+            eased.limit = SIDEWALL * radius / (tyre.inverse_mass * DT);
+        }
         Some(eased)
     }
 }

@@ -1,5 +1,6 @@
 //! What the governor is told of the step.
 
+use sunder_world::BodyId;
 use sunder_world::tolerances::{CLEARANCE, SUPPORT_GAP};
 
 use crate::debris::SupportContact;
@@ -13,18 +14,20 @@ pub(super) fn report(motion: &Motion, edit: &mut Edit) {
     if !edit.debris.needs_supports(&edit.world) {
         return;
     }
-    let support = |contact: &Contact| {
+    let (world, debris) = (&*edit.world, &*edit.debris);
+    let is_piece = |id: &BodyId| motion.bodies[*id].has_parent;
+    let is_sunk = |it: &Contact| it.gap() < -CLEARANCE && !it.bodies().iter().all(is_piece);
+    let support = |contact: &Contact, piece: BodyId| {
         let near =
             contact.points().zip(contact.given.normal).filter(|(it, impulse)| *impulse > 0.0 || it.gap < SUPPORT_GAP);
-        let points = near.map(|(point, _)| point.at).collect();
-        SupportContact { bodies: contact.bodies(), normal: contact.normal, points, impulse: contact.given.total() }
+        let ((other, normal), points) = (contact.seen_from(piece), near.map(|(point, _)| point.at));
+        let (impulse, is_sunk) = (contact.last_impulse, is_sunk(contact));
+        debris.support(world, SupportContact { piece, other, normal, points, impulse, is_sunk })
     };
-    let has_piece = |it: &Contact| it.bodies().iter().any(|&id| motion.bodies[id].has_parent);
-    // One that is still being lifted out of the ground is not at rest, though it has no speed.
-    let is_sunk = |it: &Contact| it.gap() < -CLEARANCE && !it.bodies().iter().all(|&id| motion.bodies[id].has_parent);
     let supports = threads::collect(&motion.contacts, |_, contacts, supports| {
-        supports
-            .extend(contacts.iter().filter(|it| it.last_impulse > 0.0 && has_piece(it) && !is_sunk(it)).map(support));
+        for contact in contacts.iter().filter(|it| it.last_impulse > 0.0 || it.is_enabled && is_sunk(it)) {
+            supports.extend(contact.bodies().into_iter().filter(is_piece).filter_map(|id| support(contact, id)));
+        }
     });
-    edit.debris.freeze_resting(&mut edit.world, &supports);
+    edit.debris.freeze_resting(&mut edit.world, supports);
 }

@@ -168,6 +168,16 @@ impl ExternalLoads {
     pub fn smooth(&mut self, rate: f32, band: DeadBand, is_free: bool, mut rests: impl FnMut(Source) -> bool) {
         self.0.retain(|&source, load| {
             let fresh = std::mem::take(&mut load.fresh);
+            // One that has died away only waits for the frame to hear of that, which in a long solve thousands do.
+            let is_spent =
+                [load.latest, load.smooth.0].iter().all(|it| it.force == Vec3::ZERO && it.torque == Vec3::ZERO);
+            if !fresh
+                && is_spent
+                && load.blow.is_none()
+                && load.due.as_ref().is_some_and(|due| due.0.force != Vec3::ZERO)
+            {
+                return true;
+            }
             load.resting = !fresh && rests(source);
             let goes_on = fresh || load.resting;
             if !goes_on {

@@ -228,8 +228,8 @@ impl Stress {
     }
 
     /// Begins a tick.
-    pub(crate) fn begin_tick(&mut self, world: &World) {
-        self.blow_budget = world.constant(Key::LoadWork) as u64;
+    pub(crate) fn begin_tick(&mut self, world: &World, debris: &Debris) {
+        self.blow_budget = debris.load_work(world);
     }
 
     /// Before the physics step: brings frames up to date, and starts solving those that have changed.
@@ -238,7 +238,7 @@ impl Stress {
             return;
         }
         self.activate_changed(world);
-        let budget = world.constant(Key::LoadWork) as u64;
+        let budget = debris.load_work(world);
         let (mut jobs, mut setup_budget) = (Jobs { solvers: Vec::new(), budget }, budget / SETUP_SHARE);
         let mut queue: Vec<_> = self.active.iter().map(|id| (self.bodies[id].waiting_since, *id)).collect();
         queue.sort_unstable();

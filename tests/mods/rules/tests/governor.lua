@@ -191,7 +191,7 @@ test("over budget a hit leaves particles for small pieces, but a script gets wha
 	step()
 	for _, body in ipairs { small, large } do sunder.blast { position = body.position, radius = 1, damage = 9 } end
 	step()
-	assert(#breaks[1].pieces == 0 and #breaks[2].pieces == 8)
+	assert(#breaks[1].pieces == 0 and #breaks[2].pieces == 2)
 	assert(#sunder.breakNow(asked) == 8)
 end)
 
@@ -225,4 +225,30 @@ test("a piece that could tip is not laid down on a ledge", function()
 	local piece = wreck(0.65, 1.25)
 	step(120)
 	assert(piece.position.y < 0.4, "it hangs over the edge")
+end)
+
+test("over budget a part breaks into fewer pieces, which still weigh what it did", function()
+	kit.floor()
+	budget { awakeBudget = 1 }
+	for nth = 1, 3 do kit.crate { position = { 5 * nth, 50, 0 } } end
+	local crate = kit.crate { position = { 0, 1, 0 }, velocity = { 0, -10, 0 }, pieces = 12, toughness = 10, maxGenerations = 1 }
+	local before, masses = crate.mass, {}
+	sunder.on("break", function(e)
+		for nth, piece in ipairs(e.pieces) do masses[nth] = piece.mass end
+	end)
+	step(10)
+	assert(#masses == 2, #masses)
+	near(masses[1] + masses[2], before, 1e-3 * before)
+end)
+
+test("rubble does not pile up into a spire", function()
+	kit.floor()
+	budget { awakeBudget = 1, settleSpeed = 10 }
+	local top
+	for nth = 1, 8 do
+		top = wreck(0, nth / 2 - 0.25)
+		step(10)
+	end
+	-- Nothing lies beside the stack, so only its foot may become rubble, which nothing could topple.
+	assert(count(isRubble) > 0 and not top.rubble)
 end)

@@ -188,3 +188,18 @@ for seed = 1, 6 do
 		assertAlike(depths, `the depth in {material} at {speed} m/s`)
 	end)
 end
+
+test("bricks that a ball wedges into their wall hold no more than their neighbours can", function()
+	local build = require("base:lib/build")
+	build.ground()
+	local balls = {}
+	for nth, shot in ipairs { { 7000, 0, 4.75 }, { 7000, -2.9, 4.75 }, { 9000, 1, 6 } } do
+		build.wall({ 12 * nth, 0, 0 }, 12, 12)
+		balls[nth] = sunder.spawn {
+			shape = { sphere = 0.6 }, material = "steel", mass = shot[1], position = { 12 * nth, 2.2, 1 }, velocity = { shot[2], 0, -shot[3] },
+		}
+	end
+	step(7)
+	-- Taking the whole wall of 9 t along would leave the slowest of them 2 m/s.
+	for nth, ball in ipairs(balls) do assert(ball.velocity.z < -2, `{nth}: {ball.velocity.z}`) end
+end)
