@@ -11,7 +11,7 @@ local plan = { wide = bays, deep = math.max(2, math.round(bays * 5 / 7)), storey
 sunder.set("level", "governor", sunder.setting("towerGovernor"))
 build.ground(2000)
 sunder.sky("dusk")
-local tower = building.spawn(plan)
+building.spawn(plan)
 require("tower/dust")
 require("tower/readout")
 
