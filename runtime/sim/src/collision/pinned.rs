@@ -22,6 +22,7 @@ const MAX_TICKS: u64 = 12;
 /// The solver's own error: only a delivered impulse this many times the charged one shows a pinned body.
 const PINNED_RATIO: f32 = 1.25;
 /// The cosine above which a contact can hold a body against a push. One at its side does too, by friction, once it is wedged.
+/// Such a contact has a limit, but breaks nothing there: a wedge is eased by crushing a few millimetres off its edges.
 const COS_HOLDING: f32 = -COS_BACKING;
 /// Bodies through which a pinned one passes the load on.
 const MAX_DEPTH: u32 = 3;
@@ -45,12 +46,12 @@ struct ContactImpulse<'a> {
 struct StepContacts<'a>(&'a [Contact], &'a ByBody);
 
 impl<'a> StepContacts<'a> {
-    /// A body's strongest contacts that can hold it against a push along `way`, each other body and direction once.
+    /// A body's strongest contacts that push about along `way`, each other body and direction once.
     fn along(self, id: BodyId, way: Vec3) -> SmallVec<[ContactImpulse<'a>; MAX_CONTACTS]> {
         let mut strongest = SmallVec::<[ContactImpulse; MAX_CONTACTS]>::new();
         for contact in self.1.of(id).map(|nth| &self.0[nth]) {
             let ((other, normal), impulse) = (contact.seen_from(id), contact.given.total());
-            let Some(point) = (normal.dot(way) > COS_HOLDING).then(|| contact.center_of_pressure()).flatten() else {
+            let Some(point) = (normal.dot(way) > COS_BACKING).then(|| contact.center_of_pressure()).flatten() else {
                 continue;
             };
             let given_way = contact.has_given_way().then_some(contact);
