@@ -131,7 +131,7 @@ function limbs.ragdoll(feet, rotation, velocity, colors, size)
                 anchorA = origin + sunder.rotate(rotation, limb.pivot * scale),
                 axis = sunder.rotate(rotation, limb.bend and { 1, 0, 0 } or { 0, 1, 0 }),
                 limits = limb.bend or { -0.6, 0.6 }, swing = not limb.bend and (limb.name == "head" and 0.7 or 1.4) or nil,
-                -- Joints that held under many tonnes would throw the load into the air.
+                -- A limb tears off under many tonnes, and does not prop the load up.
                 maxForce = 1250 * mass,
                 -- The friction of a joint, N·m.
                 motor = { speed = 0, maxForce = scale * mass / MASS },

@@ -4,6 +4,7 @@ use std::f32::consts::SQRT_2;
 
 use super::frame::{Frames, Indices, PART, SLIDE, Six, TILT, TWIST};
 use super::pack::to_world;
+use super::work::Work;
 use super::{ContactImpulses, ContactRow, MAX_POINTS};
 use crate::Settings;
 use crate::body::Twist;
@@ -150,13 +151,7 @@ impl Batch {
     /// Sets each point's target for a substep. Adds to the sums of a body of each contact, weighted by the normal
     /// impulses: how much faster its points must part, and how much faster twice the impulses would have them part.
     #[inline(always)]
-    pub fn weigh<S: Simd>(
-        &mut self,
-        simd: S,
-        [moved, velocities, changes]: [&[Twist]; 3],
-        sums: &mut [[f32; 2]],
-        h: f32,
-    ) {
+    pub fn weigh<S: Simd>(&mut self, simd: S, [moved, velocities, changes]: [&[Twist]; 3], sums: &mut [Work], h: f32) {
         let (moved, velocities) = (self.frames.gather(simd, moved), self.frames.gather(simd, velocities));
         let carried = Frames::carried(moved, velocities, h);
         for nth in 0..2 {
@@ -172,10 +167,16 @@ impl Batch {
             given = given + point.speed(&changes) * impulse;
             alone = alone + simd.wide(point.mass).reciprocal() * impulse * impulse;
         }
+        let Impulses { slide, tilt, twist, .. } = self.impulses;
+        let (mut all_needed, mut all_given) = (needed - speeds[TWIST] * twist, given + changes[TWIST] * twist);
+        for nth in 0..2 {
+            let slip = speeds[SLIDE[nth]] - self.slide_targets[nth];
+            all_needed = all_needed - slip * slide[nth] - speeds[TILT[nth]] * tilt[nth];
+            all_given = all_given + changes[SLIDE[nth]] * slide[nth] + changes[TILT[nth]] * tilt[nth];
+        }
         let given = given + alone * JAM_PADDING;
         for (lane, &owner) in self.owners.iter().enumerate() {
-            sums[owner as usize][0] += needed.0.0[lane];
-            sums[owner as usize][1] += given.0.0[lane];
+            sums[owner as usize] += Work::new([needed, given, all_needed, all_given].map(|it| it.0.0[lane]));
         }
     }
 

@@ -5,6 +5,7 @@ mod cradle;
 mod frame;
 mod pack;
 mod region;
+mod work;
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -17,12 +18,11 @@ use crate::solver::Bodies;
 use crate::{BodyIndex, Settings};
 use batch::Batch;
 use region::{Outputs, Region, visit};
+use work::Work;
 
 /// The most points in one contact.
 pub const MAX_POINTS: usize = 4;
 
-/// The most that one substep scales an island's impulses by. Friction is scaled with them, and may be out of date.
-const MAX_SCALE: f32 = 3.0;
 /// A contact that is within this share of its greatest impulse has reached it.
 const LIMIT_TOLERANCE: f32 = 1e-4;
 
@@ -145,7 +145,7 @@ pub(crate) struct Contacts {
     /// The batch, the region and the lane of each contact.
     places: Vec<(u32, u8, u8)>,
     /// By body, and then by island.
-    sums: Vec<[f32; 2]>,
+    sums: Vec<Work>,
     /// By island.
     factors: Vec<f32>,
     settings: Settings,
@@ -220,7 +220,7 @@ impl Contacts {
     pub fn prepare(&mut self, bodies: &Bodies, twists: &mut [Twist], settings: &Settings) {
         let Contacts { inputs, ends, regions, places, sums, .. } = self;
         let empty = &Box::new(Batch::default());
-        sums.resize(twists.len(), [0.0; 2]);
+        sums.resize(twists.len(), Work::default());
         let outputs = Outputs { twists, changed_in: &mut vec![0; sums.len()], sums };
         visit(regions, outputs, settings.is_parallel, &|region, _| {
             region.schedule(ends, bodies);
@@ -263,20 +263,18 @@ impl Contacts {
     /// It also finds each point's separation.
     pub fn rescale(&mut self, bodies: &mut Bodies, changes: &mut [Twist]) -> &[f32] {
         let (Bodies { velocities, displacements, islands, changed_in, .. }, h) = (bodies, self.settings.substep());
-        self.sums.fill([0.0; 2]);
+        self.sums.fill(Work::default());
         each_batch!(&mut *self, &mut *changes, changed_in, |simd, batch, first, out| {
             batch.weigh(simd, [&displacements[first..], &velocities[first..], out.twists], out.sums, h);
             false
         });
         // An island is named by its first body.
         for (body, &island) in islands.iter().enumerate().filter(|&(body, &island)| body != island as usize) {
-            let ([needed, given], sum) = (self.sums[body], &mut self.sums[island as usize]);
-            *sum = [sum[0] + needed, sum[1] + given];
+            let work = self.sums[body];
+            self.sums[island as usize] += work;
         }
         self.factors.clear();
-        self.factors.extend(self.sums.iter().map(|&[needed, given]| {
-            if given > 0.0 && (needed / given).is_finite() { (1.0 + needed / given).clamp(0.0, MAX_SCALE) } else { 1.0 }
-        }));
+        self.factors.extend(self.sums.iter().map(|work| work.factor()));
         for ((velocity, change), &island) in velocities.iter_mut().zip(changes).zip(&*islands) {
             velocity.add_scaled(change, self.factors[island as usize] - 1.0);
         }

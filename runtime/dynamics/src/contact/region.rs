@@ -1,6 +1,7 @@
 //! The contacts of each region, in batches.
 
 use super::batch::Batch;
+use super::work::Work;
 use crate::BodyIndex;
 use crate::body::Twist;
 use crate::regions::join;
@@ -69,7 +70,7 @@ impl Region {
 pub(super) struct Outputs<'a> {
     pub twists: &'a mut [Twist],
     pub changed_in: &'a mut [u8],
-    pub sums: &'a mut [[f32; 2]],
+    pub sums: &'a mut [Work],
 }
 
 /// Runs a pass over a tree of regions, each after its two halves. Tells whether `work` said so of any.

@@ -385,7 +385,7 @@ impl Group {
             slope += change * f64::from(residual);
             curvature += change * f64::from(residual - constraint.residual(velocities));
         }
-        if slope >= curvature {
+        if slope >= curvature || curvature <= 0.0 {
             return;
         }
         let kept = (slope / curvature).max(0.0) as f32;

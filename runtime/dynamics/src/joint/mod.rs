@@ -6,21 +6,20 @@ mod envelope;
 mod group;
 mod partition;
 mod rows;
+mod tension;
 
 use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodyState, Twist, in_world, skew, trace};
+use crate::body::Twist;
 use crate::contact::Contacts;
 use crate::solver::Bodies;
-use crate::{Body, BodyIndex, Settings};
+use crate::{BodyIndex, Settings};
 use group::Group;
+use tension::Tension;
 
 /// Rows that one joint can have. Each has its own slot.
 const SLOTS: usize = 10;
-
-/// The most that tension may turn a body back in one substep, as a multiple of its turn, summed over its axes.
-const MAX_STIFFNESS: f32 = 2.0;
 
 /// The sweeps that a tyre's contacts get. What they leave undone is made up over the next substeps, so the tyre gives as a
 /// spring of as many times its mass over the square of the substep: about 8 MN/m at 20 kg, which is still far stiffer than rubber.
@@ -159,20 +158,6 @@ impl Inverse {
         }
         roots
     }
-
-    /// Tension pulls a displaced body back as a spring would, and a substep is too long for that if the body is very
-    /// light. Such a body is made just heavy enough (Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time
-    /// Constrained Multibody Dynamics", 2017). Also gives what must be done to its spin, to keep its angular momentum.
-    fn under_tension(state: &BodyState, (linear, angular): (f32, Mat3), h: f32) -> (Inverse, Option<Mat3>) {
-        let Body { inverse_mass, inverse_inertia, free_axes, .. } = state.start;
-        let stiffness = inverse_inertia * angular * h;
-        let share = (trace(stiffness) > MAX_STIFFNESS).then(|| 1.0 - MAX_STIFFNESS / trace(stiffness));
-        let softening = share.map(|share| (Mat3::IDENTITY + stiffness * share).as_dmat3().inverse().as_mat3());
-        let inertia =
-            in_world(softening.map_or(inverse_inertia, |it| it * inverse_inertia), state.rotation(), free_axes);
-        let mass = inverse_mass / (inverse_mass * linear * h).max(Vec3::ONE);
-        (Inverse { mass, inertia }, softening.map(|it| in_world(it, state.rotation(), free_axes)))
-    }
 }
 
 #[derive(Default)]
@@ -185,8 +170,7 @@ pub(crate) struct Joints {
     joined: Vec<usize>,
     /// By body.
     inverses: Vec<Inverse>,
-    /// By body: the linear and the angular stiffness that the tension in its joints gives it, times the substep.
-    tensions: Vec<(f32, Mat3)>,
+    tensions: Vec<Tension>,
     /// By body: whether it has a contact.
     is_touched: Vec<bool>,
     scratch: group::Scratch,
@@ -222,17 +206,17 @@ impl Joints {
         self.count = 0;
         if !self.joints.is_empty() {
             self.inverses.resize(bodies.states.len(), Inverse::ZERO);
-            self.tensions.resize(bodies.states.len(), (0.0, Mat3::ZERO));
+            self.tensions.resize(bodies.states.len(), Tension::NONE);
             self.is_touched.clear();
             self.is_touched.resize(bodies.states.len(), false);
-            self.measure_tensions();
+            self.measure_tensions(bodies);
             contacts.pairs().flatten().for_each(|body| self.is_touched[body] = true);
             for &body in &self.joined {
                 if !bodies.is_dynamic(body) {
                     continue;
                 }
                 let state = &mut bodies.states[body];
-                let (Inverse { mass, inertia }, _) = Inverse::under_tension(state, self.tensions[body], h);
+                let (Inverse { mass, inertia }, _) = self.tensions[body].stiffen(state, h);
                 (state.inverse_mass, state.inverse_inertia) = (mass, inertia);
             }
             for Active { joint, .. } in self.joints.iter().filter(|it| matches!(it.joint.kind, JointKind::Wheel { .. }))
@@ -252,15 +236,14 @@ impl Joints {
 
     /// Makes the rows for the poses that the bodies have now, and removes the errors of the last substep.
     pub fn begin_substep(&mut self, bodies: &mut Bodies, settings: &Settings) {
-        self.measure_tensions();
+        self.measure_tensions(bodies);
         for &body in &self.joined {
-            let (inverse, damping) =
-                Inverse::under_tension(&bodies.states[body], self.tensions[body], settings.substep());
+            let (state, spin) = (&bodies.states[body], &mut bodies.velocities[body].angular);
+            let (inverse, damping) = self.tensions[body].stiffen(state, settings.substep());
             // A body's contacts and its joints must agree on its inertia, or sweeps between the two would make energy.
-            let BodyState { inverse_mass: mass, inverse_inertia: inertia, .. } = bodies.states[body];
-            let inverse = if self.is_touched[body] { Inverse { mass, inertia } } else { inverse };
-            let spin = &mut bodies.velocities[body].angular;
-            (self.inverses[body], *spin) = (inverse, damping.map_or(*spin, |damping| damping * *spin));
+            let agreed = Inverse { mass: state.inverse_mass, inertia: state.inverse_inertia };
+            self.inverses[body] = if self.is_touched[body] { agreed } else { inverse };
+            *spin = damping.map_or(*spin, |damping| damping * *spin);
         }
         for group in &mut self.groups[..self.count] {
             group.begin_substep(&mut self.joints, bodies, &self.inverses, settings, &mut self.scratch);
@@ -268,21 +251,12 @@ impl Joints {
     }
 
     /// A body with a contact keeps what it had as the step began, since the contact has taken its inertia from that.
-    fn measure_tensions(&mut self) {
-        self.joined
-            .iter()
-            .filter(|&&body| !self.is_touched[body])
-            .for_each(|&body| self.tensions[body] = (0.0, Mat3::ZERO));
+    fn measure_tensions(&mut self, bodies: &Bodies) {
+        let is_free = |body: usize| !self.is_touched[body];
+        self.joined.iter().filter(|&&body| is_free(body)).for_each(|&body| self.tensions[body] = Tension::NONE);
         for Active { joint, .. } in self.joints.iter().filter(|active| active.broke_at.is_none()) {
-            let (impulse, span) = rows::tension(joint);
-            for (body, anchor) in
-                joint.bodies.into_iter().zip(joint.anchors).filter(|(body, _)| !self.is_touched[body.get()])
-            {
-                let (tension, arm) = (&mut self.tensions[body.get()], anchor.length());
-                let linear = span.map_or(0.0, |span| impulse / span);
-                // Nothing resists a turn about the arm itself.
-                let across = skew(anchor.normalize_or_zero());
-                *tension = (tension.0 + linear, tension.1 - across * across * (impulse * arm + linear * arm * arm));
+            for side in (0..2).filter(|&side| is_free(joint.bodies[side].get())) {
+                self.tensions[joint.bodies[side].get()].add(joint, side, &bodies.states);
             }
         }
     }

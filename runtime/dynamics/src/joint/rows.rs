@@ -123,9 +123,10 @@ impl Geometry {
         let direction = if length > MIN_SPAN { self.span / length } else { self.velocity.normalize_or(Vec3::Y) };
         let (mut row, sideways) =
             (self.along(direction), self.velocity.reject_from_normalized(direction).length() * self.h);
-        row.target -=
-            ((length * length + sideways * sideways).sqrt() + length).max(MIN_SPAN).recip() * sideways * sideways
-                / self.h;
+        // It must close by the rise of the circle over that chord. Past the greatest turn it closes by less, and so loses energy.
+        let (square, chord) = (length * length, sideways * sideways);
+        let rest = square + chord - 2.0 * chord.min(MAX_TURN * MAX_TURN * square);
+        row.target -= chord / (rest.sqrt() + length).max(MIN_SPAN) / self.h;
         (row, length)
     }
 

@@ -127,6 +127,19 @@ fn a_rotor_that_is_hinged_at_its_end_keeps_its_speed() {
 }
 
 #[test]
+fn a_small_weight_on_a_long_hinged_arm_keeps_its_speed() {
+    for (spin, size, hub) in [(30.0, 0.2, None), (80.0, 0.02, None), (60.0, 0.2, Some(2000.0))] {
+        let mut scene = Scene::default();
+        let weight = scene.add(Vec3::X, Vec3::splat(size), 3.0);
+        let hub = hub.map(|kg| scene.add(Vec3::ZERO, Vec3::ONE, kg));
+        scene.join(JointKind::Hinge, [hub, Some(weight)], [Vec3::ZERO; 2], Vec3::Z);
+        (scene.blocks[0].body.velocity, scene.blocks[0].body.spin) = (Vec3::Y * spin, Vec3::Z * spin);
+        scene.step(600);
+        near(scene.blocks[0].body.spin.z / spin, 1.0, 0.02);
+    }
+}
+
+#[test]
 fn a_weight_on_a_tether_keeps_its_speed() {
     for kind in [JointKind::Rod, JointKind::Rope] {
         let mut scene = Scene::default();
@@ -288,6 +301,23 @@ proptest! {
         for (nth, (joint, ..)) in scene.joints.iter().enumerate() {
             let most = match joint.kind { JointKind::Slider => 0.5, JointKind::Rod | JointKind::Rope => 0.6, _ => 0.0 };
             prop_assert!(scene.span(nth) < most + 0.002);
+        }
+    }
+}
+
+#[test]
+fn a_weight_that_whirls_on_a_rod_keeps_its_speed_and_never_gains_any() {
+    for (speed, least) in [(30.0, 0.99), (80.0, 0.99), (200.0, 0.0), (350.0, 0.0), (900.0, 0.0)] {
+        let mut scene = Scene::default();
+        let weight = scene.add(Vec3::X, Vec3::splat(0.1), 3.0);
+        scene.join(JointKind::Rod, [None, Some(weight)], [Vec3::ZERO, Vec3::X], Vec3::Z);
+        scene.blocks[0].body.velocity = Vec3::Y * speed;
+        // The first substep turns the velocity onto a chord, which is longer by this.
+        let most = (1.0 + (speed / 360.0f32).powi(2)).sqrt().min(2f32.sqrt()) * 1.01;
+        for _ in 0..600 {
+            scene.step(1);
+            let share = scene.blocks[0].body.velocity.length() / speed;
+            assert!((least..most).contains(&share), "{share} of {speed} m/s");
         }
     }
 }

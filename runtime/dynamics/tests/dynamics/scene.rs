@@ -15,11 +15,15 @@ pub struct Block {
     pub body: Body,
     pub size: Vec3,
     pub kg: f32,
-    /// What its corners collide with: the floor, or the top of an earlier block.
-    pub on: Option<Option<usize>>,
-    warm: ([usize; 4], ContactImpulses),
     /// What its contact gave in the last step.
     pub given: ContactImpulses,
+}
+
+/// A block whose corners collide with the floor, or with the top of another block.
+struct Pair {
+    block: usize,
+    under: Option<usize>,
+    warm: ([usize; 4], ContactImpulses),
 }
 
 #[derive(Default)]
@@ -32,6 +36,7 @@ pub struct Scene {
     pub restitution: f32,
     pub max_impulse: Option<f32>,
     pub settings: Settings,
+    pairs: Vec<Pair>,
     solver: Solver,
 }
 
@@ -44,14 +49,18 @@ impl Scene {
         let square = size * size;
         let inverse_inertia = Mat3::from_diagonal(12.0 / kg / (square.element_sum() - square));
         let body = Body { center, inverse_mass: Vec3::splat(1.0 / kg), inverse_inertia, ..Body::default() };
-        self.blocks.push(Block { body, size, kg, on: None, warm: Default::default(), given: Default::default() });
+        self.blocks.push(Block { body, size, kg, given: Default::default() });
         self.blocks.len() - 1
     }
 
     pub fn add_on(&mut self, under: Option<usize>, center: Vec3, size: Vec3, kg: f32) -> usize {
         let id = self.add(center, size, kg);
-        self.blocks[id].on = Some(under);
+        self.collide(id, under);
         id
+    }
+
+    pub fn collide(&mut self, block: usize, under: Option<usize>) {
+        self.pairs.push(Pair { block, under, warm: Default::default() });
     }
 
     fn body(&self, block: Option<usize>) -> Body {
@@ -83,8 +92,8 @@ impl Scene {
         a.distance(b)
     }
 
-    fn contact(&self, id: usize, indices: &[BodyIndex]) -> Option<(Contact, [usize; 4])> {
-        let (block, under) = (&self.blocks[id], self.blocks[id].on?);
+    fn contact(&self, &Pair { block: id, under, warm }: &Pair, indices: &[BodyIndex]) -> (Contact, [usize; 4]) {
+        let block = &self.blocks[id];
         let (base, height) = (self.body(under), under.map_or(0.0, |under| self.blocks[under].size.y / 2.0));
         let normal = base.rotation * Vec3::Y;
         let point = |corner: usize| {
@@ -98,8 +107,7 @@ impl Scene {
         corners.sort_by(|&a, &b| point(a).separation.total_cmp(&point(b).separation));
         corners[..4].sort_unstable();
         let corners: [usize; 4] = corners[..4].try_into().unwrap();
-        let last =
-            |corner| block.warm.0.iter().position(|&old| old == corner).map_or(0.0, |nth| block.warm.1.normal[nth]);
+        let last = |corner| warm.0.iter().position(|&old| old == corner).map_or(0.0, |nth| warm.1.normal[nth]);
         let contact = Contact {
             centers: [base.center - block.body.center, Vec3::ZERO],
             points: corners.map(point),
@@ -107,10 +115,10 @@ impl Scene {
             friction: self.friction,
             restitution: self.restitution,
             max_impulse: self.max_impulse.unwrap_or(f32::INFINITY),
-            warm_start: ContactImpulses { normal: corners.map(last), ..block.warm.1 },
+            warm_start: ContactImpulses { normal: corners.map(last), ..warm.1 },
             ..Contact::new([under.map_or(BodyIndex::STATIC, |under| indices[under]), indices[id]], normal)
         };
-        Some((contact, corners))
+        (contact, corners)
     }
 
     pub fn step(&mut self, ticks: usize) {
@@ -121,9 +129,8 @@ impl Scene {
                 .iter()
                 .map(|it| self.solver.add_body(Body { acceleration: self.gravity, ..it.body }))
                 .collect();
-            let contacts: Vec<_> =
-                (0..self.blocks.len()).filter_map(|id| Some((id, self.contact(id, &indices)?))).collect();
-            self.solver.set_contacts(contacts.len(), |nth| contacts[nth].1.0);
+            let contacts: Vec<_> = self.pairs.iter().map(|pair| self.contact(pair, &indices)).collect();
+            self.solver.set_contacts(contacts.len(), |nth| contacts[nth].0);
             let mut whole: Vec<_> = self.joints.iter_mut().filter(|it| it.2.broke_at.is_none()).collect();
             for (joint, ends, _) in &whole {
                 self.solver.add_joint(Joint {
@@ -135,9 +142,9 @@ impl Scene {
             for (nth, (joint, _, load)) in whole.iter_mut().enumerate() {
                 (*load, joint.state) = self.solver.joint_load(nth);
             }
-            for (nth, (id, (_, corners))) in contacts.into_iter().enumerate() {
+            for (nth, (pair, (_, corners))) in self.pairs.iter_mut().zip(contacts).enumerate() {
                 let (given, held) = self.solver.contact_impulses(nth);
-                (self.blocks[id].given, self.blocks[id].warm) = (given, (corners, held));
+                (self.blocks[pair.block].given, pair.warm) = (given, (corners, held));
             }
             for (Block { body, .. }, index) in self.blocks.iter_mut().zip(indices) {
                 let motion = self.solver.motion(index);

@@ -157,7 +157,7 @@ test("a winch pulls at a millimetre a second", function()
 end)
 
 test("light bodies with unbreakable joints do not throw off the load that crushes them", function()
-	sunder.spawn { shape = { box = { 600, 1, 600 } }, position = { 0, -0.5, 0 }, static = true, invulnerable = true }
+	sunder.spawn { shape = { box = { 600, 1, 600 } }, position = { 0, -0.5, 0 }, static = true, invulnerable = true, restitution = 0 }
 	local slabs = {}
 	for scene = 1, 40 do
 		local x, last = 12 * scene - 240, nil
@@ -165,6 +165,7 @@ test("light bodies with unbreakable joints do not throw off the load that crushe
 			local at = vector.create(x, 0.3 * nth, 0)
 			local link = sunder.spawn {
 				shape = { box = { 0.1, 0.28, 0.1 } }, position = at + vector.create(0.002 * nth * nth, 0.15, 0), mass = 1, invulnerable = true,
+				restitution = 0,
 			}
 			if last then sunder.joint { type = scene % 3 == 0 and "ball" or "hinge", a = last, b = link, anchorA = at, axis = { 0, 0, 1 } } end
 			last = link
@@ -172,14 +173,14 @@ test("light bodies with unbreakable joints do not throw off the load that crushe
 		sunder.after(scene % 2 * 2 + 0.1 * math.random(), function()
 			table.insert(slabs, sunder.spawn {
 				shape = { box = { 6, 0.5, 6 } }, position = { x + math.random(), 2.8 + 3 * math.random(), math.random() },
-				mass = 10 ^ (3.3 + 2.2 * math.random()), invulnerable = true, restitution = 0,
+				mass = 10 ^ (3.3 + 2.2 * math.random()), invulnerable = true, restitution = 0, lockRotation = true,
 			})
 		end)
 	end
 	for _ = 1, 260 do
 		step()
-		-- A slab lands at 7 to 10 m/s and does not bounce. Tipping over a link can lift its centre, but at far less than that.
-		for _, slab in ipairs(slabs) do assert(slab.velocity.y < 5, slab.velocity.y) end
+		-- A slab lands at 7 to 10 m/s and can neither bounce nor tip. This speed would lift it by a centimetre.
+		for _, slab in ipairs(slabs) do assert(slab.velocity.y < math.sqrt(2 * 9.81 * 0.01), slab.velocity.y) end
 	end
 	for _, slab in ipairs(slabs) do assert(slab.position.y < 1) end
 end)
