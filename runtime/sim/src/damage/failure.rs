@@ -155,7 +155,7 @@ fn drop_off(edit: &mut Edit, id: PartId, failure: Failure, seed: u32) -> Option<
     if debris::room(world) == 0 || seed == NO_PIECES {
         return None;
     }
-    if failure.seed.is_none() && edit.debris.is_dust(world, body, world[id].volume()) {
+    if failure.seed.is_none() && edit.debris.makes_dust(world, body, world[id].volume(), world[id].mass()) {
         debris::throw_shards(world, edit.particles, id, 1, world[id].volume());
         return None;
     }

@@ -67,7 +67,8 @@ pub(super) fn shatter(edit: &mut Edit, sources: &[PartId], failure: Failure, see
         return Vec::new();
     }
     // A break with a seed must not depend on how busy the world is.
-    if failure.seed.is_none() && edit.debris.is_dust(world, id, volume / count as f32) {
+    let kg = sources.iter().map(|&part| world[part].mass()).sum();
+    if failure.seed.is_none() && edit.debris.makes_dust(world, id, volume / count as f32, kg) {
         debris::throw_shards(world, edit.particles, sources[0], count, volume / count as f32);
         return Vec::new();
     }

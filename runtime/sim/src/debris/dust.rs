@@ -1,4 +1,4 @@
-//! Over budget, the smallest pieces become particles.
+//! Over budget, the smallest pieces become particles, but never more than a small share of the matter.
 
 use std::sync::LazyLock;
 
@@ -14,6 +14,8 @@ use crate::presentation::{ParticleShape, Particles, ParticlesDef};
 
 /// Pressure makes dust of pieces up to this many times `dustSize`.
 const MAX_DUST_SCALE: f32 = 3.0;
+/// The share of the mass of all pieces that may be lost as dust while the governor is at work.
+const DUST_SHARE: f32 = 0.005;
 /// Past this many times the budget, debris that is already there turns to dust.
 const OVERLOAD: f32 = 2.0;
 /// The most shards that stand for one break.
@@ -62,27 +64,43 @@ fn turn_to_dust(world: &mut Transaction, events: &mut EventQueue, particles: &mu
 }
 
 impl Debris {
-    /// Whether pieces of `volume` that come off a body are too small to be made now.
-    pub fn is_dust(&self, world: &World, from: BodyId, volume: f32) -> bool {
+    /// Whether `kg` of pieces that come off a body, of `volume` each, become dust now. If so, they are counted as lost.
+    pub fn makes_dust(&mut self, world: &World, from: BodyId, volume: f32, kg: f32) -> bool {
         let size = || world.tuned(from, Key::DustSize) * self.pressure(world).clamp(1.0, MAX_DUST_SCALE);
-        self.controls_breaks(world, from) && libm::cbrtf(volume) < size()
+        self.controls_breaks(world, from) && libm::cbrtf(volume) < size() && self.lose(world, kg)
+    }
+
+    /// Counts some mass as lost, unless that would be more than the share allows.
+    fn lose(&mut self, world: &World, kg: f32) -> bool {
+        let pieces = || world.bodies().filter(|(_, body)| body.parent().is_some()).map(|(_, body)| body.mass()).sum();
+        let is_allowed = self.lost + kg <= DUST_SHARE * *self.mass_of_pieces.get_or_insert_with(pieces);
+        self.lost += if is_allowed { kg } else { 0.0 };
+        is_allowed
     }
 
     /// Turns a body that has just come off to dust, if it is too small to be kept now.
     pub fn retire_if_dust(
-        &self,
+        &mut self,
         world: &mut Transaction,
         events: &mut EventQueue,
         particles: &mut Particles,
         id: BodyId,
     ) {
-        if self.is_dust(world, id, world[id].volume()) && is_expendable(world, id) {
+        if self.controls_breaks(world, id)
+            && is_expendable(world, id)
+            && self.makes_dust(world, id, world[id].volume(), world[id].mass())
+        {
             turn_to_dust(world, events, particles, id);
         }
     }
 
     /// Far over budget, retires the smallest debris that is awake and whose events have been delivered.
-    pub(super) fn shed_overload(&self, world: &mut Transaction, events: &mut EventQueue, particles: &mut Particles) {
+    pub(super) fn shed_overload(
+        &mut self,
+        world: &mut Transaction,
+        events: &mut EventQueue,
+        particles: &mut Particles,
+    ) {
         let awake = (self.awake + (world.bodies_created() - self.counted_at) as usize).min(world.bodies().len()) as f32;
         let over = self.physics_pressure(world).max(awake / world.constant(Key::AwakeBudget)) / OVERLOAD;
         if over <= 1.0 {
@@ -93,6 +111,7 @@ impl Debris {
         pieces.retain(|&id| !world[id].is_asleep() && world[id].born() < oldest_waiting && is_expendable(world, id));
         pieces.sort_by(|&a, &b| world[a].volume().total_cmp(&world[b].volume()));
         pieces.truncate((awake - awake / over) as usize);
+        pieces.retain(|&id| self.lose(world, world[id].mass()));
         for (nth, id) in pieces.into_iter().rev().enumerate() {
             if nth < MAX_SHOWN { turn_to_dust(world, events, particles, id) } else { retire(world, events, id) }
         }

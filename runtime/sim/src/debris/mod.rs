@@ -41,6 +41,9 @@ pub(crate) struct Debris {
     /// `World::bodies_created` as this tick began. Absent while scripts run: what they break comes out as they asked.
     began_at: Option<u64>,
     engaged_until: u64,
+    /// What has become dust since the governor set to work, and what all pieces weigh if this tick has needed to know, kg.
+    lost: f32,
+    mass_of_pieces: Option<f32>,
     rubble: rubble::Rubble,
     /// Parts that have come off in a clump in this transaction.
     clumped: BTreeSet<PartId>,
@@ -55,9 +58,11 @@ stored! { Debris as StoredDebris {} optional {
     births: usize,
     counted_at: u64,
     engaged_until: u64,
+    lost: f32,
     rubble as "heap": rubble::Rubble,
 } rebuilt {
     began_at: None,
+    mass_of_pieces: None,
     clumped: Default::default(),
     pending_bodies: 0,
     cursor: Cursor::default(),
@@ -122,6 +127,7 @@ impl Debris {
 
     /// Opens the part of the tick in which the world breaks things by itself.
     pub fn begin_tick(&mut self, world: &mut Transaction, events: &mut EventQueue, particles: &mut Particles) {
+        (self.lost, self.mass_of_pieces) = (if self.is_engaged(world) { self.lost } else { 0.0 }, None);
         self.shed_overload(world, events, particles);
         self.began_at = Some(world.bodies_created());
     }

@@ -185,10 +185,12 @@ end)
 test("over budget a hit leaves particles for small pieces, but a script gets what it asks for", function()
 	kit.weightless()
 	budget { awakeBudget = 1, dustSize = 0.1 }
-	local breaks = kit.collect("break")
 	local function target(x, size) return kit.crate { shape = { box = { size, size, size } }, position = { x, 0, 0 }, health = 1, pieces = 8 } end
 	local small, large, asked = target(0, 0.15), target(10, 1), target(20, 0.15)
+	-- Only a small share of all pieces may be lost, so there must be heavy ones.
+	sunder.breakNow(kit.crate { position = { 30, 0, 0 }, mass = 1e6 })
 	step()
+	local breaks = kit.collect("break")
 	for _, body in ipairs { small, large } do sunder.blast { position = body.position, radius = 1, damage = 9 } end
 	step()
 	assert(#breaks[1].pieces == 0 and #breaks[2].pieces == 2)
@@ -204,7 +206,19 @@ test("far over budget the smallest debris goes, but none that a script has pushe
 	sunder.joint { type = "rope", a = pieces[2], b = pieces[400] }
 	step(3)
 	assert(pieces[1].alive and pieces[2].alive and not pieces[3].alive and pieces[399].alive)
-	assert(#sunder.bodies() <= 101)
+end)
+
+test("however far over budget, no more than 0.5% of the pieces' mass becomes particles", function()
+	kit.weightless()
+	budget { awakeBudget = 10, dustSize = 10 }
+	for x = 1, 12 do sunder.breakNow(kit.crate { pieces = 40, burst = 2, health = 10, position = { 4 * x, 0, 0 } }) end
+	local mass = kit.sum(sunder.bodies(), "mass")
+	for x = 1, 12 do
+		sunder.blast { position = { 4 * x, 0, 0 }, radius = 3, damage = 100 }
+		step(5)
+	end
+	local left = kit.sum(sunder.bodies(), "mass") / mass
+	assert(left >= 0.995 and left < 1, left)
 end)
 
 test("bodies that are put inside each other are thinned out before they collide, the named ones last", function()
