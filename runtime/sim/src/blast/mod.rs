@@ -1,5 +1,6 @@
 //! Blasts. Those of one tick are all evaluated before any is committed, so none opens the way for another.
 
+mod buried;
 mod members;
 mod push;
 mod shade;
@@ -93,8 +94,8 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
         planned.push((def, cause, survey));
     }
     let (newest, mut thrown) = (cx.world().bodies_created(), Vec::new());
-    for (def, cause, survey) in &planned {
-        let blows = def.tnt.map_or(Vec::new(), |tnt| members::blows(cx.world(), tnt, survey));
+    for (_, cause, survey) in &planned {
+        let blows = survey.tnt.map_or(Vec::new(), |tnt| members::blows(cx.world(), tnt, survey));
         blows.iter().for_each(|blow| _ = cx.because(*cause, |cx| settle(cx, blow)));
     }
     cx.edit(|edit| {
@@ -137,6 +138,7 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
 /// Commits one blast's hits, and leaves one mark on each body. Lists the new pieces in `thrown`, with their speeds.
 fn commit(edit: &mut Edit, def: &BlastDef, survey: &Survey, thrown: &mut Vec<(BodyId, Vec3, f32)>) {
     let mut marks: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
+    survey.digging.iter().for_each(|result| _ = damage::commit(edit, result, 1.0));
     for Reached { exposed, hits, .. } in &survey.reached {
         for &(hit, share, result) in hits {
             let Some((mut result, (_, surface))) = result.zip(edit.world.closest(hit.part, def.position)) else {

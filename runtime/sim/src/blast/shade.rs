@@ -94,15 +94,7 @@ pub(super) fn trace(
         if !body.bounds().intersects_local_ray(&local, reach) {
             continue;
         }
-        let (mut only, mut along);
-        let parts: &mut dyn Iterator<Item = PartId> = if body.member_count() == 1 {
-            only = body.members();
-            &mut only
-        } else {
-            along = world.parts_along(body, &local, reach);
-            &mut along
-        };
-        for other in parts {
+        for other in world.parts_along(body, &local, reach) {
             let primary = world.primary_part(other);
             if primary == target || !shields(world, other, &local, reach) {
                 continue;

@@ -9,6 +9,7 @@ use sunder_world::ext::*;
 use sunder_world::{BodyId, PartId, World};
 
 use super::BlastDef;
+use super::buried::Burial;
 use super::members::{Broken, try_members};
 use super::shade::{self, Passage};
 use super::surface::{Exposed, Patch};
@@ -20,6 +21,9 @@ use crate::event::HitKind;
 const MAX_DETOURS: usize = 2048;
 /// A blast that is no charge counts nothing as nearer than this share of its radius.
 const NEAREST_SHARE: f32 = 0.25;
+
+/// The least charge that makes a wave, kg.
+const MIN_TNT: f32 = 1e-6;
 
 /// A patch, with what a charge's wave does to it.
 #[derive(Clone, Copy)]
@@ -45,6 +49,9 @@ pub(super) struct Survey {
     /// Nearest first.
     pub reached: Vec<Reached>,
     pub broken: Vec<Broken>,
+    /// The hits of a buried charge on its cover, and how much of any charge goes off in the air, kg.
+    pub digging: Vec<DamageResult<'static>>,
+    pub tnt: Option<f32>,
     objects: BTreeSet<BodyId>,
     /// How many parts were looked at.
     pub work: usize,
@@ -69,9 +76,16 @@ struct Surveyor<'a, C> {
 pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
     let (world, mut survey) = (cx.world(), Survey::default());
     let origin = shade::origin(world, def.position);
+    let burial = Burial::of(world, def, origin);
+    survey.digging = burial.iter().flat_map(|burial| burial.hits(cx, def)).collect();
+    survey.tnt = burial.map(|burial| burial.escaped).or(def.tnt);
+    if survey.tnt.is_some_and(|tnt| tnt < MIN_TNT) {
+        return survey;
+    }
     let origin =
-        def.tnt.map_or(origin, |tnt| shade::stand_off(world, origin, airblast::NEAREST * libm::cbrtf(tnt) / 2.0));
-    let def = &BlastDef { position: if def.tnt.is_some() { origin } else { def.position }, ..def.clone() };
+        survey.tnt.map_or(origin, |tnt| shade::stand_off(world, origin, airblast::NEAREST * libm::cbrtf(tnt) / 2.0));
+    let def =
+        &BlastDef { position: if def.tnt.is_some() { origin } else { def.position }, tnt: survey.tnt, ..def.clone() };
     let mut surveyor = Surveyor { cx, def, origin, failed: BTreeMap::new(), detours: 0 };
     let mut structures = BTreeMap::<BodyId, Vec<Load>>::new();
     for exposed in in_reach(world, def) {
@@ -253,8 +267,10 @@ impl<C: Pipeline> Surveyor<'_, C> {
         if others.is_empty() {
             return 1.0;
         }
-        let (mut through, mut all) = (0.0, 0.0);
-        for patch in self.def.patches(self.cx.world(), exposed) {
+        let (world, mut through, mut all) = (self.cx.world(), 0.0, 0.0);
+        // A chain of blasts meets thousands of pieces, and one ray does for each.
+        let patches = if world[exposed.body].is_debris() { Vec::new() } else { self.def.patches(world, exposed) };
+        for patch in patches {
             let weight = f64::from(patch.area * self.def.strength_at(patch.at));
             if weight > 0.0 {
                 through += weight * f64::from(self.trace(others.iter().copied(), patch.at, exposed.part).share());

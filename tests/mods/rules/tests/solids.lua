@@ -1,3 +1,5 @@
+local kit = require("kit")
+
 local v = vector.create
 
 ---Spawns a granite solid with cells of 0.25 m in a world with no gravity.
@@ -243,3 +245,28 @@ test("solids: an island that comes off debris counts against maxPieces", functio
 	sunder.carve(piece, piece.position, 1.5)
 	assert(piece.alive and #sunder.bodies() == 1)
 end)
+
+-- Sets off a charge at a scaled depth in soil. Gives the volume removed for each kilogram, the scaled depth of the hole that
+-- is open to the sky, and the speed of a crate that floats beside it.
+local function bury(tnt, depth)
+	local scale = tnt ^ (1 / 3)
+	local shape = { box = { 8 * scale, 5 * scale, 8 * scale } }
+	local soil = sunder.spawn { solid = { shape = shape, cell = 0.1 * scale }, position = { 0, -2.5 * scale, 0 }, static = true, material = "soil" }
+	local crate = kit.crate { position = { 3 * scale, 1, 0 }, gravity = { 0, 0, 0 }, invulnerable = true }
+	local volume = soil.volume
+	sunder.blast { position = { 0, -depth * scale, 0 }, tnt = tnt }
+	step()
+	local hole = -sunder.raycast({ 0, 1, 0 }, { 0, -1, 0 }, 100).point.y / scale
+	local result = { volume = (volume - soil.volume) / tnt, hole = hole, speed = vector.magnitude(crate.velocity) }
+	for _, body in ipairs(sunder.bodies()) do sunder.despawn(body) end
+	return result
+end
+
+for _, tnt in { 1, 125 } do
+	test(("solids: %d kg digs more when it is buried, and from far down reaches neither the surface nor the air"):format(tnt), function()
+		local open, buried, deep = bury(tnt, 0), bury(tnt, 0.5), bury(tnt, 2.5)
+		assert(buried.volume > 5 * open.volume and buried.hole > 2 * open.hole, buried.volume)
+		assert(buried.speed > 0 and buried.speed < open.speed / 10, buried.speed)
+		assert(deep.volume > buried.volume / 2 and deep.hole < 0.01 and deep.speed == 0)
+	end)
+end
