@@ -24,6 +24,8 @@ const PINNED_RATIO: f32 = 1.25;
 /// The cosine above which a contact can hold a body against a push. One at its side does too, by friction, once it is wedged.
 /// Such a contact has a limit, but breaks nothing there: a wedge is eased by crushing a few millimetres off its edges.
 const COS_HOLDING: f32 = -COS_BACKING;
+/// Ticks for which a piece that has come loose counts as still in its hole.
+const LOOSE_TICKS: u64 = 2 * MAX_TICKS;
 /// Bodies through which a pinned one passes the load on.
 const MAX_DEPTH: u32 = 3;
 /// Contacts of one body that a load is followed through, so that a heap costs no more than its size.
@@ -168,7 +170,12 @@ impl Ongoing {
                 else {
                     continue;
                 };
-                if let Some(strength) = self.strength(world, debris, [other, id], at.at, 0.0) {
+                let is_in_hole = world[id].parent() == Some(other) && world.tick() < world[id].born() + LOOSE_TICKS;
+                if is_in_hole && way.dot(normal) < COS_BACKING {
+                    // The broken joint has left it play, so the sides of its hole bear weight and no thrust.
+                    let down = world.gravity_on(&world[id]).dot(way).max(0.0);
+                    limits.push((nth, (world[striker].mass() + world[id].mass()) * down * DT));
+                } else if let Some(strength) = self.strength(world, debris, [other, id], at.at, 0.0) {
                     limits.push((nth, strength + weight + contact.last_impulse));
                 }
                 let has_room = depth > 1 && pressed.len() < MAX_CONTACTS * MAX_DEPTH as usize;
@@ -293,6 +300,7 @@ impl Press<'_> {
         if !world.alive(by) || !world.alive(other) {
             return true;
         }
+        // Finding the part is the dear step, so it is not done for a side that `evaluate` passes over.
         let under = |body: BodyId, by: BodyId| match cx.debris().is_protected_from(world, body, by) {
             true => Parts::new(),
             false => Parts::from_iter(world.nearest_part(body, point, |_| true)),

@@ -189,7 +189,7 @@ for seed = 1, 6 do
 	end)
 end
 
-test("bricks that a ball wedges into their wall hold no more than their neighbours can", function()
+test("a wrecking ball goes through a wall of bricks, which do not wedge in their holes", function()
 	local build = require("base:lib/build")
 	build.ground()
 	local balls = {}
@@ -202,4 +202,6 @@ test("bricks that a ball wedges into their wall hold no more than their neighbou
 	step(7)
 	-- Taking the whole wall of 9 t along would leave the slowest of them 2 m/s.
 	for nth, ball in ipairs(balls) do assert(ball.velocity.z < -2, `{nth}: {ball.velocity.z}`) end
+	step(83)
+	for nth, ball in ipairs(balls) do assert(ball.position.z < -0.6, `{nth}: {ball.position.z}`) end
 end)
