@@ -5,7 +5,7 @@ local V = vector.create
 local barn = {}
 
 -- The side of the posts of each frame from west to east, m.
-barn.POSTS = { 0.26, 0.26, 0.26, 0.085, 0.075 }
+barn.POSTS = { 0.26, 0.26, 0.26, 0.08, 0.08 }
 -- In m: between frames, from the ridge to a wall, the top of the footings and the top of the posts.
 local BAY, HALF, FOOT, EAVES = 3, 3.5, 0.3, 3.6
 -- The side of the beams, and the thickness of the purlins, the tiles and the boards, m.

@@ -2,8 +2,8 @@ local track = require("tests/lib/track")
 local vehicles = track.vehicles
 
 -- Drives a car from smooth ground over the 50 m beyond z = -60 at 50 m/s. Gives its greatest vertical speed there.
-local function cross()
-    local car = sunder.spawn { blueprint = "car", velocity = { 0, 0, -50 } }
+local function cross(start)
+    local car = sunder.spawn { blueprint = "car", velocity = { 0, 0, -50 }, position = { 0, 0, start } }
     vehicles.drive(car, { throttle = 1 })
     step(70)
     local bounce = 0
@@ -20,28 +20,53 @@ local function slab(length, z)
     sunder.spawn { shape = shape, position = { 0, -0.5, z }, static = true, material = "concrete" }
 end
 
-test("at 50 m/s a car does not feel the seams between slabs", function()
-    slab(70, -25)
-    for index = 0, 49 do slab(1, -60.5 - index) end
-    slab(40, -130)
-    local car, bounce = cross()
-    assert(bounce < 0.05, ("%s m/s"):format(bounce))
-    near(track.speed(car), 50, 2)
-end)
+-- A car goes 0.83 m in a tick, so what it meets at the start of one depends on where it began.
+for _, start in { 0, 0.14, 0.28, 0.42, 0.56, 0.77 } do
+    test(("at 50 m/s a car does not feel the seams between slabs, from %s m"):format(start), function()
+        slab(70, -25)
+        for index = 0, 49 do slab(1, -60.5 - index) end
+        slab(40, -130)
+        local car, bounce = cross(start)
+        -- A rise at 0.14 m/s would lift it by a millimetre.
+        assert(bounce < 0.14, ("%s m/s"):format(bounce))
+        near(track.speed(car), 50, 2)
+    end)
 
-for _, kind in { "fixed", "loose" } do
-    test(("at 50 m/s a car keeps its wheels, its speed and its course over %s stones"):format(kind), function()
+    for _, kind in { "fixed", "loose" } do
+        test(("at 50 m/s a car keeps its wheels, speed and course over %s stones, from %s m"):format(kind, start), function()
+            track.ground()
+            for index = 0, 11 do
+                sunder.spawn {
+                    shape = { box = { 0.2, 0.04, 0.1 } }, material = "concrete", rotation = { yaw = index },
+                    position = { (-1) ^ index * 0.83, 0.02, -62 - 3.1 * index }, static = kind == "fixed",
+                    -- One that nothing could crush might jam on end between the floor and the road, and vault the car.
+                    model = kind == "loose" and "energy" or nil,
+                }
+            end
+            local car, bounce = cross(start)
+            -- A rise at 1.4 m/s would lift it by 0.1 m, which is about the springs' sag.
+            assert(bounce > 0.03 and bounce < 1.4, ("%s m/s"):format(bounce))
+            assert(track.speed(car) > 45 and math.abs(car.position.x) < 2, tostring(car.position))
+        end)
+    end
+end
+
+for _, blueprint in { "car", "crane" } do
+    test(("a %s that is moved and turned takes all its bodies along, and stays at rest"):format(blueprint), function()
         track.ground()
-        for index = 0, 11 do
-            sunder.spawn {
-                shape = { box = { 0.2, 0.04, 0.1 } }, material = "concrete", rotation = { yaw = index },
-                position = { (-1) ^ index * 0.83, 0.02, -62 - 3.1 * index }, static = kind == "fixed",
-            }
+        local body = sunder.spawn { blueprint = blueprint }
+        step(180)
+        local places = {}
+        for _, other in ipairs(sunder.bodies()) do
+            if not other.static then places[other] = sunder.toLocal(body, other.position) end
         end
-        local car, bounce = cross()
-        -- A rise at 1.4 m/s would lift it by 0.1 m, which is about the springs' sag.
-        assert(bounce > 0.03 and bounce < 1.4, ("%s m/s"):format(bounce))
-        assert(track.speed(car) > 45 and math.abs(car.position.x) < 2, tostring(car.position))
+        body.position += vector.create(40, 0, -25)
+        body.rotation = sunder.compose({ yaw = 2 }, body.rotation)
+        for other, place in places do near(vector.magnitude(sunder.toLocal(body, other.position) - place), 0, 1e-3) end
+        for _ = 1, 30 do
+            step()
+            assert(vector.magnitude(body.velocity) < 0.1, tostring(body.velocity))
+        end
     end)
 end
 

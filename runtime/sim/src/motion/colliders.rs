@@ -118,16 +118,14 @@ impl Run {
     /// Visits the pieces whose bounds meet a region of its body's frame.
     #[inline]
     pub fn visit_pieces<'a>(&'a self, region: &Aabb, visit: impl FnMut(&'a Piece)) {
-        match self.piece_bounds.is_empty().then(|| self.shape.as_compound()) {
-            None => {
-                let bounded = self.piece_bounds.iter().zip(&self.pieces);
-                bounded.filter(|(bounds, _)| bounds.intersects(region)).map(|(_, piece)| piece).for_each(visit)
-            }
-            Some(Some(compound)) => {
-                let region = region.transform_by(&self.pose.inverse().into());
-                compound.bvh().intersect_aabb(&region).map(|nth| &self.pieces[nth as usize]).for_each(visit)
-            }
-            Some(None) => self.pieces.iter().for_each(visit),
+        if !self.piece_bounds.is_empty() {
+            let bounded = self.piece_bounds.iter().zip(&self.pieces);
+            bounded.filter(|(bounds, _)| bounds.intersects(region)).map(|(_, piece)| piece).for_each(visit)
+        } else if let Some(compound) = self.shape.as_compound() {
+            let region = region.transform_by(&self.pose.inverse().into());
+            compound.bvh().intersect_aabb(&region).map(|nth| &self.pieces[nth as usize]).for_each(visit)
+        } else {
+            self.pieces.iter().for_each(visit)
         }
     }
 

@@ -19,14 +19,28 @@ impl Motion {
         let tyres = self.joints.tyres(world, &self.bodies);
         for nth in (0..self.contacts.len()).filter(|_| !tyres.is_empty()) {
             let contact = &self.contacts[nth];
-            let eased = |side: usize| {
-                let axle = tyres[tyres.binary_search_by_key(&contact.bodies()[side], |it| it.0).ok()?].1;
-                self.eased(contact, side, axle)
+            let tyre = |side: usize| {
+                Some((side, tyres[tyres.binary_search_by_key(&contact.bodies()[side], |it| it.0).ok()?].1))
             };
-            if let Some(eased) = (0..2).filter(|_| contact.is_enabled && contact.foot.is_none()).find_map(eased) {
+            let Some((side, axle)) = (0..2).filter(|_| contact.is_enabled && contact.foot.is_none()).find_map(tyre)
+            else {
+                continue;
+            };
+            let limit = self.limit_on_stone(contact, side);
+            if let Some(eased) = self.eased(contact, side, axle) {
                 self.contacts[nth] = eased;
             }
+            self.contacts[nth].limit = limit.unwrap_or(f32::INFINITY);
         }
+    }
+
+    /// The most impulse between a tyre and something lighter that it is past within the step. However such a stone tumbles, the
+    /// tyre gives way to it before it is lifted by more than its sidewall.
+    fn limit_on_stone(&self, contact: &Contact, side: usize) -> Option<f32> {
+        let [tyre, other] = [side, 1 - side].map(|side| &self.bodies[contact.bodies()[side]]);
+        let is_passed = 2.0 * other.radius < tyre.velocity.distance(other.velocity) * DT;
+        let radius = self.runs[contact.runs[side]].local_bounds.half_extents().max_element();
+        (is_passed && other.inverse_mass > tyre.inverse_mass).then(|| SIDEWALL * radius / (tyre.inverse_mass * DT))
     }
 
     fn eased(&self, contact: &Contact, side: usize, axle: Vec3) -> Option<Contact> {
@@ -67,10 +81,6 @@ impl Motion {
         let mut eased = Contact::new(bodies, contact.key.pieces, contact.runs, normal * sign, contact.surface);
         (eased.manifold, eased.surface.restitution) = (Manifold::leading(1 - side, met - at), 0.0);
         eased.set_points(bodies, std::iter::once(((at - eased.origin).into(), 0.0)));
-        if gives_way {
-            // However a tumbling stone lies, the tyre gives way to it before it is lifted by more than its sidewall.
-            eased.limit = SIDEWALL * radius / (tyre.inverse_mass * DT);
-        }
         Some(eased)
     }
 }
