@@ -73,11 +73,8 @@ local function makeRoom(vehicle, from, depth)
     local bodies, up = { vehicle.body, table.unpack(vehicle.attached) }, sunder.rotate(vehicle.body.rotation, UP)
     local hit = not vehicle.body.static and sunder.raycast(from, -up, depth, { ignore = bodies })
     if not hit or hit.distance == 0 then return end
-    -- Once it has a wheel, moving it moves the rest, so the places are all read first.
-    local places = {}
-    for _, body in ipairs(bodies) do places[body] = body.alive and body.position + up * (depth - hit.distance) end
     for _, body in ipairs(bodies) do
-        if places[body] then body.position = places[body] end
+        if body.alive then body.position += up * (depth - hit.distance) end
     end
 end
 

@@ -38,7 +38,7 @@ test("with no engine it rolls on, steers and brakes", function()
     local before = track.speed(car)
     sunder.breakNow(track.part(car, "engine"))
     track.hold({ "w", "a" }, 60)
-    assert(not vehicles.status(car).running and car.spin.y > 0.2)
+    assert(not vehicles.status(car).running and car.velocity.x < -2)
     assert(track.speed(car) < before and track.speed(car) > 0.6 * before)
     for _ = 1, 180 do
         if track.speed(car) > 0.1 then track.hold("s", 1) end

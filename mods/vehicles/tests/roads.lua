@@ -62,13 +62,31 @@ for _, blueprint in { "car", "crane" } do
         end
         body.position += vector.create(40, 0, -25)
         body.rotation = sunder.compose({ yaw = 2 }, body.rotation)
-        for other, place in places do near(vector.magnitude(sunder.toLocal(body, other.position) - place), 0, 1e-3) end
+        step()
+        for other, place in places do near(vector.magnitude(sunder.toLocal(body, other.position) - place), 0, 0.01) end
         for _ = 1, 30 do
             step()
             assert(vector.magnitude(body.velocity) < 0.1, tostring(body.velocity))
         end
     end)
 end
+
+test("a script that moves every body moves a car's tyres once, and righting a car leaves a load on a slack rope", function()
+    track.ground()
+    local car = sunder.spawn { blueprint = "car" }
+    local crate = sunder.spawn { shape = { box = { 1, 1, 1 } }, position = { 4, 0.5, 0 } }
+    step(120)
+    sunder.joint { type = "rope", a = car, b = crate, length = 10 }
+    for _, body in ipairs(sunder.bodies()) do
+        if not body.static then body.position += vector.create(20, 0, 0) end
+    end
+    step(10)
+    near(car.position.x, 20, 0.01)
+    car.rotation = { yaw = 1.5 }
+    step(10)
+    near(vector.magnitude(crate.position - vector.create(24, 0.5, 0)), 0, 0.01)
+    assert(vector.magnitude(car.velocity) < 0.1)
+end)
 
 test("locked tyres slide by the mean of their friction and the ground's", function()
     sunder.spawn { shape = { box = { 200, 1, 200 } }, position = { 0, -0.5, 0 }, static = true, friction = 0.1 }

@@ -166,6 +166,14 @@ impl BodyState {
         self.turn * self.start.rotation
     }
 
+    /// How fast its own inertia changes a spin, by Euler's equations, rad/s². It is 0 about a principal axis.
+    pub fn tumbling(&self, rotation: Quat, spin: Vec3) -> f32 {
+        self.shape_of_inertia.map_or(0.0, |(inertia, inverse)| {
+            let local = rotation.inverse() * Vec3A::from(spin);
+            (inverse * (inertia * local).cross(local)).length()
+        })
+    }
+
     pub fn displace(&mut self, linear: Vec3, angular: Vec3) {
         self.translation += linear;
         self.turn = rotation_by(angular) * self.turn;

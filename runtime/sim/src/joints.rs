@@ -1,10 +1,7 @@
-//! What joints mean outside the solver: what their loads break, and what a vehicle takes along when it is moved.
+//! What the load in a joint breaks: the joint, or a part at its end.
 
-use std::collections::BTreeSet;
-
-use sunder_core::Pose;
+use sunder_world::JointId;
 use sunder_world::ext::*;
-use sunder_world::{BodyId, JointId, JointKind, Transaction};
 
 use crate::damage::{self, Hit, Measure, Pipeline};
 use crate::event::HitKind;
@@ -31,25 +28,6 @@ pub(crate) fn check_load(cx: &mut impl Pipeline, id: JointId, is_overloaded: boo
     }
 }
 
-fn is_static(cx: &impl Pipeline, body: BodyId) -> bool {
+fn is_static(cx: &impl Pipeline, body: sunder_world::BodyId) -> bool {
     cx.world()[body].is_static()
-}
-
-/// Gives a body a pose. If it has wheels, every free body that it is joined to, through any number of joints, keeps its place beside it.
-pub(crate) fn move_with_wheels(world: &mut Transaction, id: BodyId, pose: Pose) {
-    let is_own_wheel = |&joint: &JointId| world[joint].kind == JointKind::Wheel && world.joined(joint)[0] == id;
-    let (mut found, mut open) =
-        (BTreeSet::from([id]), Vec::from_iter(world[id].joints().iter().any(is_own_wheel).then_some(id)));
-    while let Some(next) = open.pop() {
-        let others = world[next].joints().iter().flat_map(|&joint| world.joined(joint));
-        open.extend(others.filter(|&other| world.alive(other) && !world[other].is_immovable() && found.insert(other)));
-    }
-    let (change, spin) = (pose * world[id].pose().inverse(), world[id].spin());
-    for other in found.into_iter().filter(|&other| other != id) {
-        let (moved, velocity, own_spin) = (change * world[other].pose(), world[other].velocity(), world[other].spin());
-        world.set_pose(other, Pose::new(moved.position, moved.rotation.normalize()));
-        // A tyre goes on rolling about its axle.
-        world.set_velocity(other, velocity, spin + change.rotation * (own_spin - spin));
-    }
-    world.set_pose(id, pose);
 }

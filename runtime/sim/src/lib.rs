@@ -13,6 +13,7 @@ mod threads;
 mod event;
 
 mod presentation;
+mod teleports;
 mod thermal;
 
 mod debris;

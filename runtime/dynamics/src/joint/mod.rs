@@ -8,7 +8,7 @@ mod partition;
 mod rows;
 mod tension;
 
-use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
+use glam::{DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use crate::body::Twist;
@@ -171,6 +171,7 @@ pub(crate) struct Joints {
     /// By body.
     inverses: Vec<Inverse>,
     tensions: Vec<Tension>,
+    around: Vec<(Vec3A, f32)>,
     /// By body: whether it has a contact.
     is_touched: Vec<bool>,
     scratch: group::Scratch,
@@ -245,6 +246,8 @@ impl Joints {
             self.inverses[body] = if self.is_touched[body] { agreed } else { inverse };
             *spin = damping.map_or(*spin, |damping| damping * *spin);
         }
+        let whole = self.joints.iter().filter(|active| active.broke_at.is_none()).map(|active| &active.joint);
+        tension::damp_flutter(whole, (&self.joined, &self.inverses), bodies, &mut self.around);
         for group in &mut self.groups[..self.count] {
             group.begin_substep(&mut self.joints, bodies, &self.inverses, settings, &mut self.scratch);
         }

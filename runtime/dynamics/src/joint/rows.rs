@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec3};
 
 use super::{Inverse, Joint, JointKind, Motor};
-use crate::body::Twist;
+use crate::body::{BodyState, Twist};
 use crate::solver::Bodies;
 
 // The slots of a joint's rows. The first three are linear, and the next three angular.
@@ -24,6 +24,9 @@ const SERVO_FREQUENCY: f32 = 3.0 * TAU;
 const BRAKING_SHARE: f32 = 0.7;
 /// Past this turn in a substep the second-order term fades, rad. What turns too fast to follow then loses energy.
 const MAX_TURN: f32 = 0.25;
+/// For a body that tumbles, the second-order term leaves out others that would add energy. It is taken smaller by this many
+/// times what tumbling turns the body in a substep, which takes more away.
+const TUMBLING_MARGIN: f32 = 8.0;
 /// A span that is shorter has no direction, m.
 const MIN_SPAN: f32 = 1e-6;
 
@@ -67,6 +70,8 @@ pub(super) struct Geometry {
     pub span: Vec3,
     frames: [Quat; 2],
     spins: [Vec3; 2],
+    /// That of the second anchor relative to the first, which comes of their turning.
+    acceleration: Vec3,
     /// The velocity of the second anchor relative to the first.
     velocity: Vec3,
     h: f32,
@@ -90,22 +95,17 @@ impl Geometry {
         let span = (b.start.center - a.start.center) + (arms[1] - arms[0]) + (b.translation - a.translation);
         let velocity = Vec3::from(second.linear - first.linear) + spins[1].cross(arms[1]) - spins[0].cross(arms[0]);
         let frames = [rotations[0] * joint.frames[0], rotations[1] * joint.frames[1]];
-        Geometry { arms, span, frames, spins, velocity, h }
-    }
-
-    fn anchor_acceleration(&self) -> Vec3 {
-        centripetal(self.spins[1], self.arms[1], self.h) - centripetal(self.spins[0], self.arms[0], self.h)
+        let curve = |body: &BodyState, nth: usize| {
+            let margin = TUMBLING_MARGIN * body.tumbling(rotations[nth], spins[nth]) * h * h;
+            centripetal(spins[nth], arms[nth], h) / (1.0 + margin)
+        };
+        Geometry { arms, span, frames, spins, acceleration: curve(b, 1) - curve(a, 0), velocity, h }
     }
 
     /// The anchors' distance along a direction that is fixed in the world.
     fn along(&self, direction: Vec3) -> Row {
         let levers = [-self.arms[0].cross(direction), self.arms[1].cross(direction)];
-        Row {
-            linear: direction,
-            levers,
-            target: -self.h / 2.0 * self.anchor_acceleration().dot(direction),
-            ..Row::default()
-        }
+        Row { linear: direction, levers, target: -self.h / 2.0 * self.acceleration.dot(direction), ..Row::default() }
     }
 
     /// The anchors' distance along a direction that turns with the first body.

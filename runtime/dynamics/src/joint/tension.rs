@@ -1,14 +1,17 @@
 //! Tension pulls a displaced body back as a spring would, and a substep is too long for that if the body is very light. Such a body
 //! is made just heavy enough (Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained Multibody Dynamics", 2017).
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3A};
 
 use super::{Inverse, Joint, rows};
-use crate::Body;
 use crate::body::{BodyState, in_world, skew, trace};
+use crate::solver::Bodies;
+use crate::{Body, BodyIndex};
 
 /// The most that tension may turn a body back in one substep, as a multiple of its turn, summed over its axes.
 const MAX_STIFFNESS: f32 = 2.0;
+/// The same for a sideways shift on rods and ropes. It is less, since in a chain the links to both sides shift the other way.
+const MAX_LINEAR_STIFFNESS: f32 = 0.25;
 
 /// What the tension in its joints does to one body, in its own frame.
 #[derive(Clone, Copy)]
@@ -16,7 +19,7 @@ pub(super) struct Tension {
     /// The linear and the angular stiffness, times the substep.
     linear: f32,
     angular: Mat3,
-    /// What its inertia gains if it hangs from one joint, on something heavier, so that it can turn only about that.
+    /// What its inertia gains if it hangs from one joint, since it cannot turn without moving what holds it.
     held: Mat3,
     joints: u32,
 }
@@ -40,8 +43,8 @@ impl Tension {
             let give = other.inverse_mass.max_element()
                 + trace(other.inverse_inertia) * joint.anchors[1 - side].length_squared();
             let inverse_mass = own.inverse_mass.max_element();
-            if give < inverse_mass {
-                self.held = across * (arm * arm * (1.0 - give / inverse_mass) / inverse_mass);
+            if inverse_mass > 0.0 {
+                self.held = across * (arm * arm / (give + inverse_mass));
             }
         }
     }
@@ -56,7 +59,35 @@ impl Tension {
             .map(|felt| invert(Mat3::IDENTITY + stiffness * (1.0 - MAX_STIFFNESS / felt)));
         let inertia =
             in_world(softening.map_or(inverse_inertia, |it| it * inverse_inertia), state.rotation(), free_axes);
-        let mass = inverse_mass / (inverse_mass * self.linear * h).max(Vec3::ONE);
+        let mass = inverse_mass / (inverse_mass * self.linear * h / MAX_LINEAR_STIFFNESS).max(Vec3::ONE);
         (Inverse { mass, inertia }, softening.map(|it| in_world(it, state.rotation(), free_axes)))
+    }
+}
+
+/// Mass that is added to a link at its own speed would be energy from nowhere. So it moves as the link's neighbours on its rods and
+/// ropes do, which slows a line's flutter and not its swing. `around` is memory, by body.
+pub(super) fn damp_flutter<'a>(
+    joints: impl Iterator<Item = &'a Joint>,
+    (joined, inverses): (&[usize], &[Inverse]),
+    bodies: &mut Bodies,
+    around: &mut Vec<(Vec3A, f32)>,
+) {
+    let Bodies { states, velocities, .. } = bodies;
+    let added = |body: usize| 1.0 - inverses[body].mass.max_element() / states[body].start.inverse_mass.max_element();
+    if !joined.iter().any(|&body| added(body) > 0.0) {
+        return;
+    }
+    around.resize(states.len(), Default::default());
+    joined.iter().for_each(|&body| around[body] = Default::default());
+    for joint in joints {
+        let ((impulse, span), [a, b]) = (rows::tension(joint), joint.bodies.map(BodyIndex::get));
+        let stiffness = span.map_or(0.0, |span| impulse / span);
+        for (own, other) in [(a, b), (b, a)] {
+            around[own] = (around[own].0 + velocities[other].linear * stiffness, around[own].1 + stiffness);
+        }
+    }
+    for &body in joined.iter().filter(|&&body| added(body) > 0.0 && around[body].1 > 0.0) {
+        // Half the way, since its neighbours come toward it too.
+        velocities[body].linear = velocities[body].linear.lerp(around[body].0 / around[body].1, added(body) / 2.0);
     }
 }

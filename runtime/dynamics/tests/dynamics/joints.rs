@@ -128,7 +128,8 @@ fn a_rotor_that_is_hinged_at_its_end_keeps_its_speed() {
 
 #[test]
 fn a_small_weight_on_a_long_hinged_arm_keeps_its_speed() {
-    for (spin, size, hub) in [(30.0, 0.2, None), (80.0, 0.02, None), (60.0, 0.2, Some(2000.0))] {
+    for (spin, size, hub) in [(30.0, 0.2, None), (80.0, 0.02, None), (60.0, 0.2, Some(2000.0)), (40.0, 0.1, Some(1.0))]
+    {
         let mut scene = Scene::default();
         let weight = scene.add(Vec3::X, Vec3::splat(size), 3.0);
         let hub = hub.map(|kg| scene.add(Vec3::ZERO, Vec3::ONE, kg));
@@ -136,6 +137,43 @@ fn a_small_weight_on_a_long_hinged_arm_keeps_its_speed() {
         (scene.blocks[0].body.velocity, scene.blocks[0].body.spin) = (Vec3::Y * spin, Vec3::Z * spin);
         scene.step(600);
         near(scene.blocks[0].body.spin.z / spin, 1.0, 0.02);
+    }
+}
+
+#[test]
+fn a_box_that_tumbles_as_it_whirls_on_a_ball_joint_gains_no_energy() {
+    for size in [vec3(0.3, 0.1, 0.1), vec3(0.05, 0.3, 0.1), vec3(0.2, 0.4, 0.05)] {
+        for spin in [10.0, 20.0, 30.0, 60.0] {
+            let mut scene = Scene::default();
+            scene.add(Vec3::X, size, 3.0);
+            let body = &mut scene.blocks[0].body;
+            body.rotation = glam::Quat::from_rotation_y(0.4) * glam::Quat::from_rotation_z(0.7);
+            (body.velocity, body.spin) = (Vec3::NEG_Z * spin, Vec3::Y * spin);
+            scene.join(BALL, [None, Some(0)], [Vec3::ZERO; 2], Vec3::Y);
+            let energy = scene.energy();
+            scene.step(1200);
+            assert!(scene.energy() < 1.02 * energy, "{size} at {spin} rad/s: {}", scene.energy() / energy);
+        }
+    }
+}
+
+#[test]
+fn a_line_between_two_posts_holds_any_load_that_swings_on_it() {
+    for (kind, kg) in [JointKind::Rod, JointKind::Rope].into_iter().flat_map(|it| [1e3, 3e3, 2e4].map(|kg| (it, kg))) {
+        let mut scene = Scene::on_earth();
+        let at = |nth: usize| vec3(nth as f32 * 0.5, 0.15 * (nth as f32 - 10.0).abs(), 0.0);
+        (1..20).for_each(|nth| _ = scene.add(at(nth), Vec3::splat(0.1), if nth == 10 { kg } else { 1.0 }));
+        for nth in 0..20usize {
+            scene.join(kind, [nth.checked_sub(1), (nth < 19).then_some(nth)], [at(nth), at(nth + 1)], Vec3::Z);
+        }
+        scene.blocks[9].body.velocity = Vec3::Z * 2.0;
+        let energy = scene.energy();
+        for _ in 0..300 {
+            scene.step(1);
+            assert!((0..20).all(|joint| scene.span(joint) < 1.01 * at(0).distance(at(1))), "{kg} kg");
+            assert!(scene.blocks[9].body.velocity.length() < 2.05, "{kg} kg");
+        }
+        near(scene.energy() / energy, 1.0, 0.05);
     }
 }
 

@@ -112,7 +112,7 @@ pub static CLASSES: [Class; 7] = [
     class! {
         /// One rigid body.
         Body by body |sim, id, body|
-        /// Of its origin. Moving or turning a body on wheels takes along all that it is joined to.
+        /// Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick.
         "position": Vec3 = body.pose().position,
             set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
         /// About its origin.

@@ -75,8 +75,8 @@ struct Surveyor<'a, C> {
 
 pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
     let (world, mut survey) = (cx.world(), Survey::default());
-    let origin = shade::origin(world, def.position);
-    let burial = Burial::of(world, def, origin);
+    let burial = Burial::of(world, def);
+    let origin = shade::origin(world, burial.as_ref().map_or(def.position, Burial::mouth));
     survey.digging = burial.iter().flat_map(|burial| burial.hits(cx, def)).collect();
     survey.tnt = burial.map(|burial| burial.escaped).or(def.tnt);
     if survey.tnt.is_some_and(|tnt| tnt < MIN_TNT) {
@@ -133,6 +133,14 @@ pub(super) fn is_priced_by_material(world: &World, id: PartId) -> bool {
     let is_bare =
         || world.solid(id).is_some() && damage::resistance(world, id).is_some_and(|it| it.capacity.is_infinite());
     world.alive(id) && (energy::applies_to(world, id) || is_bare())
+}
+
+/// Evaluates the hit of a charge. It digs a solid that has no durability as the energy model would.
+pub(super) fn evaluate_wave(cx: &impl Pipeline, hit: Hit) -> Option<DamageResult<'static>> {
+    match cx.world().solid(hit.part).is_some() && is_priced_by_material(cx.world(), hit.part) {
+        true => Some(damage::evaluate_against(cx, hit, Resistance { model: &Energy::POINT, capacity: f32::INFINITY })),
+        false => damage::evaluate(cx, hit),
+    }
 }
 
 impl BlastDef {
@@ -230,14 +238,7 @@ impl<C: Pipeline> Surveyor<'_, C> {
             let center = world.world_pose(part).position;
             let direction = (point - def.position).normalize_or((center - def.position).normalize_or_zero());
             let hit = Hit { part, kind: HitKind::Blast, measure, point, direction, source: def.source };
-            let result = match def.tnt.is_some() && world.solid(part).is_some() && is_priced_by_material(world, part) {
-                true => Some(damage::evaluate_against(
-                    self.cx,
-                    hit,
-                    Resistance { model: &Energy::POINT, capacity: f32::INFINITY },
-                )),
-                false => damage::evaluate(self.cx, hit),
-            };
+            let result = if def.tnt.is_some() { evaluate_wave(self.cx, hit) } else { damage::evaluate(self.cx, hit) };
             self.failed.insert(part, result.as_ref().is_some_and(DamageResult::fails));
             (hit, arriving, result)
         });

@@ -7,7 +7,7 @@ use bevy::math::Vec3;
 use smallvec::SmallVec;
 use sunder_content::Key;
 use sunder_world::ext::*;
-use sunder_world::tolerances::{CLEARANCE, COS_ALIGNED, COS_BACKING, COS_PARALLEL};
+use sunder_world::tolerances::{CLEARANCE, COS_ALIGNED, COS_BACKING, COS_PARALLEL, LINEAR_SLOP};
 use sunder_world::{BodyId, DT, World, stored};
 
 use super::sweep::Parts;
@@ -25,7 +25,7 @@ const PINNED_RATIO: f32 = 1.25;
 /// Such a contact has a limit, but breaks nothing there: a wedge is eased by crushing a few millimetres off its edges.
 const COS_HOLDING: f32 = -COS_BACKING;
 /// Ticks for which a piece that has come loose counts as still in its hole.
-const LOOSE_TICKS: u64 = 2 * MAX_TICKS;
+const LOOSE_TICKS: u64 = 60;
 /// Bodies through which a pinned one passes the load on.
 const MAX_DEPTH: u32 = 3;
 /// Contacts of one body that a load is followed through, so that a heap costs no more than its size.
@@ -212,6 +212,13 @@ impl Collisions {
     }
 }
 
+/// Whether a spawned body is still pushing a piece that it has knocked loose. The two may hardly close, but the piece could yet wedge.
+fn is_pushing_out(world: &World, &Ongoing { striker, struck, normal, .. }: &Ongoing) -> bool {
+    let is_moving = |id: BodyId| world.alive(id) && world[id].velocity().dot(normal) * DT > LINEAR_SLOP;
+    let is_loose = || world[struck].parent().is_some() && world.tick() < world[struck].born() + LOOSE_TICKS;
+    is_moving(striker) && is_moving(struck) && world[striker].parent().is_none() && is_loose()
+}
+
 /// Charges pinned bodies the rest, and forgets the collisions that are over.
 pub(crate) fn after_solver(cx: &mut impl HitSource<Collisions>, contacts: &[Contact], by_body: &ByBody) {
     let (slowest, solved) = (cx.world().constant(Key::MinImpactSpeed), StepContacts(contacts, by_body));
@@ -228,7 +235,7 @@ pub(crate) fn after_solver(cx: &mut impl HitSource<Collisions>, contacts: &[Cont
         if ongoing.can_pin() {
             charge(cx, ongoing, lost, solved);
         }
-        goes_on && cx.world().tick() - ongoing.began < MAX_TICKS
+        goes_on && cx.world().tick() - ongoing.began < MAX_TICKS || is_pushing_out(cx.world(), ongoing)
     });
     cx.state_mut().0.ongoing = all;
 }

@@ -37,6 +37,7 @@ use crate::navigation::Navigation;
 use crate::presentation::Presentation;
 use crate::round::Rounds;
 use crate::stress::Stress;
+use crate::teleports::Teleports;
 use crate::thermal::Thermal;
 use crate::water::Water;
 use crate::zones::Zones;
@@ -74,6 +75,7 @@ pub struct Sim {
     pub(crate) motion: Motion,
     pub(crate) zones: Zones,
     pub(crate) water: Water,
+    pub(crate) teleports: Teleports,
     navigation: Navigation,
     levels: Vec<SpawnedLevel>,
     outcome: Option<Outcome>,
@@ -92,6 +94,7 @@ stored! { Sim as StoredSystems {} optional {
     outcome: Option<Outcome>,
     zones as "triggers": Zones,
     water: Water,
+    teleports: Teleports,
     arguments: Option<Arc<Node>>,
     next_scenario: Option<(Name, Option<Arc<Node>>)>,
 } flattened {

@@ -15,8 +15,8 @@ use crate::cutting::{self, BoreDef, StrikeDef};
 use crate::damage;
 use crate::edit::{Edit, Editor};
 use crate::event::{Reason, events};
+use crate::limits;
 use crate::round::RoundDef;
-use crate::{joints, limits};
 
 impl Sim {
     /// Spawns a body, or refuses it whole.
@@ -110,13 +110,14 @@ impl Sim {
         self.edit(|edit| cutting::fill(edit, body, point, radius, material))
     }
 
-    /// Moves a body at once, keeping its velocity. One on wheels takes them along, and all else that it is joined to and that is free.
+    /// Moves a body at once, keeping its velocity. One on wheels takes along what it is joined to, as the next tick begins.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Diagnostic> {
         self.world.require(id)?;
         if pose.position != self.world[id].pose().position {
             self.world.check_crowding(pose.position)?;
         }
-        self.push(id, |edit| joints::move_with_wheels(&mut edit.world, id, pose))
+        self.teleports.note(&self.world, id);
+        self.push(id, |edit| edit.world.set_pose(id, pose))
     }
 
     /// Sets the velocity of a body's centre and its spin. A static body stays still, unless it is kinematic.

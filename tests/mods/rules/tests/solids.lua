@@ -270,3 +270,19 @@ for _, tnt in { 1, 125 } do
 		assert(deep.volume > buried.volume / 2 and deep.hole < 0.01 and deep.speed == 0)
 	end)
 end
+
+test("solids: a buried charge breaks out upward, and not into the floor or the next tile", function()
+	local function tile(x, material)
+		return sunder.spawn { solid = { shape = { box = { 8, 2, 8 } }, cell = 0.25 }, position = { x, -1, 0 }, static = true, material = material }
+	end
+	tile(-4, "soil")
+	tile(4, "soil")
+	tile(40, "granite")
+	sunder.spawn { shape = { box = { 100, 4, 100 } }, position = { 0, -4, 0 }, static = true, invulnerable = true }
+	sunder.blast { position = { -0.4, -1.2, 0 }, tnt = 8 }
+	sunder.blast { position = { 40, -1.2, 0 }, tnt = 8 }
+	step(2)
+	assert(sunder.raycast({ -0.4, 1, 0 }, { 0, -1, 0 }, 10).point.y < -1.2)
+	-- Whether or not it vents, the rock beside it goes first.
+	assert(sunder.raycast({ 40, -1.2, 0 }, { 1, 0, 0 }, 10).distance > 0.1)
+end)

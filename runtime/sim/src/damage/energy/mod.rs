@@ -149,6 +149,11 @@ pub(crate) fn object_volume(world: &World, id: PartId) -> f32 {
     if body.is_one_object() && !part.is_fixture() { body.volume() } else { part.volume() }
 }
 
+/// About how much of a part's matter some joules on one point remove, m³.
+pub(crate) fn volume_dug(world: &World, id: PartId, joules: f32) -> f32 {
+    joules / matter_of(world, id).specific_energy(&Indentation::of_point(world, id, joules).load, 0.0).total()
+}
+
 /// The joules that destroy a whole part.
 pub(crate) fn failure_energy(world: &World, id: PartId) -> f32 {
     if world[id].durability_scale().is_infinite() {
