@@ -72,12 +72,12 @@ pub(super) fn others_between(world: &World, from: Vec3, exposed: Exposed, within
     world.bodies_in(region).into_iter().chain(world.guests_in(region)).filter(may_shade).collect()
 }
 
-/// Follows a ray through some bodies to a point of the part `target`. `fails` tells whether the blast destroys a part.
+/// Follows a ray through some bodies to a point, which may be on a part `target`. `fails` tells whether the blast destroys a part.
 pub(super) fn trace(
     world: &World,
     bodies: impl IntoIterator<Item = BodyId>,
     [from, to]: [Vec3; 2],
-    target: PartId,
+    target: Option<PartId>,
     fails: &mut impl FnMut(PartId) -> bool,
 ) -> Passage {
     let Some(direction) = (to - from).try_normalize() else { return Passage::Open(1.0) };
@@ -96,7 +96,7 @@ pub(super) fn trace(
         }
         for other in world.parts_along(body, &local, reach) {
             let primary = world.primary_part(other);
-            if primary == target || !shields(world, other, &local, reach) {
+            if Some(primary) == target || !shields(world, other, &local, reach) {
                 continue;
             }
             if !fails(primary) {

@@ -6,6 +6,7 @@ use bevy::math::Vec3;
 use smallvec::{SmallVec, smallvec};
 use sunder_core::{Aabb, airblast, laws};
 use sunder_world::ext::*;
+use sunder_world::tolerances::CLEARANCE;
 use sunder_world::{BodyId, PartId, World};
 
 use super::BlastDef;
@@ -22,6 +23,8 @@ const MAX_DETOURS: usize = 2048;
 /// A blast that is no charge counts nothing as nearer than this share of its radius.
 const NEAREST_SHARE: f32 = 0.25;
 
+/// What is thinner than this share of its width is a pane.
+const PANE_THICKNESS: f32 = 0.1;
 /// The least charge that makes a wave, kg.
 const MIN_TNT: f32 = 1e-6;
 
@@ -88,7 +91,8 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
         &BlastDef { position: if def.tnt.is_some() { origin } else { def.position }, tnt: survey.tnt, ..def.clone() };
     let mut surveyor = Surveyor { cx, def, origin, failed: BTreeMap::new(), detours: 0 };
     let mut structures = BTreeMap::<BodyId, Vec<Load>>::new();
-    for exposed in in_reach(world, def) {
+    let in_reach = in_reach(world, def);
+    for &exposed in &in_reach {
         survey.work += if exposed.is_object { world[exposed.body].member_count() } else { 1 };
         let Some(reached) = surveyor.reach(exposed) else { continue };
         if exposed.is_object {
@@ -100,6 +104,12 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
         survey.reached.push(reached);
     }
     structures.values().for_each(|loads| surveyor.bend(loads, &mut survey.broken));
+    let broken: BTreeSet<_> = survey.broken.iter().map(|it| it.result.hit.part).collect();
+    for exposed in in_reach.into_iter().filter(|it| !broken.contains(&it.part)) {
+        if let Some(load) = surveyor.side_on(exposed) {
+            surveyor.bend(&[load], &mut survey.broken);
+        }
+    }
     survey
 }
 
@@ -201,7 +211,7 @@ fn wave(world: &World, loads: &[Load], part: PartId, share: f32) -> Measure {
 
 impl<C: Pipeline> Surveyor<'_, C> {
     /// Follows a ray through some bodies to a point of a part.
-    fn trace(&mut self, bodies: impl IntoIterator<Item = BodyId>, to: Vec3, target: PartId) -> Passage {
+    fn trace(&mut self, bodies: impl IntoIterator<Item = BodyId>, to: Vec3, target: Option<PartId>) -> Passage {
         let (world, def) = (self.cx.world(), self.def);
         let mut fails = |part| *self.failed.entry(part).or_insert_with(|| would_fail(world, def, part));
         shade::trace(world, bodies, [self.origin, to], target, &mut fails)
@@ -213,15 +223,15 @@ impl<C: Pipeline> Surveyor<'_, C> {
         self.failed.insert(part, false);
         let (share, loads, others) = if let Some(tnt) = def.tnt {
             let others = shade::others_between(world, self.origin, exposed, def.region());
-            let share = |patch: &Patch| match self.trace(own, patch.at, part).share() {
+            let share = |patch: &Patch| match self.trace(own, patch.at, Some(part)).share() {
                 0.0 => 0.0,
-                share => share * self.around(&others, patch, tnt),
+                share => share * self.around(&others, patch.at, Some(patch.part), tnt),
             };
             let loads = loads(world, tnt, exposed, &def.patches(world, exposed), share);
             (f32::from(!loads.is_empty()), loads, others)
         } else {
             let share =
-                Some(def.strength_at(core) * self.trace(own, core, part).share()).filter(|&share| share > 0.0)?;
+                Some(def.strength_at(core) * self.trace(own, core, Some(part)).share()).filter(|&share| share > 0.0)?;
             let others = shade::others_between(world, self.origin, exposed, def.region());
             (share * self.unshaded(exposed, &others, core), Vec::new(), others)
         };
@@ -252,12 +262,38 @@ impl<C: Pipeline> Surveyor<'_, C> {
         }
     }
 
-    /// The share of a charge's wave that reaches a patch, through other bodies or around one.
-    fn around(&mut self, others: &[BodyId], patch: &Patch, tnt: f32) -> f32 {
-        match self.trace(others.iter().copied(), patch.at, patch.part) {
+    /// The load on a pane that a charge's wave runs along or wraps around: the incident wave, as far as that reaches one face and
+    /// not the other. So a closed room loses its side windows, and a pane that stands free and edge-on does not break.
+    fn side_on(&mut self, exposed: Exposed) -> Option<Load> {
+        let (world, tnt, part) = (self.cx.world(), self.def.tnt?, exposed.part);
+        let (pose, half) = exposed.placed(world);
+        let is_pane = half.min_element() < PANE_THICKNESS * energy::median(half) && world.solid(part).is_none();
+        if !is_pane
+            || world[exposed.body].is_debris()
+            || !is_priced_by_material(world, part)
+            || self.failed.get(&part) == Some(&true)
+        {
+            return None;
+        }
+        let out = pose.rotation * Vec3::AXES[half.min_position()];
+        let mut bodies = shade::others_between(world, self.origin, exposed, self.def.region());
+        bodies.push(exposed.body);
+        let [front, back] = [out, -out]
+            .map(|way| self.around(&bodies, pose.position + way * (half.min_element() + 2.0 * CLEARANCE), None, tnt));
+        let (way, share) = (out * (back - front).signum(), Some((front - back).abs()).filter(|&it| it > 0.0)?);
+        let (distance, area) = (pose.position.distance(self.origin), 4.0 * half.element_product() / half.min_element());
+        let (wave, at) = (airblast::wave(tnt, distance), pose.position - way * half.min_element());
+        let patch = Patch { part, at, way, distance, area, true_area: area };
+        let (impulse, force) = (way * (wave.incident_impulse * share * area), wave.incident_pressure * share * area);
+        Some(Load { patch, impulse, force, joules: 0.0 })
+    }
+
+    /// The share of a charge's wave that reaches a point, through other bodies or around one.
+    fn around(&mut self, others: &[BodyId], to: Vec3, target: Option<PartId>, tnt: f32) -> f32 {
+        match self.trace(others.iter().copied(), to, target) {
             Passage::Blocked(id) if self.detours < MAX_DETOURS => {
                 self.detours += 1;
-                shade::diffracted(self.cx.world(), id, [self.origin, patch.at], tnt)
+                shade::diffracted(self.cx.world(), id, [self.origin, to], tnt)
             }
             passage => passage.share(),
         }
@@ -274,11 +310,15 @@ impl<C: Pipeline> Surveyor<'_, C> {
         for patch in patches {
             let weight = f64::from(patch.area * self.def.strength_at(patch.at));
             if weight > 0.0 {
-                through += weight * f64::from(self.trace(others.iter().copied(), patch.at, exposed.part).share());
+                through += weight * f64::from(self.trace(others.iter().copied(), patch.at, Some(exposed.part)).share());
                 all += weight;
             }
         }
-        if all > 0.0 { (through / all) as f32 } else { self.trace(others.iter().copied(), core, exposed.part).share() }
+        if all > 0.0 {
+            (through / all) as f32
+        } else {
+            self.trace(others.iter().copied(), core, Some(exposed.part)).share()
+        }
     }
 
     /// Divides the `share` of a blast that a pre-cut object takes, so that cutting it ahead makes it neither weaker nor stronger.
@@ -293,8 +333,11 @@ impl<C: Pipeline> Surveyor<'_, C> {
         for part in world.parts_of(id) {
             let (center, pool) = (world.world_pose(part).position, world[part].durability_scale().min(1.0));
             let strength = self.def.strength_at(center);
-            let arriving =
-                if strength > 0.0 { strength * self.trace(others.iter().copied(), center, part).share() } else { 0.0 };
+            let arriving = if strength > 0.0 {
+                strength * self.trace(others.iter().copied(), center, Some(part)).share()
+            } else {
+                0.0
+            };
             (sum, whole) = (sum + arriving * pool, whole + pool);
             cells.extend((arriving > 0.0).then_some((part, center, arriving, arriving * pool)));
         }

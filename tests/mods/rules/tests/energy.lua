@@ -290,3 +290,20 @@ test("energy: a hook is asked before the bodies exchange any impulse", function(
 	near(seen, 200, 1e-3)
 	assert(not ball.alive or ball.velocity.x < 100)
 end)
+
+test("a charge breaks a closed room's side window, and spares a free pane that is edge-on to it", function()
+	local function pane(x)
+		return sunder.spawn { shape = { box = { 1.6, 1, 0.006 } }, position = { x, 0, -0.003 }, material = "glass", model = "energy", static = true }
+	end
+	for _, wall in ipairs {
+		{ { 0.2, 1.4, 3 }, { 5.1, 0, -1.5 } }, { { 0.2, 1.4, 3 }, { 6.9, 0, -1.5 } }, { { 1.6, 0.2, 3 }, { 6, 0.6, -1.5 } },
+		{ { 1.6, 0.2, 3 }, { 6, -0.6, -1.5 } }, { { 2, 1.4, 0.2 }, { 6, 0, -3.1 } },
+	} do
+		sunder.spawn { shape = { box = wall[1] }, position = wall[2], static = true, material = "concrete" }
+	end
+	local window, free = pane(6), pane(-6)
+	-- The incident wave has 456 kPa there, and windows break at 7 kPa (Clancey, 1972).
+	sunder.blast { position = { 0, 0, 0 }, tnt = 50 }
+	step(3)
+	assert(not window.alive and free.alive)
+end)
