@@ -22,7 +22,7 @@ export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageSca
 export type SunderBody = {
 	--- Whether it still exists.
 	alive: boolean,
-	--- Of its origin. Moving or turning a body on wheels takes along all that it is joined to.
+	--- Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick.
 	position: vector,
 	--- About its origin.
 	rotation: SunderRotation,

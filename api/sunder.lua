@@ -118,7 +118,7 @@ function table.create(count, value) end
 ---One rigid body.
 ---@class sunder.Body
 ---@field alive boolean # Whether it still exists.
----@field position vector # Of its origin. Moving or turning a body on wheels takes along all that it is joined to. It can be assigned.
+---@field position vector # Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick. It can be assigned.
 ---@field rotation sunder.Rotation # About its origin. It can be assigned.
 ---@field velocity vector # Of its centre of mass, m/s. It can be assigned.
 ---@field spin vector # About the world's axes, rad/s. It can be assigned.

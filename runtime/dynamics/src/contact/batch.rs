@@ -18,6 +18,8 @@ const NEGLIGIBLE: f32 = 1e-9;
 const JAM_PADDING: f32 = 1e-4;
 /// The share of an overlap that one step removes.
 const SEPARATION_RATE: f32 = 0.5;
+/// A gap times this is a speed that nothing closes at, 1/s.
+const FAR_AHEAD: f32 = 1e8;
 /// The points of one manifold are strongly coupled, and are already in registers, so each sweep visits them this often.
 const TURNS: usize = 2;
 
@@ -65,6 +67,13 @@ pub(super) struct Impulses {
 }
 
 impl Impulses {
+    /// The sum along the normal.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> Wide<S> {
+        let [a, b, c, d] = self.normal;
+        simd.wide(a) + b + c + d
+    }
+
     #[inline(always)]
     fn all(&mut self) -> [&mut F32x8; MAX_POINTS + 5] {
         let Impulses { normal: [a, b, c, d], slide: [e, f], tilt: [g, h], twist } = self;
@@ -105,6 +114,7 @@ pub(super) struct Batch {
     pub tilt_mass: F32x8,
     pub friction: F32x8,
     pub rolling: F32x8,
+    pub restitution: F32x8,
     /// The normal impulse that each may still give in this step.
     pub budget: F32x8,
     /// In the substeps so far.
@@ -114,13 +124,17 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// The six impulses that the points give.
+    /// Its `impulses` or its `totals`, as the six of its frame.
     #[inline(always)]
-    fn pressure<S: Simd>(&self, simd: S) -> Six<S> {
+    fn six<S: Simd>(&self, simd: S, Impulses { normal, slide, tilt, twist }: &Impulses) -> Six<S> {
         let mut sum = [simd.wide(0.0); 6];
-        for (point, impulse) in self.points.iter().zip(self.impulses.normal) {
-            point.push(&mut sum, simd.wide(impulse));
+        for (point, impulse) in self.points.iter().zip(normal) {
+            point.push(&mut sum, simd.wide(*impulse));
         }
+        for nth in 0..2 {
+            (sum[SLIDE[nth]], sum[TILT[nth]]) = (simd.wide(slide[nth]), sum[TILT[nth]] + tilt[nth]);
+        }
+        sum[TWIST] = simd.wide(*twist);
         sum
     }
 
@@ -135,17 +149,12 @@ impl Batch {
     #[inline(always)]
     pub fn warm_start<S: Simd>(&mut self, simd: S, changes: &mut [Twist]) {
         if self.has_limit {
-            let factor = self.allowed(simd, self.pressure(simd)[PART]);
+            let factor = self.allowed(simd, self.impulses.load(simd));
             for impulse in self.impulses.all() {
                 *impulse = (factor * *impulse).0;
             }
         }
-        let (mut impulses, Impulses { slide, tilt, twist, .. }) = (self.pressure(simd), &self.impulses);
-        for nth in 0..2 {
-            (impulses[SLIDE[nth]], impulses[TILT[nth]]) = (simd.wide(slide[nth]), impulses[TILT[nth]] + tilt[nth]);
-        }
-        impulses[TWIST] = simd.wide(*twist);
-        self.frames.apply(simd, changes, impulses);
+        self.frames.apply(simd, changes, self.six(simd, &self.impulses));
     }
 
     /// Sets each point's target for a substep. Adds to the sums of a body of each contact, weighted by the normal
@@ -291,7 +300,7 @@ impl Batch {
     #[inline(always)]
     pub fn accumulate<S: Simd>(&mut self, simd: S) {
         if self.has_limit {
-            self.budget = (simd.wide(self.budget) - self.pressure(simd)[PART]).0;
+            self.budget = (simd.wide(self.budget) - self.impulses.load(simd)).0;
         }
         for (total, impulse) in self.totals.all().into_iter().zip(self.impulses.all()) {
             *total = (simd.wide(*total) + *impulse).0;
@@ -311,13 +320,37 @@ impl Batch {
         bouncing != 0
     }
 
+    /// The speeds of parting and tilting that each would have, had it given nothing in this step.
+    #[inline(always)]
+    fn speeds_without_totals<S: Simd>(&self, simd: S, velocities: &[Twist]) -> Six<S> {
+        let (given, mut speeds) = (self.six(simd, &self.totals), self.frames.speeds(simd, velocities));
+        for row in [PART, TILT[0], TILT[1]] {
+            for (column, impulse) in given.into_iter().enumerate() {
+                speeds[row] = speeds[row] - impulse * self.inverse_mass[symmetric(row, column)];
+            }
+        }
+        speeds
+    }
+
     /// Has each point that has hit be due to leave at its rebound. Gives the lanes that have one.
     #[inline(always)]
-    pub fn begin_bounce<S: Simd>(&mut self, simd: S, displacements: &[Twist], dt: f32) -> u8 {
+    pub fn begin_bounce<S: Simd>(
+        &mut self,
+        simd: S,
+        [displacements, velocities]: [&[Twist]; 2],
+        settings: &Settings,
+    ) -> u8 {
         let (moved, mut bouncing) = (self.frames.speeds(simd, displacements), 0);
+        let unchecked = self.speeds_without_totals(simd, velocities);
+        let given = self.totals.load(simd);
         for point in &mut self.points {
-            let allowed = (point.speed(&moved) + point.separation).max(0.0) * (-1.0 / dt);
-            point.target = simd.wide(point.rebound).if_above(0.0, point.rebound, allowed).0;
+            let gap = (point.speed(&moved) + point.separation).max(0.0);
+            // What has not been reached yet is left to the next step, which must find the whole speed to bounce with.
+            let ahead = gap.if_above(settings.slop, gap * -FAR_AHEAD, 0.0);
+            let allowed = gap * (-1.0 / settings.dt) + given.if_above(0.0, 0.0, ahead);
+            // If another blow in this step has slowed it, the rebound from its first speed would make energy.
+            let rebound = (point.speed(&unchecked).negated().max(0.0) * self.restitution).min(point.rebound);
+            point.target = simd.wide(point.rebound).if_above(0.0, rebound, allowed).0;
             bouncing |= simd.wide(point.rebound).positive();
         }
         bouncing
@@ -337,9 +370,8 @@ impl Batch {
         self.accumulate(simd);
         self.impulses = Impulses::default();
         let (moved, mut overlapping) = (self.frames.speeds(simd, displacements), 0);
-        let [a, b, c, d] = self.totals.normal;
         // One that has given all that it can has failed, and holds nothing apart.
-        let holds = simd.wide(self.budget) - (simd.wide(a) + b + c + d) * super::LIMIT_TOLERANCE;
+        let holds = simd.wide(self.budget) - self.totals.load(simd) * super::LIMIT_TOLERANCE;
         for point in &mut self.points {
             point.mass = holds.if_above(0.0, point.mass, 0.0).0;
             let speed = (point.speed(&moved) + point.separation + settings.slop) * (-1.0 / settings.dt);

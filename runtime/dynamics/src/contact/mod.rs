@@ -304,11 +304,11 @@ impl Contacts {
 
     /// Ends the substeps, and sets the speed at which each point that has hit must leave. Tells whether there is any.
     pub fn begin_bounce(&mut self, bodies: &mut Bodies) -> bool {
-        let (Bodies { velocities, displacements, changed_in, .. }, dt) = (bodies, self.settings.dt);
+        let (Bodies { velocities, displacements, changed_in, .. }, settings) = (bodies, self.settings);
         changed_in.fill(0);
         each_batch!(&mut *self, &mut *velocities, &mut *changed_in, |simd, batch, _, _| batch.end_substeps(simd))
             && each_batch!(self, velocities, changed_in, |simd, batch, first, out| {
-                let bouncing = batch.begin_bounce(simd, &displacements[first..], dt);
+                let bouncing = batch.begin_bounce(simd, [&displacements[first..], out.twists], &settings);
                 batch.mark(bouncing, out.changed_in, 1);
                 bouncing != 0
             })

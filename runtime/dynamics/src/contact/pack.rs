@@ -16,7 +16,6 @@ struct Inputs {
     positions: [Vec3x8; MAX_POINTS],
     /// 1 for each point that is in use.
     is_used: [F32x8; MAX_POINTS],
-    restitution: F32x8,
     surface_velocity: Vec3x8,
     friction: Vec3x8,
     torque: Vec3x8,
@@ -84,7 +83,7 @@ impl Batch {
         }
         self.frames.axes[2].set(lane, contact.normal);
         (self.friction.0[lane], self.rolling.0[lane]) = (contact.friction, contact.rolling_resistance);
-        (self.budget.0[lane], inputs.restitution.0[lane]) = (contact.max_impulse, contact.restitution);
+        (self.budget.0[lane], self.restitution.0[lane]) = (contact.max_impulse, contact.restitution);
         self.has_limit |= contact.max_impulse.is_finite();
         self.has_rolling |= contact.rolling_resistance > 0.0;
         inputs.surface_velocity.set(lane, contact.surface_velocity);
@@ -126,7 +125,7 @@ impl Batch {
             (least, load) = (least.min(gaps[nth]), load + self.impulses.normal[nth]);
             // The speed at which it arrives, by its energy.
             let arrival = ((closing + lag) * (closing + lag) + pull * separation.max(0.0) * 2.0).max(0.0).sqrt();
-            let rebound = (is_used * inputs.restitution).if_above(0.0, arrival * inputs.restitution + lag, 0.0);
+            let rebound = (is_used * self.restitution).if_above(0.0, arrival * self.restitution + lag, 0.0);
             point.rebound = closing.if_above(settings.restitution_threshold, rebound, 0.0).0;
         }
         let reach = least.max(0.0) + 10.0 * settings.slop;

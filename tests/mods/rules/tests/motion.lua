@@ -240,3 +240,37 @@ test("a roller slides over loose planks that lie flush", function()
 	step(120)
 	near(roller.velocity.x, 10, 0.05)
 end)
+
+test("an elastic ball keeps its speed in a corner, however soon after one wall it meets the other", function()
+	kit.weightless()
+	for _, at in ipairs { { 3, 0, 0 }, { 0, 3, 0 } } do
+		sunder.spawn { shape = { box = { 2 + 4 * at[2] / 3, 2 + 4 * at[1] / 3, 6 } }, position = at, static = true, restitution = 1, friction = 0 }
+	end
+	for nth = 0, 15 do
+		local ball = kit.ball { restitution = 1, friction = 0, position = { 0, -nth * 0.00625, 0 }, velocity = { 5, 5, 0 } }
+		step(30)
+		near(vector.magnitude(ball.velocity - vector.create(-5, -5, 0)), 0, 0.01)
+		sunder.despawn(ball)
+	end
+end)
+
+test("elastic balls in a box gain no energy, however many meet in one tick", function()
+	kit.weightless()
+	for _, way in ipairs { vector.create(1, 0, 0), vector.create(0, 1, 0), vector.create(0, 0, 1) } do
+		for side = -2.5, 2.5, 5 do
+			sunder.spawn { shape = { box = vector.one * 6 - way * 5 }, position = way * side, static = true, restitution = 1, friction = 0 }
+		end
+	end
+	local balls = {}
+	for nth = 1, 60 do
+		balls[nth] = kit.ball {
+			restitution = 1, friction = 0, position = 0.8 * (vector.create(nth % 4, nth // 4 % 4, nth // 16) - vector.one * 1.5),
+			velocity = 20 * vector.create(math.sin(nth), math.cos(2 * nth), math.sin(3 * nth + 1)),
+		}
+	end
+	local energy = kit.energy(balls, 0)
+	for _ = 1, 20 do
+		step(30)
+		assert(kit.energy(balls, 0) < 1.01 * energy, kit.energy(balls, 0) / energy)
+	end
+end)
