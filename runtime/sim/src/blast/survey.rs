@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use sunder_core::{Aabb, airblast, laws};
 use sunder_world::ext::*;
 use sunder_world::tolerances::CLEARANCE;
-use sunder_world::{BodyId, PartId, World};
+use sunder_world::{Body, BodyId, PartId, World};
 
 use super::BlastDef;
 use super::buried::Burial;
@@ -133,6 +133,9 @@ fn in_reach(world: &World, def: &BlastDef) -> Vec<Exposed> {
         let depth = if def.tnt.is_some() { it.placed(world).1.min_element() } else { 0.0 };
         (it.core(world, def.position).distance(def.position) - depth, it)
     };
+    // Shading the ground would be dear, and nothing comes of it.
+    let is_inert = |body: &Body| body.is_static() && body.invulnerable() && !body.inherited().is_load_bearing;
+    found.retain(|it| !it.is_object || !is_inert(&world[it.body]));
     let mut found: Vec<_> = found.into_iter().map(distance).filter(|(distance, _)| *distance < def.reach()).collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     found.into_iter().map(|(_, exposed)| exposed).collect()
