@@ -161,13 +161,14 @@ impl Ongoing {
                 }
             }
         }
+        // Pieces that wedge each other are just a heap, so only what a spawned body presses is looked at from the sides.
+        let holding = if world[striker].parent().is_none() { COS_HOLDING } else { COS_BACKING };
         let (mut pressed, mut next) = (SmallVec::<[_; 16]>::from_slice(&[(striker, 0), (struck, MAX_DEPTH)]), 1);
         while let Some(&(id, depth)) = pressed.get(next) {
             for nth in by_body.of(id) {
                 let contact = &contacts[nth];
                 let (other, way) = contact.seen_from(id);
-                let Some(at) = contact.points().next().filter(|_| other != striker && way.dot(normal) > COS_HOLDING)
-                else {
+                let Some(at) = contact.points().next().filter(|_| other != striker && way.dot(normal) > holding) else {
                     continue;
                 };
                 let is_in_hole = world[id].parent() == Some(other) && world.tick() < world[id].born() + LOOSE_TICKS;
