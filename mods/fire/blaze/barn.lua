@@ -5,7 +5,7 @@ local V = vector.create
 local barn = {}
 
 -- The side of the posts of each frame from west to east, m.
-barn.POSTS = { 0.26, 0.26, 0.26, 0.08, 0.08 }
+barn.POSTS = { 0.26, 0.26, 0.26, 0.085, 0.075 }
 -- In m: between frames, from the ridge to a wall, the top of the footings and the top of the posts.
 local BAY, HALF, FOOT, EAVES = 3, 3.5, 0.3, 3.6
 -- The side of the beams, and the thickness of the purlins, the tiles and the boards, m.
@@ -16,6 +16,8 @@ local WEST, TOP = -BAY * (#barn.POSTS - 1) / 2, EAVES + BEAM
 local EDGE = HALF + BEAM / 2
 local REDS = { "#93301f", "#a03826", "#872a1c", "#9a3b2a" }
 
+-- The east half is only pegged to the middle frame, so that it does not pull that down with it.
+local PEGS = "barnPegs"
 local FOOTING = { name = "footing", material = "granite", anchored = true, toughness = math.huge }
 
 ---@param parts table[]
@@ -63,7 +65,7 @@ local function roof(parts, side)
             center += V(math.sign(center.x) * gap / 2, 0, 0)
             table.insert(parts, {
                 name = "purlin", shape = { box = { width - gap, PURLIN, PURLIN } }, rotation = rotation,
-                position = center + out * (PURLIN / 2),
+                position = center + out * (PURLIN / 2), bondMaterial = gap > 0 and center.x > 0 and PEGS or nil,
             })
             -- The gaps keep the tiles from bracing the roof.
             table.insert(parts, {
@@ -161,7 +163,7 @@ function barn.spawn()
         if index == 1 then continue end
         for z = -HALF, HALF, 2 * HALF do
             local low, high = { x - BAY + BEAM / 2, EAVES, z - BEAM / 2 }, { x - BEAM / 2, TOP, z + BEAM / 2 }
-            timber.box(parts, { name = "wall plate" }, low, high, 1, 2)
+            timber.box(parts, { name = "wall plate", bondMaterial = x == BAY and PEGS or nil }, low, high, 1, 2)
             if post == BEAM then brace(parts, V(x - post / 2, EAVES, z), -1) end
             if barn.POSTS[index - 1] == BEAM then brace(parts, V(x - BAY + BEAM / 2, EAVES, z), 1) end
         end
