@@ -42,6 +42,10 @@ impl Teleports {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.moved.is_empty()
+    }
+
     /// Brings along the free bodies that have been left behind.
     pub fn follow(self, world: &mut Transaction) {
         let mut moved = self.moved;

@@ -92,8 +92,10 @@ fn begin(sim: &mut Sim, rules: &dyn Rules) {
     sim.spawns = Default::default();
     sim.events.begin_tick();
     sim.stress.begin_tick(&sim.world, &sim.debris);
-    let teleports = std::mem::take(&mut sim.teleports);
-    sim.edit(|edit| teleports.follow(&mut edit.world));
+    if !sim.teleports.is_empty() {
+        let teleports = std::mem::take(&mut sim.teleports);
+        sim.edit(|edit| teleports.follow(&mut edit.world));
+    }
 }
 
 fn end(sim: &mut Sim, rules: &dyn Rules) {

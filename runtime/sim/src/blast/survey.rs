@@ -104,9 +104,10 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
         survey.reached.push(reached);
     }
     structures.values().for_each(|loads| surveyor.bend(loads, &mut survey.broken));
+    let Some(tnt) = def.tnt else { return survey };
     let broken: BTreeSet<_> = survey.broken.iter().map(|it| it.result.hit.part).collect();
     for exposed in in_reach.into_iter().filter(|it| !broken.contains(&it.part)) {
-        if let Some(load) = surveyor.side_on(exposed) {
+        if let Some(load) = surveyor.side_on(exposed, tnt) {
             surveyor.bend(&[load], &mut survey.broken);
         }
     }
@@ -267,8 +268,8 @@ impl<C: Pipeline> Surveyor<'_, C> {
 
     /// The load on a pane that a charge's wave runs along or wraps around: the incident wave, as far as that reaches one face and
     /// not the other. So a closed room loses its side windows, and a pane that stands free and edge-on does not break.
-    fn side_on(&mut self, exposed: Exposed) -> Option<Load> {
-        let (world, tnt, part) = (self.cx.world(), self.def.tnt?, exposed.part);
+    fn side_on(&mut self, exposed: Exposed, tnt: f32) -> Option<Load> {
+        let (world, part) = (self.cx.world(), exposed.part);
         let (pose, half) = exposed.placed(world);
         let is_pane = half.min_element() < PANE_THICKNESS * energy::median(half) && world.solid(part).is_none();
         if !is_pane

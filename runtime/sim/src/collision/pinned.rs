@@ -171,8 +171,7 @@ impl Ongoing {
                 let Some(at) = contact.points().next().filter(|_| other != striker && way.dot(normal) > holding) else {
                     continue;
                 };
-                let is_in_hole = world[id].parent() == Some(other) && world.tick() < world[id].born() + LOOSE_TICKS;
-                if is_in_hole && way.dot(normal) < COS_BACKING {
+                if just_loosened_from(world, id) == Some(other) && way.dot(normal) < COS_BACKING {
                     // The broken joint has left it play, so the sides of its hole bear weight and no thrust.
                     let down = world.gravity_on(&world[id]).dot(way).max(0.0);
                     limits.push((nth, (world[striker].mass() + world[id].mass()) * down * DT));
@@ -213,11 +212,18 @@ impl Collisions {
     }
 }
 
+/// The body that a piece came off, while the piece counts as still in its hole.
+fn just_loosened_from(world: &World, id: BodyId) -> Option<BodyId> {
+    world[id].parent().filter(|_| world.tick() < world[id].born() + LOOSE_TICKS)
+}
+
 /// Whether a spawned body is still pushing a piece that it has knocked loose. The two may hardly close, but the piece could yet wedge.
 fn is_pushing_out(world: &World, &Ongoing { striker, struck, normal, .. }: &Ongoing) -> bool {
     let is_moving = |id: BodyId| world.alive(id) && world[id].velocity().dot(normal) * DT > LINEAR_SLOP;
-    let is_loose = || world[struck].parent().is_some() && world.tick() < world[struck].born() + LOOSE_TICKS;
-    is_moving(striker) && is_moving(struck) && world[striker].parent().is_none() && is_loose()
+    is_moving(striker)
+        && is_moving(struck)
+        && world[striker].parent().is_none()
+        && just_loosened_from(world, struck).is_some()
 }
 
 /// Charges pinned bodies the rest, and forgets the collisions that are over.
