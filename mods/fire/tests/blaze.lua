@@ -22,14 +22,17 @@ test("the roof falls over the thin posts and stays over the thick ones, because 
             end
         end
     end)
-    while not chain and sunder.time() < 70 do step(10) end
+    local west, east
+    -- The roof may come down in stages.
+    repeat
+        step(60)
+        west, east = 0, 0
+        for part, place in pairs(tiles) do
+            if not part.alive or part.position.y < place.y - 0.5 then continue end
+            if place.x < 0 then west += 1 else east += 1 end
+        end
+    until east <= 8 or sunder.time() > 90
     assert(chain, "the roof is still up")
-    step(120)
-    local west, east = 0, 0
-    for part, place in pairs(tiles) do
-        if not part.alive or part.position.y < place.y - 0.5 then continue end
-        if place.x < 0 then west += 1 else east += 1 end
-    end
     assert(west >= 20 and east <= 8, ("of 32 tiles each, %d are up in the west and %d in the east"):format(west, east))
 
     local first, texts = chain[#chain], ""

@@ -132,7 +132,7 @@ pub(crate) fn trace(matrix: Mat3) -> f32 {
 }
 
 /// The rotation by a rotation vector. The series is exact to rounding for the turn of one substep at ordinary spins.
-pub(crate) fn rotation_by(angle: Vec3) -> Quat {
+fn rotation_by(angle: Vec3) -> Quat {
     let square = angle.length_squared() / 4.0;
     if square > 0.01 {
         return Quat::from_scaled_axis(angle);
@@ -166,14 +166,6 @@ impl BodyState {
         self.turn * self.start.rotation
     }
 
-    /// How fast its own inertia changes a spin, by Euler's equations, rad/s². It is 0 about a principal axis.
-    pub fn tumbling(&self, rotation: Quat, spin: Vec3) -> f32 {
-        self.shape_of_inertia.map_or(0.0, |(inertia, inverse)| {
-            let local = rotation.inverse() * Vec3A::from(spin);
-            (inverse * (inertia * local).cross(local)).length()
-        })
-    }
-
     pub fn displace(&mut self, linear: Vec3, angular: Vec3) {
         self.translation += linear;
         self.turn = rotation_by(angular) * self.turn;
@@ -181,10 +173,20 @@ impl BodyState {
 
     /// Moves it through a substep, and gives the spin that it has afterwards.
     pub fn advance(&mut self, velocity: Vec3, spin: Vec3, h: f32) -> Vec3 {
-        let Some((inertia, inverse)) = self.shape_of_inertia.filter(|_| spin.length_squared() * h * h > 1e-8) else {
-            self.displace(velocity * h, spin * h);
-            return spin;
-        };
+        let (turn, spin) = self.free_turn(spin, h);
+        self.translation += velocity * h;
+        self.turn = turn * self.turn;
+        spin
+    }
+
+    /// The turn that a spin gives it in a substep, in the world's frame, and its spin afterwards.
+    pub fn free_turn(&self, spin: Vec3, h: f32) -> (Quat, Vec3) {
+        self.tumble(spin, h).unwrap_or_else(|| (rotation_by(spin * h), spin))
+    }
+
+    /// The turn and the spin after a substep, if its own inertia changes its spin.
+    fn tumble(&self, spin: Vec3, h: f32) -> Option<(Quat, Vec3)> {
+        let (inertia, inverse) = self.shape_of_inertia.filter(|_| spin.length_squared() * h * h > 1e-8)?;
         // The implicit midpoint rule, which keeps both the angular momentum and the energy. Its turn is a little short of
         // the true one, and the longer step makes up for that.
         let rotation = self.rotation().normalize();
@@ -208,12 +210,8 @@ impl BodyState {
         let turned = turn.inverse() * momentum;
         let (after, before) = (inverse * turned, local.dot(momentum));
         // At hundreds of radians a second Newton's method may find nothing. Turning about the spin keeps the energy.
-        if !(after.dot(turned) / before - 1.0).abs().lt(&1e-3) {
-            self.displace(velocity * h, spin * h);
-            return spin;
-        }
-        self.translation += velocity * h;
-        self.turn = rotation * turn * self.start.rotation.inverse();
-        (rotation * (turn * after)).into()
+        let is_found = (after.dot(turned) / before - 1.0).abs() < 1e-3;
+        let in_world = Quat::from_vec4((rotation * turn.xyz()).extend(turn.w));
+        is_found.then(|| (in_world, (rotation * (turn * after)).into()))
     }
 }

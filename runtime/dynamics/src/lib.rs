@@ -9,6 +9,7 @@
 //! Units are SI. The same input gives the same bits on every processor, and with any number of threads.
 
 mod body;
+mod columns;
 mod contact;
 mod islands;
 mod joint;

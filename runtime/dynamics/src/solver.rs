@@ -4,6 +4,7 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use crate::body::{BodyState, Twist};
+use crate::columns::{Column, find_columns};
 use crate::contact::{Contacts, Pass};
 use crate::islands::Islands;
 use crate::joint::Joints;
@@ -156,6 +157,7 @@ pub struct Solver {
     bodies: Bodies,
     contacts: Contacts,
     joints: Joints,
+    columns: Vec<Column>,
     islands: Islands,
     /// By body: what the warm start does to its velocity, and at the end of a step how it is moved out of its overlaps.
     twists: Vec<Twist>,
@@ -251,11 +253,12 @@ impl Solver {
         scale_masses(bodies, contacts, |body| !joints.has(body), settings.substep());
         bodies.pack_inverses();
         contacts.prepare(bodies, twists, settings);
+        self.columns = find_columns(contacts, bodies, settings.slop);
     }
 
     /// Advances by one substep.
     pub fn substep(&mut self) {
-        let Solver { settings, bodies, contacts, joints, is_first, twists, .. } = self;
+        let Solver { settings, bodies, contacts, joints, columns, is_first, twists, .. } = self;
         let h = settings.substep();
         joints.begin_substep(bodies, settings);
         let pulls = bodies.accelerations.iter().zip(&bodies.retained);
@@ -268,12 +271,15 @@ impl Solver {
 
         // Joints go first and last, so that contacts see whole assemblies, and joints end exact.
         bodies.changed_in.fill(0);
-        joints.reconcile(bodies, std::mem::take(is_first).then_some(h));
+        joints.reconcile(bodies, h, std::mem::take(is_first));
         joints.project(bodies, twists);
         let factors = contacts.rescale(bodies, twists);
         joints.rescale(bodies, factors);
         for sweep in 1..=SWEEPS[0].1 {
             let has_changed = contacts.sweep(&mut bodies.velocities, &mut bodies.changed_in, sweep, Pass::Velocity, 0);
+            columns
+                .iter_mut()
+                .for_each(|it| it.sweep(contacts, &mut bodies.velocities, &bodies.changed_in, sweep, Pass::Velocity));
             if !(joints.sweep(bodies, contacts, sweep) | has_changed) {
                 break;
             }
@@ -284,15 +290,21 @@ impl Solver {
 
     /// Ends the step: bounces what has hit, and moves apart what overlaps.
     pub fn finish(&mut self) {
-        let Solver { settings, bodies, contacts, joints, twists: corrections, .. } = self;
-        let run = |contacts: &mut Contacts, twists: &mut [Twist], changed_in: &mut [u8], pass| {
-            (1..=SWEEPS[0].1)
-                .take_while(|&sweep| contacts.sweep(twists, changed_in, sweep, pass, FINAL_SWEEPS))
-                .count();
+        let Solver { settings, bodies, contacts, joints, columns, twists: corrections, .. } = self;
+        let mut run = |contacts: &mut Contacts, twists: &mut [Twist], changed_in: &mut [u8], pass| {
+            for sweep in 1..=SWEEPS[0].1 {
+                if !contacts.sweep(twists, changed_in, sweep, pass, FINAL_SWEEPS) {
+                    break;
+                }
+                if pass == Pass::Separation {
+                    columns.iter_mut().for_each(|column| column.sweep(contacts, twists, changed_in, sweep, pass));
+                }
+            }
         };
         joints.follow_idle(bodies, settings.substep());
-        if contacts.begin_bounce(bodies) {
+        if contacts.end_substeps(bodies) {
             contacts.delay_blows(bodies);
+            contacts.begin_bounce(bodies);
             run(contacts, &mut bodies.velocities, &mut bodies.changed_in, Pass::Bounce);
         }
         if contacts.begin_separation(bodies) {

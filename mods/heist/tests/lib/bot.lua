@@ -127,6 +127,9 @@ function Bot:breach(x, z)
     for _ = 1, 20 do
         local point = obstacle(foot, through)
         if not point then return end
+        -- It may have slipped on the rubble, out of the hammer's reach.
+        local stand = foot - through * 1.2
+        if vector.magnitude((self:feet() - stand) * FLAT) > 0.8 then self:run { { stand.x, stand.z } } end
         self:aim(point)
         self:tap("mouseLeft")
         step(34)

@@ -18,8 +18,8 @@ const NEGLIGIBLE: f32 = 1e-9;
 const JAM_PADDING: f32 = 1e-4;
 /// The share of an overlap that one step removes.
 const SEPARATION_RATE: f32 = 0.5;
-/// A gap times this is a speed that nothing closes at, 1/s.
-const FAR_AHEAD: f32 = 1e8;
+/// A target that every point meets, m/s.
+const ANY_SPEED: f32 = -1e9;
 /// The points of one manifold are strongly coupled, and are already in registers, so each sweep visits them this often.
 const TURNS: usize = 2;
 
@@ -37,7 +37,7 @@ pub(super) struct Point {
     pub radius: F32x8,
     /// As the step began.
     pub separation: F32x8,
-    /// The speed at which it leaves if it hits in this step, or 0.
+    /// The speed at which it would leave after a hit. If it was parting as the step began, minus that speed.
     pub rebound: F32x8,
 }
 
@@ -93,6 +93,8 @@ pub(super) struct Batch {
     pub sweeps: u8,
     /// For each side, one bit for each lane whose body is dynamic.
     pub dynamic: [u8; 2],
+    /// One bit for each lane that has hit and must bounce, once the substeps have ended.
+    pub bouncing: u8,
     pub has_limit: bool,
     pub has_rolling: bool,
     pub contacts: Indices,
@@ -309,57 +311,57 @@ impl Batch {
 
     /// Ends the substeps. Tells whether a point has hit that must bounce.
     #[inline(always)]
-    pub fn end_substeps<S: Simd>(&mut self, simd: S) -> bool {
+    pub fn end_substeps<S: Simd>(&mut self, simd: S, threshold: f32) -> bool {
         self.accumulate(simd);
         self.held = std::mem::take(&mut self.impulses);
         let mut bouncing = 0;
-        for (point, total) in self.points.iter_mut().zip(self.totals.normal) {
-            point.rebound = simd.wide(total).if_above(0.0, point.rebound, 0.0).0;
-            bouncing |= simd.wide(point.rebound).positive();
+        for (point, total) in self.points.iter().zip(self.totals.normal) {
+            bouncing |= (simd.wide(point.rebound) - simd.wide(self.restitution) * threshold).min(total).positive();
         }
+        self.bouncing = bouncing;
         bouncing != 0
     }
 
-    /// The speeds of parting and tilting that each would have, had it given nothing in this step.
-    #[inline(always)]
-    fn speeds_without_totals<S: Simd>(&self, simd: S, velocities: &[Twist]) -> Six<S> {
-        let (given, mut speeds) = (self.six(simd, &self.totals), self.frames.speeds(simd, velocities));
-        for row in [PART, TILT[0], TILT[1]] {
-            for (column, impulse) in given.into_iter().enumerate() {
-                speeds[row] = speeds[row] - impulse * self.inverse_mass[symmetric(row, column)];
-            }
-        }
-        speeds
-    }
-
-    /// Has each point that has hit be due to leave at its rebound. Gives the lanes that have one.
+    /// Sets the speed at which each point must leave. `restitutions` has the greatest of each island's bounces.
+    ///
+    /// An impulse adds energy only if its point parts faster than it closed. So an island that bounces solves the whole
+    /// step's impulses again, and may take them back, and a point that was parting may end by closing, to hit in the next
+    /// step. That is Moreau's impact law.
     #[inline(always)]
     pub fn begin_bounce<S: Simd>(
         &mut self,
         simd: S,
-        [displacements, velocities]: [&[Twist]; 2],
+        displacements: &[Twist],
+        restitutions: &[f32],
         settings: &Settings,
-    ) -> u8 {
-        let (moved, mut bouncing) = (self.frames.speeds(simd, displacements), 0);
-        let unchecked = self.speeds_without_totals(simd, velocities);
-        let given = self.totals.load(simd);
-        for point in &mut self.points {
-            let gap = (point.speed(&moved) + point.separation).max(0.0);
+    ) {
+        let moved = self.frames.speeds(simd, displacements);
+        let restitution = simd.wide(F32x8(self.islands.map(|island| restitutions[island as usize])));
+        let (given, least) = (self.totals.load(simd), simd.wide(self.restitution) * settings.restitution_threshold);
+        for (point, total) in self.points.iter_mut().zip(self.totals.normal) {
+            let gap = simd.wide(total).if_above(0.0, 0.0, point.speed(&moved) + point.separation);
+            let rebound = simd.wide(point.rebound);
+            let leaving = rebound.if_above(least, rebound, rebound * restitution);
             // What has not been reached yet is left to the next step, which must find the whole speed to bounce with.
-            let ahead = gap.if_above(settings.slop, gap * -FAR_AHEAD, 0.0);
-            let allowed = gap * (-1.0 / settings.dt) + given.if_above(0.0, 0.0, ahead);
-            // If another blow in this step has slowed it, the rebound from its first speed would make energy.
-            let rebound = (point.speed(&unchecked).negated().max(0.0) * self.restitution).min(point.rebound);
-            point.target = simd.wide(point.rebound).if_above(0.0, rebound, allowed).0;
-            bouncing |= simd.wide(point.rebound).positive();
+            let closing = given.if_above(0.0, leaving.min(0.0) - gap * (1.0 / settings.dt), ANY_SPEED);
+            point.target = restitution.if_above(0.0, gap.if_above(settings.slop, closing, leaving), ANY_SPEED).0;
         }
-        bouncing
+        for (impulse, total) in self.impulses.all().into_iter().zip(self.totals.all()) {
+            *impulse = restitution.if_above(0.0, *total, 0.0).0;
+            *total = (simd.wide(*total) - *impulse).0;
+        }
+        self.budget = (simd.wide(self.budget) + self.impulses.load(simd)).0;
+    }
+
+    /// Whether a lane has hit and must bounce, once the substeps have ended.
+    pub fn bounces(&self, lane: usize) -> bool {
+        self.bouncing >> lane & 1 == 1
     }
 
     /// Forgets what the first point of a lane has given. Unless it bounces, it gives nothing more in this step.
     pub fn release(&mut self, lane: usize) {
         (self.totals.normal[0].0[lane], self.held.normal[0].0[lane]) = (0.0, 0.0);
-        if self.points[0].rebound.0[lane] == 0.0 {
+        if !self.bounces(lane) {
             self.points[0].mass.0[lane] = 0.0;
         }
     }

@@ -36,7 +36,7 @@ impl Contacts {
 
     fn bounces(&self, contact: usize) -> bool {
         let (batch, lane) = self.place(contact);
-        batch.points[0].rebound.0[lane] > 0.0
+        batch.bounces(lane)
     }
 
     fn take_back(&mut self, row: &[usize], bodies: &mut Bodies) {

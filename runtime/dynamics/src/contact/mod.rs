@@ -7,13 +7,13 @@ mod pack;
 mod region;
 mod work;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Twist;
 use crate::regions::{cells_of, common_region};
-use crate::simd::vectorized;
+use crate::simd::{LANES, vectorized};
 use crate::solver::Bodies;
 use crate::{BodyIndex, Settings};
 use batch::Batch;
@@ -117,6 +117,7 @@ impl Contact {
 }
 
 /// One scalar constraint of a contact, in the middle of a substep.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ContactRow {
     pub direction: Vec3,
     pub levers: [Vec3; 2],
@@ -302,16 +303,29 @@ impl Contacts {
         has_changed
     }
 
-    /// Ends the substeps, and sets the speed at which each point that has hit must leave. Tells whether there is any.
-    pub fn begin_bounce(&mut self, bodies: &mut Bodies) -> bool {
-        let (Bodies { velocities, displacements, changed_in, .. }, settings) = (bodies, self.settings);
-        changed_in.fill(0);
-        each_batch!(&mut *self, &mut *velocities, &mut *changed_in, |simd, batch, _, _| batch.end_substeps(simd))
-            && each_batch!(self, velocities, changed_in, |simd, batch, first, out| {
-                let bouncing = batch.begin_bounce(simd, [&displacements[first..], out.twists], &settings);
-                batch.mark(bouncing, out.changed_in, 1);
-                bouncing != 0
-            })
+    /// Ends the substeps. Tells whether any point has hit that must bounce.
+    pub fn end_substeps(&mut self, bodies: &mut Bodies) -> bool {
+        let threshold = self.settings.restitution_threshold;
+        bodies.changed_in.fill(0);
+        each_batch!(self, &mut bodies.velocities, &mut bodies.changed_in, |simd, batch, _, _| batch
+            .end_substeps(simd, threshold))
+    }
+
+    /// Sets the speed at which each point must leave.
+    pub fn begin_bounce(&mut self, bodies: &mut Bodies) {
+        let (Bodies { velocities, displacements, islands, changed_in, .. }, settings) = (bodies, self.settings);
+        let mut restitutions = vec![0f32; islands.len()];
+        for batch in self.regions.iter().flat_map(|region| &region.batches) {
+            for lane in (0..LANES).filter(|&lane| batch.bounces(lane)) {
+                let greatest = &mut restitutions[batch.islands[lane] as usize];
+                *greatest = greatest.max(batch.restitution.0[lane]);
+            }
+        }
+        each_batch!(self, velocities, changed_in, |simd, batch, first, out| {
+            batch.begin_bounce(simd, &displacements[first..], &restitutions, &settings);
+            batch.mark(batch.bouncing, out.changed_in, 1);
+            false
+        });
     }
 
     /// Ends the bounces, and sets the speed at which each overlap is removed. Tells whether there is any.
@@ -347,6 +361,23 @@ impl Contacts {
     pub fn load(&self, contact: usize) -> f32 {
         let (batch, lane) = self.place(contact);
         batch.impulses.normal.iter().map(|impulse| impulse.0[lane]).sum()
+    }
+
+    /// The normal impulse that a contact may still give in this step.
+    pub fn budget(&self, contact: usize) -> f32 {
+        let (batch, lane) = self.place(contact);
+        batch.budget.0[lane]
+    }
+
+    /// A contact's targets and its impulses in this substep, at its points and along its tangents.
+    pub fn state(&self, contact: usize) -> [(Vec4, Vec2); 2] {
+        let (batch, lane) = self.place(contact);
+        let targets = batch.points.each_ref().map(|point| point.target.0[lane]);
+        [
+            (targets, &batch.slide_targets),
+            (batch.impulses.normal.each_ref().map(|it| it.0[lane]), &batch.impulses.slide),
+        ]
+        .map(|(points, [x, y])| (points.into(), Vec2::new(x.0[lane], y.0[lane])))
     }
 
     pub fn rows(&self, contact: usize) -> impl Iterator<Item = ContactRow> {

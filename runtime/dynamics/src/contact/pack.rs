@@ -126,7 +126,8 @@ impl Batch {
             // The speed at which it arrives, by its energy.
             let arrival = ((closing + lag) * (closing + lag) + pull * separation.max(0.0) * 2.0).max(0.0).sqrt();
             let rebound = (is_used * self.restitution).if_above(0.0, arrival * self.restitution + lag, 0.0);
-            point.rebound = closing.if_above(settings.restitution_threshold, rebound, 0.0).0;
+            point.rebound =
+                closing.if_above(settings.restitution_threshold, rebound, closing.min(closing * self.restitution)).0;
         }
         let reach = least.max(0.0) + 10.0 * settings.slop;
         for (nth, point) in self.points.iter_mut().enumerate() {

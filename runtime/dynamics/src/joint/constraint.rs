@@ -5,10 +5,11 @@ use glam::{DVec3, Vec3A};
 use super::Inverse;
 use super::rows::Row;
 use crate::body::Twist;
+use crate::contact::ContactRow;
 use crate::solver::Bodies;
 
 /// A row with what the solve needs of it.
-pub(super) struct Constraint {
+pub(crate) struct Constraint {
     pub row: Row,
     pub bodies: [usize; 2],
     /// The change of each body's velocity for a unit of impulse.
@@ -23,14 +24,26 @@ pub(super) struct Constraint {
 
 impl Constraint {
     /// Starts from the impulse `last`, as far as that is within the row's bounds.
-    pub fn new(row: Row, last: f32, ids: [usize; 2], bodies: &Bodies, inverses: &[Inverse]) -> Constraint {
+    pub fn new(row: Row, last: f32, ids: [usize; 2], bodies: &Bodies, inverses: [Inverse; 2]) -> Constraint {
         let (is_dynamic, (least, greatest)) = (ids.map(|id| bodies.is_dynamic(id)), row.bounds);
         let responses = [(0, -1.0), (1, 1.0)].map(|(side, sign): (usize, f32)| {
-            let Inverse { mass, inertia } = if is_dynamic[side] { inverses[ids[side]] } else { Inverse::ZERO };
+            let Inverse { mass, inertia } = if is_dynamic[side] { inverses[side] } else { Inverse::ZERO };
             Twist { linear: (mass * row.linear * sign).into(), angular: (inertia * row.levers[side]).into() }
         });
         let (impulse, is_free) = (last.max(least).min(greatest), least < last && last < greatest);
         Constraint { row, bodies: ids, responses, is_dynamic, impulse, reaction: 0.0, is_free }
+    }
+
+    /// One that goes on from a row of a contact.
+    pub fn of_contact(row: ContactRow, ids: [usize; 2], bodies: &Bodies, inverses: [Inverse; 2]) -> Constraint {
+        let ContactRow { direction, levers, target, impulse, bounds } = row;
+        Constraint::new(
+            Row { linear: direction, levers, target, bounds, ..Row::default() },
+            impulse,
+            ids,
+            bodies,
+            inverses,
+        )
     }
 
     pub fn speed(&self, twists: &[Twist]) -> f32 {

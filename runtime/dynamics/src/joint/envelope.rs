@@ -2,7 +2,7 @@
 //! nothing outside that envelope, so a chain costs the same for each link however long it is.
 
 #[derive(Default)]
-pub(super) struct Envelope {
+pub(crate) struct Envelope {
     /// Row after row. Once factored: L of LDLᵀ, with one over D on the diagonal.
     values: Vec<f64>,
     /// For each row, its first column and where it starts in `values`.

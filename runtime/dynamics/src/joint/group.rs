@@ -13,7 +13,7 @@ use super::envelope::Envelope;
 use super::rows::{self, Geometry, Row};
 use super::{Active, Inverse, JointKind, SLOTS};
 use crate::body::Twist;
-use crate::contact::{ContactRow, Contacts};
+use crate::contact::Contacts;
 use crate::solver::Bodies;
 use crate::{BodyIndex, Settings};
 
@@ -37,6 +37,10 @@ const LOADED_LOOP_SPEED: f32 = 0.3;
 const REGULARIZATION: f64 = 1e-7;
 /// Rounds in which a row at its bound may become free again. After them rows only leave, so the solve always ends.
 const FREEING_ROUNDS: usize = 4;
+/// A body that turns less than this in a substep is allowed for by the spin that it began with, rad.
+const SLOW_TURN: f32 = 0.015;
+/// The most rounds in which a faster one's spin and its joints' targets are brought to agree.
+const TURNING_ROUNDS: usize = 4;
 /// A row within this of its target has converged, m/s or rad/s.
 const TOLERANCE: f32 = 2e-5;
 /// Smaller errors are left as they are, m or rad.
@@ -131,11 +135,15 @@ impl Group {
                 member.axial = rows::build(joint, &geometry, inverses, &mut scratch.rows);
                 member.distance = geometry.span.length();
             }
-            self.constraints.extend(
-                scratch.rows.drain(..).map(|row| {
-                    Constraint::new(row, joint.state.impulses[usize::from(row.slot)], ids, bodies, inverses)
-                }),
-            );
+            self.constraints.extend(scratch.rows.drain(..).map(|row| {
+                Constraint::new(
+                    row,
+                    joint.state.impulses[usize::from(row.slot)],
+                    ids,
+                    bodies,
+                    ids.map(|it| inverses[it]),
+                )
+            }));
             member.rows = start..self.constraints.len();
             for constraint in self.constraints[start..].iter_mut().filter(|_| member.closes_loop) {
                 constraint.row.compliance += LOOP_COMPLIANCE * constraint.coupling(constraint, &[]) as f32;
@@ -145,20 +153,29 @@ impl Group {
         self.remove_errors(bodies, settings, scratch);
     }
 
-    /// Solves for the warm start. The rows allow for how the bodies turn, and as a step begins, a blow or a bounce may
-    /// have left their spins at odds with the joints. Given the substep's length, this makes that allowance again.
+    /// Solves for the warm start. The rows allow for how the bodies turn, and their impulses change that in their turn, so
+    /// the two are found by iteration. Otherwise a body that tumbles would gain energy. As a step begins, a blow or a bounce
+    /// may have changed any spin.
     pub fn reconcile(
         &mut self,
         joints: &[Active],
         bodies: &mut Bodies,
         inverses: &[Inverse],
-        h: Option<f32>,
+        (h, is_first): (f32, bool),
         scratch: &mut Scratch,
     ) {
         self.solve(bodies, scratch);
-        if let Some(h) = h {
+        let is_whirling = |member: &Member| {
+            let joint = &joints[member.joint].joint;
+            let turn = |side: usize| bodies.velocities[joint.bodies[side].get()].angular.length() * h;
+            (0..2).any(|side| turn(side) > SLOW_TURN && joint.anchors[side] != Vec3::ZERO)
+        };
+        let rounds = if self.members.iter().any(is_whirling) { TURNING_ROUNDS } else { is_first.into() };
+        for _ in 0..rounds {
             self.retarget(joints, bodies, inverses, h, scratch);
-            self.solve(bodies, scratch);
+            if !self.solve(bodies, scratch) {
+                break;
+            }
         }
     }
 
@@ -351,17 +368,9 @@ impl Group {
         let first = self.constraints.len();
         for &(_, contact) in &loaded {
             let ids = contacts.ends(contact);
-            self.constraints.extend(contacts.rows(contact).map(
-                |ContactRow { direction, levers, target, impulse, bounds }| {
-                    Constraint::new(
-                        Row { linear: direction, levers, target, bounds, ..Row::default() },
-                        impulse,
-                        ids,
-                        bodies,
-                        inverses,
-                    )
-                },
-            ));
+            let inverses = ids.map(|body| inverses[body]);
+            self.constraints
+                .extend(contacts.rows(contact).map(|row| Constraint::of_contact(row, ids, bodies, inverses)));
         }
         for support in &mut self.constraints[first..] {
             support.row.compliance = SUPPORT_COMPLIANCE * support.coupling(support, &[]) as f32;

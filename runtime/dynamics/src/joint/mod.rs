@@ -11,10 +11,12 @@ mod tension;
 use glam::{DMat3, DVec3, Mat3, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use crate::body::Twist;
+use crate::body::{BodyState, Twist};
 use crate::contact::Contacts;
 use crate::solver::Bodies;
 use crate::{BodyIndex, Settings};
+pub(crate) use constraint::Constraint;
+pub(crate) use envelope::Envelope;
 use group::Group;
 use tension::Tension;
 
@@ -135,13 +137,18 @@ struct Active {
 
 /// The inverse mass and inertia of a joined body in one substep.
 #[derive(Clone, Copy)]
-struct Inverse {
+pub(crate) struct Inverse {
     mass: Vec3,
     inertia: Mat3,
 }
 
 impl Inverse {
     const ZERO: Inverse = Inverse { mass: Vec3::ZERO, inertia: Mat3::ZERO };
+
+    /// As contacts take it.
+    pub fn of(state: &BodyState) -> Inverse {
+        Inverse { mass: state.inverse_mass, inertia: state.inverse_inertia }
+    }
 
     /// Six velocities, each linear and angular, whose outer products add up to this: the columns of its Cholesky factor.
     fn roots(&self) -> [[DVec3; 2]; 6] {
@@ -242,8 +249,7 @@ impl Joints {
             let (state, spin) = (&bodies.states[body], &mut bodies.velocities[body].angular);
             let (inverse, damping) = self.tensions[body].stiffen(state, settings.substep());
             // A body's contacts and its joints must agree on its inertia, or sweeps between the two would make energy.
-            let agreed = Inverse { mass: state.inverse_mass, inertia: state.inverse_inertia };
-            self.inverses[body] = if self.is_touched[body] { agreed } else { inverse };
+            self.inverses[body] = if self.is_touched[body] { Inverse::of(state) } else { inverse };
             *spin = damping.map_or(*spin, |damping| damping * *spin);
         }
         let whole = self.joints.iter().filter(|active| active.broke_at.is_none()).map(|active| &active.joint);
@@ -277,10 +283,10 @@ impl Joints {
         has_changed
     }
 
-    pub fn reconcile(&mut self, bodies: &mut Bodies, h: Option<f32>) {
+    pub fn reconcile(&mut self, bodies: &mut Bodies, h: f32, is_first: bool) {
         for group in &mut self.groups[..self.count] {
-            group.reconcile(&self.joints, bodies, &self.inverses, h, &mut self.scratch);
-            if h.is_some() {
+            group.reconcile(&self.joints, bodies, &self.inverses, (h, is_first), &mut self.scratch);
+            if is_first {
                 group.weigh_servos(&mut self.joints, bodies, &mut self.scratch);
             }
         }

@@ -1,14 +1,14 @@
 //! What each kind of joint asks of its bodies' velocities in one substep.
 //!
-//! A body moves in a straight line through a substep, while its anchors turn. Each row's target allows for that to second
-//! order, as SHAKE does, so a weight on a tether keeps its speed where projecting its velocity would bleed it.
+//! A body moves in a straight line through a substep, while its anchors turn. Each row's target allows for that, as SHAKE
+//! does, so a weight on a tether keeps its speed where projecting its velocity would bleed it.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3};
 
 use super::{Inverse, Joint, JointKind, Motor};
-use crate::body::{BodyState, Twist};
+use crate::body::Twist;
 use crate::solver::Bodies;
 
 // The slots of a joint's rows. The first three are linear, and the next three angular.
@@ -22,11 +22,8 @@ const SWING: usize = 9;
 const SERVO_FREQUENCY: f32 = 3.0 * TAU;
 /// The share of its force with which a motor plans to stop at its target. The rest is for a load that pushes it on.
 const BRAKING_SHARE: f32 = 0.7;
-/// Past this turn in a substep the second-order term fades, rad. What turns too fast to follow then loses energy.
+/// Past this turn in a substep the allowance for turning fades, rad. What turns too fast to follow then loses energy.
 const MAX_TURN: f32 = 0.25;
-/// For a body that tumbles, the second-order term leaves out others that would add energy. It is taken smaller by this many
-/// times what tumbling turns the body in a substep, which takes more away.
-const TUMBLING_MARGIN: f32 = 8.0;
 /// A span that is shorter has no direction, m.
 const MIN_SPAN: f32 = 1e-6;
 
@@ -36,7 +33,7 @@ const PULLS: (f32, f32) = (f32::NEG_INFINITY, 0.0);
 
 /// One scalar constraint. Its speed is `linear · (v₁ - v₀) + levers[0] · ω₀ + levers[1] · ω₁`.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub slot: u8,
     pub linear: Vec3,
     pub levers: [Vec3; 2],
@@ -70,6 +67,8 @@ pub(super) struct Geometry {
     pub span: Vec3,
     frames: [Quat; 2],
     spins: [Vec3; 2],
+    /// The first body's turn in this substep.
+    turn: Quat,
     /// That of the second anchor relative to the first, which comes of their turning.
     acceleration: Vec3,
     /// The velocity of the second anchor relative to the first.
@@ -77,11 +76,11 @@ pub(super) struct Geometry {
     h: f32,
 }
 
-/// The steady acceleration that takes the tip of a turning vector to where it is after a substep.
-fn centripetal(spin: Vec3, vector: Vec3, h: f32) -> Vec3 {
-    let (turn, velocity) = (spin.length_squared() * h * h, spin.cross(vector));
-    let excess = turn / (MAX_TURN * MAX_TURN);
-    (spin.cross(velocity) * (1.0 - turn / 12.0) - velocity * (turn / (3.0 * h))) / (excess * excess).max(1.0)
+/// The steady acceleration that takes the tip of a vector to where it is after a substep, in which a spin gives it a `turn`.
+fn centripetal((spin, turn): (Vec3, Quat), vector: Vec3, h: f32) -> Vec3 {
+    let (axis, excess) = (turn.xyz(), spin.length_squared() * h * h / (MAX_TURN * MAX_TURN));
+    let curve = (axis * (2.0 * turn.w) - spin * h).cross(vector) + 2.0 * axis.cross(axis.cross(vector));
+    curve * (2.0 / (h * h * (excess * excess).max(1.0)))
 }
 
 impl Geometry {
@@ -95,11 +94,12 @@ impl Geometry {
         let span = (b.start.center - a.start.center) + (arms[1] - arms[0]) + (b.translation - a.translation);
         let velocity = Vec3::from(second.linear - first.linear) + spins[1].cross(arms[1]) - spins[0].cross(arms[0]);
         let frames = [rotations[0] * joint.frames[0], rotations[1] * joint.frames[1]];
-        let curve = |body: &BodyState, nth: usize| {
-            let margin = TUMBLING_MARGIN * body.tumbling(rotations[nth], spins[nth]) * h * h;
-            centripetal(spins[nth], arms[nth], h) / (1.0 + margin)
-        };
-        Geometry { arms, span, frames, spins, acceleration: curve(b, 1) - curve(a, 0), velocity, h }
+        let turn = a.free_turn(spins[0], h).0;
+        let mut acceleration = -centripetal((spins[0], turn), arms[0], h);
+        if arms[1] != Vec3::ZERO {
+            acceleration += centripetal((spins[1], b.free_turn(spins[1], h).0), arms[1], h);
+        }
+        Geometry { arms, span, frames, spins, turn, acceleration, velocity, h }
     }
 
     /// The anchors' distance along a direction that is fixed in the world.
@@ -113,7 +113,8 @@ impl Geometry {
         let mut row = self.along(direction);
         let turning = 2.0 * self.spins[0].cross(direction).dot(self.velocity);
         row.levers[0] -= self.span.cross(direction);
-        row.target -= self.h / 2.0 * (turning + centripetal(self.spins[0], direction, self.h).dot(self.span));
+        row.target -=
+            self.h / 2.0 * (turning + centripetal((self.spins[0], self.turn), direction, self.h).dot(self.span));
         row
     }
 

@@ -24,6 +24,31 @@ fn a_stack_keeps_its_height_comes_to_rest_and_presses_with_its_weight() {
 }
 
 #[test]
+fn a_tall_uneven_column_stands_still() {
+    for (count, side) in [(100, 1.0), (30, 0.2), (40, 0.05)] {
+        let mut scene = stack(count, Vec3::splat(side));
+        (0..count).for_each(|nth| scene.blocks[nth].body.center.x = 0.02 * side * (2.1 * nth as f32).sin());
+        let start = scene.blocks[count - 1].body.center;
+        scene.step(180);
+        let top = scene.blocks[count - 1].body;
+        near((top.center - start).with_y(0.0).length(), 0.0, 0.01 * side);
+        near(top.velocity.length(), 0.0, 0.001);
+    }
+}
+
+#[test]
+fn a_column_topples_once_its_weight_points_past_its_foot() {
+    // Its centre is 6 m up, over a foot that reaches 0.5 m to the side.
+    for (slope, stands) in [(0.95 * 0.5 / 6.0, true), (1.05 * 0.5 / 6.0, false)] {
+        let mut scene = stack(12, Vec3::ONE);
+        scene.step(30);
+        scene.gravity.x = G * slope;
+        scene.step(300);
+        assert_eq!(scene.blocks[11].body.center.x < 0.05, stands, "{}", scene.blocks[11].body.center);
+    }
+}
+
+#[test]
 fn a_light_block_carries_a_heavy_one_that_lands_on_it() {
     for ratio in [10.0, 100.0, 1000.0, 10_000.0] {
         let mut scene = stack(1, Vec3::ONE);

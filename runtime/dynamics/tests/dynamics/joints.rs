@@ -141,9 +141,9 @@ fn a_small_weight_on_a_long_hinged_arm_keeps_its_speed() {
 }
 
 #[test]
-fn a_box_that_tumbles_as_it_whirls_on_a_ball_joint_gains_no_energy() {
+fn a_box_that_tumbles_as_it_whirls_on_a_ball_joint_keeps_its_energy_up_to_the_top_speed() {
     for size in [vec3(0.3, 0.1, 0.1), vec3(0.05, 0.3, 0.1), vec3(0.2, 0.4, 0.05)] {
-        for spin in [10.0, 20.0, 30.0, 60.0] {
+        for spin in [3.0, 10.0, 30.0, 60.0, 85.0, 150.0] {
             let mut scene = Scene::default();
             scene.add(Vec3::X, size, 3.0);
             let body = &mut scene.blocks[0].body;
@@ -152,7 +152,8 @@ fn a_box_that_tumbles_as_it_whirls_on_a_ball_joint_gains_no_energy() {
             scene.join(BALL, [None, Some(0)], [Vec3::ZERO; 2], Vec3::Y);
             let energy = scene.energy();
             scene.step(1200);
-            assert!(scene.energy() < 1.02 * energy, "{size} at {spin} rad/s: {}", scene.energy() / energy);
+            let (kept, least) = (scene.energy() / energy, if spin <= 60.0 { 0.98 } else { 0.0 });
+            assert!((least..1.02).contains(&kept), "{size} at {spin} rad/s: {kept}");
         }
     }
 }

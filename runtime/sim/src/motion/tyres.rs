@@ -8,10 +8,15 @@ use sunder_collide::Manifold;
 use sunder_world::tolerances::{COS_BACKING, LINEAR_SLOP, PATCH_GAP};
 use sunder_world::{DT, World};
 
-use super::{Contact, Motion};
+use super::{Contact, Motion, Proxy};
 
 /// The highest thing that a tyre wraps around, as a share of its radius.
 const SIDEWALL: f32 = 0.35;
+
+/// Whether a body is lighter than a tyre, and so small that the tyre is past it within the step.
+fn is_stone(tyre: &Proxy, other: &Proxy) -> bool {
+    other.inverse_mass > tyre.inverse_mass && 2.0 * other.radius < tyre.velocity.distance(other.velocity) * DT
+}
 
 impl Motion {
     /// Eases the contacts in which wheels run into low edges.
@@ -34,13 +39,12 @@ impl Motion {
         }
     }
 
-    /// The most impulse between a tyre and something lighter that it is past within the step. However such a stone tumbles, the
-    /// tyre gives way to it before it is lifted by more than its sidewall.
+    /// The most impulse between a tyre and a stone. However that tumbles, the tyre gives way to it before it is lifted by more than
+    /// its sidewall.
     fn limit_on_stone(&self, contact: &Contact, side: usize) -> Option<f32> {
         let [tyre, other] = [side, 1 - side].map(|side| &self.bodies[contact.bodies()[side]]);
-        let is_passed = 2.0 * other.radius < tyre.velocity.distance(other.velocity) * DT;
         let radius = self.runs[contact.runs[side]].local_bounds.half_extents().max_element();
-        (is_passed && other.inverse_mass > tyre.inverse_mass).then(|| SIDEWALL * radius / (tyre.inverse_mass * DT))
+        is_stone(tyre, other).then(|| SIDEWALL * radius / (tyre.inverse_mass * DT))
     }
 
     fn eased(&self, contact: &Contact, side: usize, axle: Vec3) -> Option<Contact> {
@@ -67,8 +71,7 @@ impl Motion {
         let is_short = reach(1 - side, way)? + reach(1 - side, -way)? < speed * DT;
         let highest = if is_short { radius } else { (SIDEWALL * radius).min(2.0 * edge + 2.0 * LINEAR_SLOP) };
         // A stone in the air is knocked down, and must not become a wedge between the tyre and the ground.
-        let gives_way = is_short && other.inverse_mass > tyre.inverse_mass;
-        let is_low = (0.0..highest).contains(&height) && (edge < SIDEWALL * radius || gives_way);
+        let is_low = (0.0..highest).contains(&height) && (edge < SIDEWALL * radius || is_stone(tyre, other));
         if !is_low || distance > 2.0 * speed * DT {
             return None;
         }

@@ -159,7 +159,7 @@ pub(crate) fn step(ecs: &mut Ecs) {
 /// The narrow phase. What it wakes has contacts of its own, so it may take several rounds.
 fn find_contacts(ecs: &mut Ecs) {
     lap(ecs, "broad phase");
-    with_sim(ecs, |ecs, Sim { world, motion, zones, water, .. }, mirror| {
+    with_sim(ecs, |ecs, Sim { world, motion, zones, water, stress, .. }, mirror| {
         foreign::wake(ecs, motion, mirror);
         motion.begin_narrow_phase(world, &mirror.pairs);
         mirror.guests.pairs.clear();
@@ -174,7 +174,7 @@ fn find_contacts(ecs: &mut Ecs) {
         motion.remove_seams();
         motion.ease_tyres(world);
         motion.drive_characters(&mut world.edit());
-        water.immerse(world, motion);
+        water.immerse(world, motion, stress);
         zones.watch(world, motion.awake().iter().copied());
     });
     lap(ecs, "finding contacts");

@@ -17,6 +17,8 @@ const ROUNDING: f64 = (1u32 << 31) as f64 + 0.37;
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A patch that no longer presses is forgotten below this share of the mean patch's force.
 const FADED: f32 = 0.01;
+/// The most times that the part of a contact which would pull is lifted off. Each leaves about two thirds of it.
+const MAX_LIFTS: usize = 12;
 /// Work to find the nodes under a patch or a point, and to load one of them.
 const SEARCH: u64 = 150;
 const SHARE: u64 = 20;
@@ -79,8 +81,8 @@ impl Footprint {
         self.0.iter().map(|it| square(&it.region) * (it.force / total)).sum::<f32>().sqrt()
     }
 
-    /// Shares a load among the nodes under it, as a pressure that varies in a straight line. The solver holds a flat
-    /// contact by its corners alone, which would leave a beam that lies on the ground hanging by its ends.
+    /// Shares a load among the nodes under it, as a pressure that varies in a straight line and never pulls. The solver
+    /// holds a flat contact by its corners alone, which would leave a beam that lies on the ground hanging by its ends.
     pub fn spread(
         &self,
         mesh: &Mesh,
@@ -112,28 +114,54 @@ impl Footprint {
             };
             load_points.push(LoadPoint { node, at: wrench.at.as_dvec3(), weight: 1.0, radius_squared: 1.0 });
         }
-        let total: f64 = load_points.iter().map(|load_point| load_point.weight).sum();
-        let middle = load_points.iter().map(|load_point| load_point.at * load_point.weight).sum::<DVec3>() / total;
-        let tensor = load_points.iter().fold(DMat3::ZERO, |sum, load_point| {
-            let arm = load_point.at - middle;
-            let own = DMat3::IDENTITY * (arm.length_squared() + load_point.radius_squared)
-                - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-            sum + own * (load_point.weight / total)
-        });
-        let force = wrench.force.as_dvec3();
-        let tilt = tensor.inverse() * (wrench.torque.as_dvec3() + (wrench.at.as_dvec3() - middle).cross(force));
-        let tilt = if tilt.is_finite() { tilt } else { DVec3::ZERO };
-        let load = |load_point: LoadPoint| {
-            let (share, arm) =
-                (load_point.weight / total, load_point.at - mesh.nodes[load_point.node as usize].center.as_dvec3());
-            let force = (force + tilt.cross(load_point.at - middle)) * share;
-            Load {
-                node: load_point.node,
-                force: force.as_vec3(),
-                torque: (arm.cross(force) + tilt * load_point.radius_squared * share).as_vec3(),
+        let mut tilt = Tilt::of(&load_points, wrench);
+        for _ in 0..MAX_LIFTS {
+            let presses = |point: &LoadPoint| tilt.force(point).dot(tilt.force) >= 0.0;
+            if !matches!(source, Source::Contact(..))
+                || load_points.iter().all(presses)
+                || !load_points.iter().any(presses)
+            {
+                break;
             }
+            *work += load_points.len() as u64;
+            load_points.retain(presses);
+            tilt = Tilt::of(&load_points, wrench);
+        }
+        let load = |point: LoadPoint| {
+            let (force, arm) = (tilt.force(&point), point.at - mesh.nodes[point.node as usize].center.as_dvec3());
+            let torque = arm.cross(force) + tilt.slope * (point.radius_squared * point.weight / tilt.total);
+            Load { node: point.node, force: force.as_vec3(), torque: torque.as_vec3() }
         };
         load_points.into_iter().map(load).collect()
+    }
+}
+
+/// A pressure that varies in a straight line over some load points, and adds up to a wrench.
+struct Tilt {
+    force: DVec3,
+    /// The points' summed weight, and their middle.
+    total: f64,
+    middle: DVec3,
+    slope: DVec3,
+}
+
+impl Tilt {
+    fn of(points: &[LoadPoint], wrench: Wrench) -> Tilt {
+        let total: f64 = points.iter().map(|point| point.weight).sum();
+        let middle = points.iter().map(|point| point.at * point.weight).sum::<DVec3>() / total;
+        let tensor = points.iter().fold(DMat3::ZERO, |sum, point| {
+            let arm = point.at - middle;
+            let own = DMat3::IDENTITY * (arm.length_squared() + point.radius_squared)
+                - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+            sum + own * (point.weight / total)
+        });
+        let force = wrench.force.as_dvec3();
+        let slope = tensor.inverse() * (wrench.torque.as_dvec3() + (wrench.at.as_dvec3() - middle).cross(force));
+        Tilt { force, total, middle, slope: if slope.is_finite() { slope } else { DVec3::ZERO } }
+    }
+
+    fn force(&self, point: &LoadPoint) -> DVec3 {
+        (self.force + self.slope.cross(point.at - self.middle)) * (point.weight / self.total)
     }
 }
 

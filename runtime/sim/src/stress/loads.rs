@@ -29,6 +29,10 @@ pub(crate) enum Source {
     Joint(JointId),
     /// Forces, blasts and rounds near one point.
     Point([i32; 3]),
+    /// The buoyancy of the matter near one point, with the axis that is nearest to upright.
+    Matter([i32; 3], u8),
+    /// The buoyancy of a compartment's air, less the weight of the water in it, with that axis.
+    Compartment(u32, u8),
 }
 
 impl Source {
@@ -38,8 +42,17 @@ impl Source {
         Source::Contact(other, axis as u8, push[axis] > 0.0)
     }
 
+    /// The cell of a point on a grid of about this `step`. The grid stays put while the step changes a little.
+    pub(crate) fn cell(point: Vec3, step: f32) -> [i32; 3] {
+        let power_of_two = f32::from_bits(step.to_bits() & f32::INFINITY.to_bits());
+        (point / power_of_two + 0.37).floor().as_ivec3().to_array()
+    }
+
     pub(super) fn axis(self) -> usize {
-        if let Source::Contact(_, axis, _) = self { usize::from(axis) } else { 0 }
+        match self {
+            Source::Contact(_, axis, _) | Source::Matter(_, axis) | Source::Compartment(_, axis) => axis.into(),
+            Source::Joint(_) | Source::Point(_) => 0,
+        }
     }
 }
 

@@ -157,10 +157,8 @@ impl Stress {
             }
             Change::Force { body, point, force } => {
                 let Some(state) = self.bodies.get(&body) else { return };
-                // Points share a key on a grid that is finer than the nodes, and that stays put while those come and go.
-                let step = (state.node_size().1 / 4.0).min(0.25);
-                let step = f32::from_bits(step.to_bits() & f32::INFINITY.to_bits());
-                let source = Source::Point((point / step + 0.37).floor().as_ivec3().to_array());
+                // Points share a key on a grid that is finer than the nodes.
+                let source = Source::Point(Source::cell(point, (state.node_size().1 / 4.0).min(0.25)));
                 self.report(body, source, Wrench { at: point, force, torque: Vec3::ZERO }, None);
             }
             Change::Tuning(Some(body)) => self.active.extend(self.bodies.contains_key(&body).then_some(body)),
@@ -370,6 +368,7 @@ impl Stress {
                     (joint.into(), ends.is_some_and(|ends| ends.contains(&id) && ends.into_iter().any(sleeps)))
                 }
                 Source::Point(_) => return false,
+                Source::Matter(..) | Source::Compartment(..) => return body.is_asleep() && !body.is_static(),
             };
             sleepers.extend(rests.then_some(handle));
             rests

@@ -2,6 +2,7 @@
 
 mod displacement;
 mod hull;
+mod loads;
 mod vessel;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,9 @@ use sunder_world::ext::*;
 use sunder_world::{Body, BodyId, DT, Liquid, World, Zone, stored};
 
 use crate::motion::{Immersion, Motion};
+use crate::stress::Stress;
 use displacement::Displacement;
+use loads::Lift;
 use vessel::{DRY, Vessel};
 
 /// The coefficient of drag of a cube. A shape that fills less of its box has less, and a sphere about its own.
@@ -144,8 +147,8 @@ impl Water {
         all
     }
 
-    /// Before the solver: floods the hulls, and tells the step what the water does to each body.
-    pub fn immerse(&mut self, world: &World, motion: &mut Motion) {
+    /// Before the solver: floods the hulls, and tells the step and the stress system what the water does to each body.
+    pub fn immerse(&mut self, world: &World, motion: &mut Motion, stress: &mut Stress) {
         motion.immersions.clear();
         if world.waters().next().is_none() && self.vessels.is_empty() {
             return;
@@ -185,6 +188,10 @@ impl Water {
                 motion.disturb(id);
             }
             let buoyancy = world.tuned(id, Key::Buoyancy);
+            if stress.is_load_bearing(id) {
+                let force = -world.gravity_on(body) * liquid.density * buoyancy;
+                Lift { level, force }.report(world, stress, id, self.vessels.get(&id));
+            }
             flow.matter = flow.matter * buoyancy;
             motion.immersions.push((id, flow.immersion(world.gravity_on(body), air * buoyancy, inner * buoyancy)));
         }

@@ -581,3 +581,16 @@ test("loads: when a hook lets go of many bonds, the worst fails first", function
 	near(all[1].point.x, 0.25, 1e-4)
 	assert(#beam.parts == 1)
 end)
+
+test("loads: a plank that is heavy at one end presses there, and pulls nowhere", function()
+	local beam = spawn(row(8), { material = "steel", mass = 1 })
+	local plank = sunder.spawn { bonds = "faces", parts = {
+		{ shape = { box = { 4, 0.2, 0.4 } }, position = { 2.25, 0.35, 0 }, mass = 10 },
+		{ shape = { box = { 0.4, 0.4, 0.4 } }, position = { 0.75, 0.65, 0 }, mass = 990 },
+	} }
+	step(180)
+	-- The pressure is a triangle three times as long as the weight is from the plank's end, so the beam's far half carries nothing.
+	local root = bending(1000 * G * (plank.center.x - 0.25))
+	about(beam.bonds[1].tension, root, 0.05)
+	near(beam.bonds[5].tension, 0, 0.01 * root)
+end)

@@ -254,7 +254,19 @@ test("an elastic ball keeps its speed in a corner, however soon after one wall i
 	end
 end)
 
-test("elastic balls in a box gain no energy, however many meet in one tick", function()
+test("a ball that reaches a wall just as the tick ends bounces, whatever else bounces in that tick", function()
+	kit.weightless()
+	sunder.spawn { shape = { box = { 1, 6, 60 } }, position = { 0.75, 0, 0 }, static = true, restitution = 1, friction = 0 }
+	local balls = {}
+	for nth = 1, 16 do
+		local gap = nth % 2 == 0 and 0.05 or 0.1 + nth * 1e-5
+		balls[nth] = kit.ball { restitution = 1, friction = 0, position = { -gap, 0, nth }, velocity = { 6, 0, 0 } }
+	end
+	step(5)
+	for _, ball in balls do near(ball.velocity.x, -6, 0.01) end
+end)
+
+test("elastic balls in a box keep their energy, however many meet in one tick", function()
 	kit.weightless()
 	for _, way in ipairs { vector.create(1, 0, 0), vector.create(0, 1, 0), vector.create(0, 0, 1) } do
 		for side = -2.5, 2.5, 5 do
@@ -268,9 +280,23 @@ test("elastic balls in a box gain no energy, however many meet in one tick", fun
 			velocity = 20 * vector.create(math.sin(nth), math.cos(2 * nth), math.sin(3 * nth + 1)),
 		}
 	end
-	local energy = kit.energy(balls, 0)
-	for _ = 1, 20 do
-		step(30)
-		assert(kit.energy(balls, 0) < 1.01 * energy, kit.energy(balls, 0) / energy)
+	local first = kit.energy(balls, 0)
+	local energy = first
+	for tick = 1, 600 do
+		step()
+		local now = kit.energy(balls, 0)
+		assert(now < 1.001 * energy, `{now / energy} in tick {tick}`)
+		energy = now
 	end
+	assert(energy > 0.9 * first, energy / first)
+end)
+
+test("a column of 40 crates stands still and falls asleep", function()
+	kit.floor()
+	local top
+	for nth = 1, 40 do top = kit.crate { position = { 0.03 * math.sin(2.1 * nth), 1.01 * nth - 0.5, 0 } } end
+	local start = top.position
+	step(300)
+	near(top.position, vector.create(start.x, 39.5, 0), 0.02)
+	assert(sunder.workload().awake == 0)
 end)

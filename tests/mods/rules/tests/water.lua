@@ -112,3 +112,53 @@ test("a flood lifts what floats in a pond, and the slowest current carries it", 
 	near(raft.position.y, 3, 0.1)
 	near(raft.velocity.x, 0.05, 0.005)
 end)
+
+test("a floating beam sags under a heavy middle, as beam theory says, and an even one does not bend", function()
+	machines.sea()
+	local function beam(z, middle)
+		local parts = {}
+		for x = 1, 20 do
+			parts[x] = { shape = { box = { 1, 0.5, 1 } }, position = { x - 10.5, 0, z }, mass = (x == 10 or x == 11) and middle or 100 }
+		end
+		return sunder.spawn { parts = parts, material = "wood", loadBearing = true }
+	end
+	local laden, even = beam(0, 2300), beam(5, 100)
+	step(1200)
+	-- The water carries the extra 4,400 kg evenly, so half of it acts 5 m from the middle, and lies 0.5 m from it.
+	local expected = 2200 * kit.G * (5 - 0.5) / (0.5 ^ 2 / 6)
+	near(laden.bonds[10].tension / expected, 1, 0.03)
+	near(even.bonds[10].tension / expected, 0, 0.01)
+	assert(sunder.workload().awake == 0)
+end)
+
+test("a hull hogs with its cargo at the ends, and not with it spread out", function()
+	machines.sea()
+	--- The greatest tension in the bottom of an open barge of 12 by 1 by 2 m, with 4 t of ballast at some places along it.
+	local function barge(z, places)
+		local parts = {}
+		local function plate(size, x, y, across, mass)
+			table.insert(parts, { shape = { box = size }, position = { x, y, z + across }, mass = mass })
+		end
+		for x = -5.5, 5.5 do
+			plate({ 1, 0.1, 2 }, x, 0.05, 0, 50 + (table.find(places, math.abs(x)) and 2000 / #places or 0))
+			for _, side in { -1, 1 } do plate({ 1, 1, 0.1 }, x, 0.6, side * 0.95, 20) end
+		end
+		for _, side in { -1, 1 } do plate({ 0.1, 1, 1.8 }, side * 5.95, 0.6, 0, 1) end
+		return sunder.spawn { parts = parts, bonds = "faces", material = "steel", loadBearing = true }
+	end
+	local function amidships(body)
+		local most = 0
+		for _, bond in body.bonds do
+			local a, b = bond.a.position, bond.b.position
+			if a.x * b.x < 0 and a.y > body.center.y then most = math.max(most, bond.tension) end
+		end
+		return most
+	end
+	local ends, spread = barge(0, { 5.5 }), barge(6, { 0.5, 1.5, 2.5, 3.5, 4.5, 5.5 })
+	step(1500)
+	-- The section is a channel, whose neutral axis is 0.325 m up. Each 2 t is 5.5 m out, and its lift 3 m.
+	local inertia = 2 * 0.1 ^ 3 / 12 + 0.2 / 12 + 0.4 * 0.275 ^ 2
+	local expected = 2000 * kit.G * (5.5 - 3) * (1.1 - 0.325) / inertia
+	near(amidships(ends) / expected, 1, 0.1)
+	near(amidships(spread) / expected, 0, 0.1)
+end)

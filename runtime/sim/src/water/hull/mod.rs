@@ -210,6 +210,11 @@ fn may_be_hollow(world: &World, id: BodyId) -> bool {
 }
 
 impl Hull {
+    /// A box around a compartment and the matter that encloses it.
+    pub fn with_walls(&self, Compartment { bounds, .. }: &Compartment) -> Aabb {
+        Aabb::from_half_extents(bounds.center(), bounds.half_extents() + self.lattice.cell / 2.0)
+    }
+
     /// `pieces` are all the body's matter, in its frame.
     pub fn of(world: &World, id: BodyId, pieces: &[(Shape, Pose)]) -> Option<Hull> {
         if pieces.len() < 2 || pieces.len() > limits::HULL_PIECES || !may_be_hollow(world, id) {
