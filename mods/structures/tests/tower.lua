@@ -29,7 +29,7 @@ test("the charges bring it down into a heap that weighs what it did", function()
     assert(awake >= budget and awake < 2 * budget, awake)
     for _, body in ipairs(sunder.bodies()) do
         -- A pane that lies under the heap may be pressed a few centimetres into the ground.
-        assert(body.name or body.center.y > -0.05 and body.center.y < 18, "a piece is under the ground, or too high")
+        assert(body.name or body.center.y > -0.05 and body.center.y < 18, `a piece of {body.mass} kg is at {body.center.y} m`)
         if body.name ~= "ground" then after += body.mass end
     end
     assert(after > 0.99 * before, after / before)

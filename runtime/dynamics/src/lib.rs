@@ -11,12 +11,14 @@
 mod body;
 mod columns;
 mod contact;
+mod energy;
 mod islands;
 mod joint;
 mod mass_scaling;
 mod regions;
 mod simd;
 mod solver;
+mod sweeps;
 
 pub use body::{Body, BodyIndex, Motion};
 pub use contact::{Contact, ContactImpulses, ContactPoint, MAX_POINTS};

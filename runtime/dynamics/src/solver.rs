@@ -6,15 +6,13 @@ use rayon::prelude::*;
 use crate::body::{BodyState, Twist};
 use crate::columns::{Column, find_columns};
 use crate::contact::{Contacts, Pass};
+use crate::energy::limit_bounces;
 use crate::islands::Islands;
 use crate::joint::Joints;
 use crate::mass_scaling::scale_masses;
+use crate::sweeps::{self, MOST_SWEEPS};
 use crate::{Body, BodyIndex, Contact, ContactImpulses, Joint, JointLoad, JointState, Motion, regions};
 
-/// The most sweeps over an island in one substep, by the most constraints that it may have for them. Sweeps end early
-/// once an island has converged, and a small one that needs many still costs little.
-const SWEEPS: [(u32, u8); 3] = [(128, 12), (512, 4), (u32::MAX, FEWEST_SWEEPS)];
-pub(crate) const FEWEST_SWEEPS: u8 = 2;
 /// The least sweeps of the passes that end a step.
 const FINAL_SWEEPS: u8 = 3;
 /// Bodies that one thread takes at a time, at least.
@@ -243,11 +241,11 @@ impl Solver {
                 [false, false] => {}
             }
         }
-        let sweeps = |size| SWEEPS.iter().find(|(most, _)| size <= *most).map_or(1, |&(_, sweeps)| sweeps);
-        bodies.sweeps.clear();
-        bodies.sweeps.extend((0..count).map(|body| if is_dynamic[body] { sweeps(islands.size(body)) } else { 0 }));
         bodies.islands.clear();
         bodies.islands.extend((0..count).map(|body| if is_dynamic[body] { islands.root(body) as u32 } else { 0 }));
+        let mut has_joint = vec![false; count];
+        joints.pairs().flatten().for_each(|body| has_joint[body] = true);
+        sweeps::allot(bodies, islands, |body| has_joint[body]);
         twists.resize(count, Twist::default());
         joints.prepare(bodies, contacts, settings.substep());
         scale_masses(bodies, contacts, |body| !joints.has(body), settings.substep());
@@ -275,7 +273,7 @@ impl Solver {
         joints.project(bodies, twists);
         let factors = contacts.rescale(bodies, twists);
         joints.rescale(bodies, factors);
-        for sweep in 1..=SWEEPS[0].1 {
+        for sweep in 1..=MOST_SWEEPS {
             let has_changed = contacts.sweep(&mut bodies.velocities, &mut bodies.changed_in, sweep, Pass::Velocity, 0);
             columns
                 .iter_mut()
@@ -292,7 +290,7 @@ impl Solver {
     pub fn finish(&mut self) {
         let Solver { settings, bodies, contacts, joints, columns, twists: corrections, .. } = self;
         let mut run = |contacts: &mut Contacts, twists: &mut [Twist], changed_in: &mut [u8], pass| {
-            for sweep in 1..=SWEEPS[0].1 {
+            for sweep in 1..=MOST_SWEEPS {
                 if !contacts.sweep(twists, changed_in, sweep, pass, FINAL_SWEEPS) {
                     break;
                 }
@@ -305,7 +303,10 @@ impl Solver {
         if contacts.end_substeps(bodies) {
             contacts.delay_blows(bodies);
             contacts.begin_bounce(bodies);
+            let plastic = bodies.velocities.clone();
             run(contacts, &mut bodies.velocities, &mut bodies.changed_in, Pass::Bounce);
+            let shares = limit_bounces(bodies, contacts, &plastic, |body| joints.has(body), settings.substep());
+            contacts.end_bounce(bodies, &shares);
         }
         if contacts.begin_separation(bodies) {
             corrections.fill(Twist::default());

@@ -1,25 +1,32 @@
-//! A body on wheels that a script has moved takes along what it is joined to. That waits for the next step, so that a script
-//! which moves those bodies as well does not move them twice.
+//! A body on wheels that a script has moved takes along what it is joined to, and one whose velocity a script has set takes its
+//! tyres. That waits for the next step, so that a script which sets those bodies as well does not change them twice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use bevy::math::Vec3;
 use sunder_core::Pose;
 use sunder_world::ext::*;
 use sunder_world::tolerances::CLEARANCE;
 use sunder_world::{BodyId, JointId, JointKind, Transaction, World, stored};
 
-/// The bodies with joints that have been moved since the last step, each with the pose that it had.
+/// What scripts have done since the last step to bodies with joints.
 #[derive(Default)]
 pub(crate) struct Teleports {
-    moved: BTreeMap<BodyId, Pose>,
+    /// Those that have been moved, with the pose that each had before each of its joints was left behind.
+    moved: BTreeMap<BodyId, BTreeMap<JointId, Pose>>,
+    /// Those whose velocities have been set, with what that has added to the velocity and to the spin.
+    pushed: BTreeMap<BodyId, (Vec3, Vec3)>,
 }
 
 stored! { Teleports as StoredTeleports {} optional {
-    moved: BTreeMap<BodyId, Pose>,
+    moved: BTreeMap<BodyId, BTreeMap<JointId, Pose>>,
+    pushed: BTreeMap<BodyId, (Vec3, Vec3)>,
 }}
 
-fn has_wheels(world: &World, id: BodyId) -> bool {
-    world[id].joints().iter().any(|&joint| world[joint].kind == JointKind::Wheel && world.joined(joint)[0] == id)
+/// The joints of a live body's wheels.
+fn wheels(world: &World, id: BodyId) -> impl Iterator<Item = JointId> {
+    let joints = world[id].joints().iter().copied();
+    joints.filter(move |&joint| world[joint].kind == JointKind::Wheel && world.joined(joint)[0] == id)
 }
 
 /// How a joint moves the body on its far `side`, once the near one has had a `change` of pose. A rope drags only what is
@@ -36,39 +43,65 @@ fn passed_on(world: &World, id: JointId, side: usize, change: Pose) -> Option<Po
 
 impl Teleports {
     /// Notes a body that is about to be moved.
-    pub fn note(&mut self, world: &World, id: BodyId) {
-        if !world[id].joints().is_empty() {
-            self.moved.entry(id).or_insert(world[id].pose());
+    pub fn note_move(&mut self, world: &World, id: BodyId) {
+        for &joint in world[id].joints() {
+            self.moved.entry(id).or_default().entry(joint).or_insert(world[id].pose());
+        }
+    }
+
+    /// Notes a body that is about to be given a velocity and a spin.
+    pub fn note_push(&mut self, world: &World, id: BodyId, velocity: Vec3, spin: Vec3) {
+        if world.alive(id) && !world[id].joints().is_empty() && !world[id].is_immovable() {
+            let sums = self.pushed.entry(id).or_default();
+            *sums = (sums.0 + velocity - world[id].velocity(), sums.1 + spin - world[id].spin());
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.moved.is_empty()
+        self.moved.is_empty() && self.pushed.is_empty()
     }
 
     /// Brings along the free bodies that have been left behind.
     pub fn follow(self, world: &mut Transaction) {
-        let mut moved = self.moved;
-        let vehicles = moved.iter().filter(|(id, _)| world.alive(**id) && has_wheels(world, **id));
-        let mut open: Vec<_> = vehicles.map(|(&id, old)| (id, world[id].pose() * old.inverse())).collect();
-        while let Some((id, change)) = open.pop() {
-            for joint in world[id].joints().to_vec() {
-                let side = usize::from(world.joined(joint)[0] == id);
-                let other = world.joined(joint)[side];
-                if !world.alive(other) || world[other].is_immovable() || moved.contains_key(&other) {
+        self.follow_moves(world);
+        for (&id, &(velocity, spin)) in &self.pushed {
+            let joints: Vec<_> = if world.alive(id) { wheels(world, id).collect() } else { Vec::new() };
+            for joint in joints {
+                let tyre = world.joined(joint)[1];
+                let Some([hub, _]) = world.anchors(&world[joint]).filter(|_| !self.pushed.contains_key(&tyre)) else {
                     continue;
-                }
-                let Some(change) = passed_on(world, joint, side, change) else { continue };
-                let (pose, velocity, spin) = (world[other].pose(), world[other].velocity(), world[id].spin());
-                // A tyre goes on rolling about its axle.
-                world.set_velocity(other, velocity, spin + change.rotation * (world[other].spin() - spin));
-                world.set_pose(
-                    other,
-                    Pose::new(change.point(pose.position), (change.rotation * pose.rotation).normalize()),
-                );
-                moved.insert(other, pose);
-                open.push((other, change));
+                };
+                let change = velocity + spin.cross(world[tyre].center() - world[id].center());
+                let rolling =
+                    (hub.rotation * Vec3::Y).cross(change) / world[tyre].bounds().half_extents().max_element();
+                world.add_velocity(tyre, change, spin + rolling.project_onto_normalized(hub.rotation * Vec3::X));
             }
+        }
+    }
+
+    fn follow_moves(&self, world: &mut Transaction) {
+        let mut moved: BTreeSet<_> = self.moved.keys().copied().collect();
+        let mut open = Vec::new();
+        for (&id, joints) in
+            self.moved.iter().filter(|(id, _)| world.alive(**id) && wheels(world, **id).next().is_some())
+        {
+            let own = world[id].joints().iter().filter_map(|joint| joints.get_key_value(joint));
+            open.extend(own.map(|(&joint, old)| (id, joint, world[id].pose() * old.inverse())));
+        }
+        while let Some((id, joint, change)) = open.pop() {
+            let side = usize::from(world.joined(joint)[0] == id);
+            let other = world.joined(joint)[side];
+            if !world.alive(other) || world[other].is_immovable() || moved.contains(&other) {
+                continue;
+            }
+            let Some(change) = passed_on(world, joint, side, change) else { continue };
+            let (pose, velocity, spin) = (world[other].pose(), world[other].velocity(), world[id].spin());
+            // A tyre goes on rolling about its axle.
+            world.set_velocity(other, velocity, spin + change.rotation * (world[other].spin() - spin));
+            world
+                .set_pose(other, Pose::new(change.point(pose.position), (change.rotation * pose.rotation).normalize()));
+            moved.insert(other);
+            open.extend(world[other].joints().iter().map(|&joint| (other, joint, change)));
         }
     }
 }

@@ -348,9 +348,18 @@ impl Batch {
         }
         for (impulse, total) in self.impulses.all().into_iter().zip(self.totals.all()) {
             *impulse = restitution.if_above(0.0, *total, 0.0).0;
-            *total = (simd.wide(*total) - *impulse).0;
         }
-        self.budget = (simd.wide(self.budget) + self.impulses.load(simd)).0;
+        self.budget = (given + self.budget).0;
+    }
+
+    /// Moves the totals toward what the bounces have found, by the share of each island.
+    #[inline(always)]
+    pub fn end_bounce<S: Simd>(&mut self, simd: S, shares: &[f32]) {
+        let share = simd.wide(F32x8(self.islands.map(|island| shares[island as usize])));
+        for (total, impulse) in self.totals.all().into_iter().zip(std::mem::take(&mut self.impulses).all()) {
+            *total = ((simd.wide(*impulse) - *total) * share + *total).0;
+        }
+        self.budget = (simd.wide(self.budget) - self.totals.load(simd)).0;
     }
 
     /// Whether a lane has hit and must bounce, once the substeps have ended.
@@ -369,8 +378,6 @@ impl Batch {
     /// Starts from no impulse, with each overlap due to shrink. Gives the lanes that have one.
     #[inline(always)]
     pub fn begin_separation<S: Simd>(&mut self, simd: S, displacements: &[Twist], settings: &Settings) -> u8 {
-        self.accumulate(simd);
-        self.impulses = Impulses::default();
         let (moved, mut overlapping) = (self.frames.speeds(simd, displacements), 0);
         // One that has given all that it can has failed, and holds nothing apart.
         let holds = simd.wide(self.budget) - self.totals.load(simd) * super::LIMIT_TOLERANCE;

@@ -149,6 +149,8 @@ pub(crate) struct Contacts {
     sums: Vec<Work>,
     /// By island.
     factors: Vec<f32>,
+    /// By island: the greatest restitution of its bounces.
+    restitutions: Vec<f32>,
     settings: Settings,
 }
 
@@ -321,14 +323,28 @@ impl Contacts {
                 *greatest = greatest.max(batch.restitution.0[lane]);
             }
         }
-        each_batch!(self, velocities, changed_in, |simd, batch, first, out| {
+        each_batch!(&mut *self, velocities, changed_in, |simd, batch, first, out| {
             batch.begin_bounce(simd, &displacements[first..], &restitutions, &settings);
             batch.mark(batch.bouncing, out.changed_in, 1);
             false
         });
+        self.restitutions = restitutions;
     }
 
-    /// Ends the bounces, and sets the speed at which each overlap is removed. Tells whether there is any.
+    /// Whether an island bounces, once the bounces have begun.
+    pub fn bounces_in(&self, island: u32) -> bool {
+        self.restitutions[island as usize] > 0.0
+    }
+
+    /// Keeps a share of each island's bounces.
+    pub fn end_bounce(&mut self, bodies: &mut Bodies, shares: &[f32]) {
+        each_batch!(self, &mut bodies.velocities, &mut bodies.changed_in, |simd, batch, _, _| {
+            batch.end_bounce(simd, shares);
+            false
+        });
+    }
+
+    /// Sets the speed at which each overlap is removed. Tells whether there is any.
     pub fn begin_separation(&mut self, bodies: &mut Bodies) -> bool {
         let (Bodies { velocities, displacements, changed_in, .. }, settings) = (bodies, self.settings);
         changed_in.fill(0);
@@ -355,6 +371,12 @@ impl Contacts {
     pub fn impulses(&self, contact: usize) -> (ContactImpulses, ContactImpulses) {
         let (batch, lane) = self.place(contact);
         (batch.read(&batch.totals, lane), batch.read(&batch.held, lane))
+    }
+
+    /// What a contact gives in the pass that is under way.
+    pub fn present_impulses(&self, contact: usize) -> ContactImpulses {
+        let (batch, lane) = self.place(contact);
+        batch.read(&batch.impulses, lane)
     }
 
     /// The normal impulse that a contact holds in this substep.

@@ -6,7 +6,8 @@ use crate::BodyIndex;
 use crate::body::Twist;
 use crate::regions::join;
 use crate::simd::LANES;
-use crate::solver::{Bodies, FEWEST_SWEEPS};
+use crate::solver::Bodies;
+use crate::sweeps::FEWEST_SWEEPS;
 
 #[derive(Default)]
 pub(super) struct Region {

@@ -150,19 +150,21 @@ proptest! {
         size in [0.1f32..2.0, 0.1f32..2.0, 0.1f32..2.0],
         turn in [-3f32..3.0, -3f32..3.0, -3f32..3.0],
         velocity in [-8f32..8.0, -8f32..8.0, -8f32..8.0],
-        (friction, restitution) in (0f32..1.0, 0f32..0.6),
+        (friction, restitution) in (0f32..1.0, 0f32..=1.0),
     ) {
         let mut scene = Scene::on_earth();
         (scene.friction, scene.restitution) = (friction, restitution);
         scene.add_on(None, Vec3::Y * 2.0, size.into(), 10.0);
         let body = &mut scene.blocks[0].body;
         (body.rotation, body.spin, body.velocity) = (Quat::from_scaled_axis(turn.into()), turn.into(), velocity.into());
-        let mut least = scene.energy();
+        // Velocities lag positions by half a substep.
+        let energy = |scene: &Scene| scene.energy() + 10.0 * scene.blocks[0].body.velocity.dot(scene.gravity) / 720.0;
+        let mut least = energy(&scene);
         for _ in 0..400 {
             scene.step(1);
             // Lifting it out of an overlap of a centimetre would be 1 J.
-            prop_assert!(scene.energy() < least + 1.0, "{} J after {least} J", scene.energy());
-            least = least.min(scene.energy());
+            prop_assert!(energy(&scene) < least + 1.0, "{} J after {least} J", energy(&scene));
+            least = least.min(energy(&scene));
         }
         prop_assert!(scene.blocks[0].body.center.y > Vec3::from(size).min_element() / 2.0 - 0.002);
     }

@@ -6,7 +6,7 @@
 use bevy::math::Vec3;
 use sunder_core::{Aabb, airblast};
 use sunder_world::tolerances::SKIN;
-use sunder_world::{PartId, World};
+use sunder_world::{BodyId, PartId, World};
 
 use super::BlastDef;
 use super::survey::evaluate_wave;
@@ -23,6 +23,10 @@ const VENTING: (f32, f32) = (1.2, 2.4);
 /// The radius of a charge, and how far a way out is looked for, m/kg^⅓.
 const CHARGE_RADIUS: f32 = 0.053;
 const DEEPEST: f32 = 3.0;
+/// The pressure of its gases, Pa. They crack a solid out to where their hoop stress falls to its strength, but no farther than
+/// this, m/kg^⅓.
+const GAS_PRESSURE: f32 = 2e9;
+const FARTHEST_CRACK: f32 = 0.8;
 /// A way out is followed in this many steps, and its end is then found by halving the last this often.
 const STEPS: u16 = 48;
 const HALVINGS: usize = 6;
@@ -75,10 +79,31 @@ impl Exit {
     }
 }
 
+/// The share of a cover of some `depth` that is thrown off, over a cavity of some `radius`.
+fn vented(depth: f32, radius: f32) -> f32 {
+    ((VENTING.1 - depth / radius) / (VENTING.1 - VENTING.0)).clamp(0.0, 1.0)
+}
+
+/// The solids that carry a buried charge's shock. They take no hit from it, and cast no shadow.
+#[derive(Clone, Copy)]
+pub(super) struct Ground {
+    pub bodies: [BodyId; 2],
+    radius: f32,
+}
+
+impl Ground {
+    /// The share of the wave that is left at a distance.
+    pub fn share(&self, distance: f32) -> f32 {
+        vented(distance, self.radius)
+    }
+}
+
 pub(super) struct Burial {
     part: PartId,
     center: Vec3,
     exit: Option<Exit>,
+    /// Whether its cracks reach the air on every side.
+    bursts: bool,
     /// The part of the charge that is held in, and the part whose wave reaches the air, kg.
     held: f32,
     pub escaped: f32,
@@ -93,14 +118,16 @@ impl Burial {
         let bare = world.solid(own.part)?.grid.cell() / 2.0 + CHARGE_RADIUS * scale;
         let rotation = world.world_pose(own.part).rotation;
         let ways = [Vec3::Y, Vec3::X, Vec3::Z].into_iter().flat_map(|axis| [rotation * axis, rotation * -axis]);
-        let exits = ways.filter_map(|way| Exit::along(world, (center, own), way, DEEPEST * scale + bare));
-        let exit = exits.min_by(|a, b| a.weight.total_cmp(&b.weight));
+        let exits: Vec<_> = ways.map(|way| Exit::along(world, (center, own), way, DEEPEST * scale + bare)).collect();
+        let cracks = CHARGE_RADIUS * (GAS_PRESSURE / energy::matter_of(world, own.part).tensile).sqrt();
+        let bursts = exits.iter().all(|exit| exit.is_some_and(|it| it.depth < cracks.min(FARTHEST_CRACK) * scale));
+        let exit = exits.into_iter().flatten().min_by(|a, b| a.weight.total_cmp(&b.weight));
         if exit.is_some_and(|exit| exit.depth <= bare) {
             return None;
         }
         let through = |exit: Exit| libm::expf(-exit.weight * (1.0 - bare / exit.depth) / (SHIELDING * scale));
         let escaped = tnt * exit.map_or(0.0, through);
-        Some(Burial { part: own.part, center, exit, held: tnt - escaped, escaped })
+        Some(Burial { part: own.part, center, exit, bursts, held: tnt - escaped, escaped })
     }
 
     /// Where its wave comes out.
@@ -108,12 +135,33 @@ impl Burial {
         self.exit.map_or(self.center, |exit| self.center + exit.way * exit.depth)
     }
 
+    /// The radius of its cavity, m.
+    fn radius(&self, world: &World) -> f32 {
+        libm::cbrtf(0.75 * energy::volume_dug(world, self.part, self.joules()) / std::f32::consts::PI)
+    }
+
+    fn joules(&self) -> f32 {
+        EFFICIENCY * airblast::TNT * self.held
+    }
+
+    /// The solid that it bursts, if it does, and the speed of the pieces.
+    pub fn burst(&self, world: &World) -> Option<(BodyId, f32)> {
+        self.bursts.then(|| (world[self.part].body(), IMPULSE * self.held / world[self.part].mass()))
+    }
+
+    /// The blast that its cover passes on to what lies in it or on it. That is felt as far as the cover would be thrown off.
+    pub fn shock(&self, world: &World, def: &BlastDef) -> (BlastDef, Ground) {
+        let (radius, parts) = (self.radius(world), [self.part, self.exit.map_or(self.part, |exit| exit.part)]);
+        let bodies = parts.map(|part| world[if world.solid(part).is_some() { part } else { self.part }].body());
+        let reach = def.reach().min(VENTING.1 * radius);
+        (BlastDef { tnt: Some(self.held), radius: Some(reach), ..def.clone() }, Ground { bodies, radius })
+    }
+
     /// The hits that dig its crater at the surface, and its cavity below.
     pub fn hits(&self, cx: &impl Pipeline, def: &BlastDef) -> Vec<DamageResult<'static>> {
-        let (world, joules) = (cx.world(), EFFICIENCY * airblast::TNT * self.held);
-        let radius = libm::cbrtf(0.75 * energy::volume_dug(world, self.part, joules) / std::f32::consts::PI);
+        let (world, joules, radius) = (cx.world(), self.joules(), self.radius(cx.world()));
         let crater = self.exit.filter(|exit| world.solid(exit.part).is_some()).map(|exit| {
-            let vented = ((VENTING.1 - exit.depth / radius) / (VENTING.1 - VENTING.0)).clamp(0.0, 1.0);
+            let vented = vented(exit.depth, radius);
             // The more of it vents, the deeper the crater reaches toward the charge.
             (exit.part, self.mouth() - exit.way * exit.depth.min(vented * radius / 2.0), vented)
         });

@@ -84,25 +84,37 @@ impl Blasts {
 
 /// Sets off the blasts that wait, up to the tick's budget.
 pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<C>) {
-    let (mut planned, mut work) = (Vec::new(), 0);
-    while planned.len() < cx.world().constant(Key::BlastsPerTick) as usize && work < PARTS_PER_TICK {
+    let (mut planned, mut count, mut work) = (Vec::new(), 0, 0);
+    while count < cx.world().constant(Key::BlastsPerTick) as usize && work < PARTS_PER_TICK {
         let Some(Waiting { def, cause }) = cx.state_mut().0.waiting.pop_front() else { break };
         let event = events::Blast { point: def.position, radius: def.reach(), tnt: def.tnt, source: def.source };
         let cause = Some(cx.because(cause, |cx| cx.edit(|edit| edit.raise(event))));
-        let survey = cx.because(cause, |cx| survey(cx, &def));
-        work += survey.work;
-        planned.push((def, cause, survey));
+        for (def, survey) in cx.because(cause, |cx| survey(cx, &def)) {
+            work += survey.work;
+            planned.push((def, cause, survey));
+        }
+        count += 1;
     }
     let (newest, mut thrown) = (cx.world().bodies_created(), Vec::new());
     for (_, cause, survey) in &planned {
         let blows = survey.tnt.map_or(Vec::new(), |tnt| members::blows(cx.world(), tnt, survey));
         blows.iter().for_each(|blow| _ = cx.because(*cause, |cx| settle(cx, blow)));
     }
+    let mut bursts = Vec::new();
     cx.edit(|edit| {
         for (def, cause, survey) in &planned {
-            edit.because(*cause, |edit| commit(edit, def, survey, &mut thrown));
+            edit.because(*cause, |edit| {
+                let dug: f32 = survey.digging.iter().map(|result| damage::commit(edit, result, 1.0)).sum();
+                // A hook that has spared the solid has kept it from bursting too.
+                bursts.extend(survey.burst.filter(|_| dug > 0.0).map(|burst| (burst, def.position, *cause)));
+                commit(edit, def, survey, &mut thrown);
+            });
         }
     });
+    for ((id, speed), center, cause) in bursts {
+        let pieces = cx.because(cause, |cx| damage::break_now(cx, id.into(), Some(center), None));
+        thrown.extend(pieces.into_iter().map(|piece| (piece, center, speed)));
+    }
     for (def, cause, survey) in &planned {
         for (member, hole) in survey.broken.iter().filter_map(|it| Some((it, it.breach.as_ref()?))) {
             // A body that has been cut as often as it may be gets no hole.
@@ -138,7 +150,6 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
 /// Commits one blast's hits, and leaves one mark on each body. Lists the new pieces in `thrown`, with their speeds.
 fn commit(edit: &mut Edit, def: &BlastDef, survey: &Survey, thrown: &mut Vec<(BodyId, Vec3, f32)>) {
     let mut marks: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
-    survey.digging.iter().for_each(|result| _ = damage::commit(edit, result, 1.0));
     for Reached { exposed, hits, .. } in &survey.reached {
         for &(hit, share, result) in hits {
             let Some((mut result, (_, surface))) = result.zip(edit.world.closest(hit.part, def.position)) else {

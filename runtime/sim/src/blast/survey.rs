@@ -10,7 +10,7 @@ use sunder_world::tolerances::CLEARANCE;
 use sunder_world::{Body, BodyId, PartId, World};
 
 use super::BlastDef;
-use super::buried::Burial;
+use super::buried::{Burial, Ground};
 use super::members::{Broken, try_members};
 use super::shade::{self, Passage};
 use super::surface::{Exposed, Patch};
@@ -55,6 +55,8 @@ pub(super) struct Survey {
     /// The hits of a buried charge on its cover, and how much of any charge goes off in the air, kg.
     pub digging: Vec<DamageResult<'static>>,
     pub tnt: Option<f32>,
+    /// The solid that a buried charge bursts, and the speed of its pieces.
+    pub burst: Option<(BodyId, f32)>,
     objects: BTreeSet<BodyId>,
     /// How many parts were looked at.
     pub work: usize,
@@ -71,27 +73,41 @@ struct Surveyor<'a, C> {
     cx: &'a C,
     def: &'a BlastDef,
     origin: Vec3,
+    ground: Option<Ground>,
     /// Whether each part that has been looked at is destroyed.
     failed: BTreeMap<PartId, bool>,
     detours: usize,
 }
 
-pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
-    let (world, mut survey) = (cx.world(), Survey::default());
-    let burial = Burial::of(world, def);
-    let origin = shade::origin(world, burial.as_ref().map_or(def.position, Burial::mouth));
-    survey.digging = burial.iter().flat_map(|burial| burial.hits(cx, def)).collect();
-    survey.tnt = burial.map(|burial| burial.escaped).or(def.tnt);
-    if survey.tnt.is_some_and(|tnt| tnt < MIN_TNT) {
+/// Surveys a blast. A buried charge makes two: its wave in the air, and its shock in the ground.
+pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Vec<(BlastDef, Survey)> {
+    let world = cx.world();
+    let Some(burial) = Burial::of(world, def) else {
+        return vec![(def.clone(), survey_in_air(cx, def, def.position))];
+    };
+    let (escaped, (shock, ground)) = (BlastDef { tnt: Some(burial.escaped), ..def.clone() }, burial.shock(world, def));
+    let (digging, burst) = (burial.hits(cx, def), burial.burst(world));
+    let in_ground = Survey { digging, burst, ..survey_from(cx, &shock, shock.position, Some(ground)) };
+    vec![(shock, in_ground), (def.clone(), survey_in_air(cx, &escaped, burial.mouth()))]
+}
+
+fn survey_in_air(cx: &impl Pipeline, def: &BlastDef, mouth: Vec3) -> Survey {
+    let origin = shade::origin(cx.world(), mouth);
+    let Some(tnt) = def.tnt else { return survey_from(cx, def, origin, None) };
+    let position = shade::stand_off(cx.world(), origin, airblast::NEAREST * libm::cbrtf(tnt) / 2.0);
+    survey_from(cx, &BlastDef { position, ..def.clone() }, position, None)
+}
+
+/// Surveys a blast whose rays start at an `origin`.
+fn survey_from(cx: &impl Pipeline, def: &BlastDef, origin: Vec3, ground: Option<Ground>) -> Survey {
+    let (world, mut survey) = (cx.world(), Survey { tnt: def.tnt, ..Survey::default() });
+    if def.tnt.is_some_and(|tnt| tnt < MIN_TNT) {
         return survey;
     }
-    let origin =
-        survey.tnt.map_or(origin, |tnt| shade::stand_off(world, origin, airblast::NEAREST * libm::cbrtf(tnt) / 2.0));
-    let def =
-        &BlastDef { position: if def.tnt.is_some() { origin } else { def.position }, tnt: survey.tnt, ..def.clone() };
-    let mut surveyor = Surveyor { cx, def, origin, failed: BTreeMap::new(), detours: 0 };
+    let mut surveyor = Surveyor { cx, def, origin, ground, failed: BTreeMap::new(), detours: 0 };
     let mut structures = BTreeMap::<BodyId, Vec<Load>>::new();
-    let in_reach = in_reach(world, def);
+    let mut in_reach = in_reach(world, def);
+    in_reach.retain(|it| !surveyor.is_ground(it.body));
     for &exposed in &in_reach {
         survey.work += if exposed.is_object { world[exposed.body].member_count() } else { 1 };
         let Some(reached) = surveyor.reach(exposed) else { continue };
@@ -104,7 +120,7 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Survey {
         survey.reached.push(reached);
     }
     structures.values().for_each(|loads| surveyor.bend(loads, &mut survey.broken));
-    let Some(tnt) = def.tnt else { return survey };
+    let Some(tnt) = def.tnt.filter(|_| ground.is_none()) else { return survey };
     let broken: BTreeSet<_> = survey.broken.iter().map(|it| it.result.hit.part).collect();
     for exposed in in_reach.into_iter().filter(|it| !broken.contains(&it.part)) {
         if let Some(load) = surveyor.side_on(exposed, tnt) {
@@ -214,6 +230,10 @@ fn wave(world: &World, loads: &[Load], part: PartId, share: f32) -> Measure {
 }
 
 impl<C: Pipeline> Surveyor<'_, C> {
+    fn is_ground(&self, id: BodyId) -> bool {
+        self.ground.is_some_and(|ground| ground.bodies.contains(&id))
+    }
+
     /// Follows a ray through some bodies to a point of a part.
     fn trace(&mut self, bodies: impl IntoIterator<Item = BodyId>, to: Vec3, target: Option<PartId>) -> Passage {
         let (world, def) = (self.cx.world(), self.def);
@@ -226,10 +246,16 @@ impl<C: Pipeline> Surveyor<'_, C> {
         let (core, own) = (exposed.core(world, def.position), (!is_object).then_some(body));
         self.failed.insert(part, false);
         let (share, loads, others) = if let Some(tnt) = def.tnt {
-            let others = shade::others_between(world, self.origin, exposed, def.region());
+            let mut others = shade::others_between(world, self.origin, exposed, def.region());
+            others.retain(|&id| !self.is_ground(id));
+            let ground = self.ground;
             let share = |patch: &Patch| match self.trace(own, patch.at, Some(part)).share() {
                 0.0 => 0.0,
-                share => share * self.around(&others, patch.at, Some(patch.part), tnt),
+                share => {
+                    share
+                        * ground.map_or(1.0, |it| it.share(patch.distance))
+                        * self.around(&others, patch.at, Some(patch.part), tnt)
+                }
             };
             let loads = loads(world, tnt, exposed, &def.patches(world, exposed), share);
             (f32::from(!loads.is_empty()), loads, others)

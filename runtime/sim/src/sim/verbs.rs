@@ -116,12 +116,13 @@ impl Sim {
         if pose.position != self.world[id].pose().position {
             self.world.check_crowding(pose.position)?;
         }
-        self.teleports.note(&self.world, id);
+        self.teleports.note_move(&self.world, id);
         self.push(id, |edit| edit.world.set_pose(id, pose))
     }
 
     /// Sets the velocity of a body's centre and its spin. A static body stays still, unless it is kinematic.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Diagnostic> {
+        self.teleports.note_push(&self.world, id, velocity, spin);
         self.push(id, |edit| edit.world.set_velocity(id, velocity, spin))
     }
 

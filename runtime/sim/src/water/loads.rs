@@ -21,6 +21,8 @@ pub(super) struct Lift {
     pub level: f32,
     /// On each cubic metre that is displaced, in the world's frame, N/m³.
     pub force: Vec3,
+    /// The share of its weight with which the water inside the body presses.
+    pub weight: f32,
 }
 
 impl Lift {
@@ -68,7 +70,7 @@ impl Lift {
                 [self.level, pool.level].map(|it| Displacement::of_boxes(&compartment.air, turn, it - height));
             if air.volume + water.volume > 0.0 {
                 let source = Source::Compartment(nth, axis as u8);
-                report(source, air + water * -1.0, hull.with_walls(compartment), self.level.max(pool.level));
+                report(source, air + water * -self.weight, hull.with_walls(compartment), self.level.max(pool.level));
             }
         }
     }

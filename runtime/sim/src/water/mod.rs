@@ -175,9 +175,11 @@ impl Water {
             let (level, liquid) = around.map_or((DRY, Liquid::default()), |(level, liquid)| (level, *liquid));
             let mut flow = Flow::new(body, liquid, level);
             let (mut air, mut inner, mut flowed) = Default::default();
+            let mut weight = 1.0;
             if let Some(vessel) = vessel {
                 vessel.follow(world, id);
                 flow.add_vessel(world, id, vessel);
+                weight = vessel.weigh(body.velocity(), world.gravity_on(body));
                 (air, inner, flowed) =
                     vessel.flood(flow.pose, (body.center().y, level), world.gravity_on(body).length());
             } else if let Some(part) = body.only_part() {
@@ -190,10 +192,12 @@ impl Water {
             let buoyancy = world.tuned(id, Key::Buoyancy);
             if stress.is_load_bearing(id) {
                 let force = -world.gravity_on(body) * liquid.density * buoyancy;
-                Lift { level, force }.report(world, stress, id, self.vessels.get(&id));
+                Lift { level, force, weight }.report(world, stress, id, self.vessels.get(&id));
             }
             flow.matter = flow.matter * buoyancy;
-            motion.immersions.push((id, flow.immersion(world.gravity_on(body), air * buoyancy, inner * buoyancy)));
+            motion
+                .immersions
+                .push((id, flow.immersion(world.gravity_on(body), air * buoyancy, inner * buoyancy, weight)));
         }
     }
 }
@@ -253,8 +257,8 @@ impl<'a> Flow<'a> {
             (self.matter + wet, self.resistance + force.length() / velocity.length().max(1e-6));
     }
 
-    /// `air` is what its compartments displace, and `inner` the water in them.
-    fn immersion(&self, gravity: Vec3, air: Displacement, inner: Displacement) -> Immersion {
+    /// `air` is what its compartments displace, and `inner` the water in them, which presses with a share of its `weight`.
+    fn immersion(&self, gravity: Vec3, air: Displacement, inner: Displacement, weight: f32) -> Immersion {
         let (body, density) = (self.body, self.liquid.density);
         let scale = if body.character().is_some() { body.mass() / SWIMMER.0 / body.volume() } else { 1.0 };
         let outer = self.matter * scale + air;
@@ -278,7 +282,8 @@ impl<'a> Flow<'a> {
         Immersion {
             added_mass,
             force: lift * (outer.volume - inner.volume) + self.force * limit + acceleration * mass,
-            angular_acceleration: body.spin_from((outer.moment - inner.moment).cross(lift) + self.torque * limit)
+            angular_acceleration: body
+                .spin_from((outer.moment - inner.moment * weight).cross(lift) + self.torque * limit)
                 * (body.mass() / mass)
                 - spin * rates / (1.0 + rates * DT),
         }

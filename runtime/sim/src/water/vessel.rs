@@ -14,6 +14,8 @@ use super::hull::Hull;
 const DISCHARGE: f32 = 0.61;
 /// A solid's boxes are cut until this many would span it.
 const BOXES_ACROSS: f32 = 8.0;
+/// The water inside presses with at most this many times its weight. In a harder stop it splashes.
+const MAX_WEIGHT: f32 = 2.0;
 /// The level of a compartment with no water.
 pub(super) const DRY: f32 = f32::MIN;
 
@@ -23,6 +25,8 @@ pub(super) struct Vessel {
     stamp: u64,
     /// By compartment.
     pub pools: Vec<Pool>,
+    /// That of its body as the last step began.
+    velocity: Option<Vec3>,
     form: OnceLock<Form>,
 }
 
@@ -39,6 +43,8 @@ pub(super) struct Pool {
 
 stored! { Vessel as StoredVessel {
     pools: Vec<Pool>,
+} optional {
+    velocity: Option<Vec3>,
 } unchecked {
     stamp: u64,
 } rebuilt {
@@ -100,7 +106,7 @@ impl Vessel {
         if stamp == self.stamp && count(self) == self.pools.len() {
             return;
         }
-        let old = std::mem::replace(self, Vessel { stamp, ..Vessel::default() });
+        let old = std::mem::replace(self, Vessel { stamp, velocity: self.velocity, ..Vessel::default() });
         let mut pools = vec![Pool { volume: 0.0, level: DRY, center: Vec3::ZERO }; count(self)];
         for (hull, pool) in self.form(world, id).hull.iter().flat_map(|hull| old.pools.iter().map(move |it| (hull, it)))
         {
@@ -111,6 +117,13 @@ impl Vessel {
             }
         }
         self.pools = pools;
+    }
+
+    /// The share of its weight with which the water inside presses, by how the body has fallen since the last call. It is 0
+    /// in free fall.
+    pub fn weigh(&mut self, velocity: Vec3, gravity: Vec3) -> f32 {
+        let change = self.velocity.replace(velocity).map_or(Vec3::ZERO, |last| velocity - last);
+        (1.0 - change.dot(gravity) / (gravity.length_squared() * DT).max(f32::MIN_POSITIVE)).clamp(0.0, MAX_WEIGHT)
     }
 
     /// Lets water through the openings for a tick, with `level` outside. `pose` is the body's, about its centre's place,

@@ -300,3 +300,31 @@ test("a column of 40 crates stands still and falls asleep", function()
 	near(top.position, vector.create(start.x, 39.5, 0), 0.02)
 	assert(sunder.workload().awake == 0)
 end)
+
+test("a tower of 30 crossed layers of small blocks stands", function()
+	kit.floor()
+	local top
+	for layer = 1, 30 do
+		for nth = -1, 1 do
+			local rotation = { yaw = layer * math.pi / 2 }
+			local position = sunder.rotate(rotation, { 0, 0.015 * (layer - 0.5), nth * 0.025 })
+			top = kit.crate { shape = { box = { 0.075, 0.015, 0.024 } }, mass = 0.02, position = position, rotation = rotation }
+		end
+	end
+	local start = top.position
+	step(420)
+	near(top.position, start, 0.01)
+end)
+
+test("an elastic box that tumbles never bounces higher than it fell from", function()
+	sunder.spawn { shape = { box = { 400, 1, 400 } }, position = { 0, -0.5, 0 }, static = true, restitution = 1, friction = 0.3 }
+	local boxes = {}
+	for nth = 1, 20 do
+		local rotation = { yaw = nth, pitch = nth * 0.7, roll = nth * 1.3 }
+		boxes[nth] = kit.crate { shape = { box = { 1, 0.3, 0.5 } }, position = { 15 * nth - 150, 2, 0 }, rotation = rotation, restitution = 1, friction = 0.3 }
+	end
+	for _ = 1, 400 do
+		step()
+		for _, box in boxes do assert(kit.energy({ box }, kit.G) < 1.01 * 10 * kit.G * 2) end
+	end
+end)

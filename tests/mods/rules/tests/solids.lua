@@ -286,3 +286,24 @@ test("solids: a buried charge breaks out upward, and not into the floor or the n
 	-- Whether or not it vents, the rock beside it goes first.
 	assert(sunder.raycast({ 40, -1.2, 0 }, { 1, 0, 0 }, 10).distance > 0.1)
 end)
+
+test("solids: a buried charge throws what lies over it and breaks its paving, but not from far down", function()
+	sunder.spawn { solid = { shape = { box = { 40, 6, 10 } }, cell = 0.25 }, position = { 0, -3, 0 }, static = true, material = "soil" }
+	local over, high = kit.crate { position = { -12, 0.5, 0 }, mass = 100, invulnerable = true }, kit.crate { position = { 12, 0.5, 0 }, mass = 100 }
+	local paving = sunder.spawn { shape = { box = { 2, 0.02, 2 } }, position = { 0, 0.01, 0 }, material = "glass", model = "energy", static = true }
+	for _, at in { { -12, -1, 0 }, { 0, -1, 0 }, { 12, -4, 0 } } do sunder.blast { position = at, tnt = 8 } end
+	step(2)
+	assert(over.velocity.y > 10 and not paving.alive and vector.magnitude(high.velocity) < 0.1)
+end)
+
+test("solids: a kilogram for each cubic metre bursts a boulder from inside, and a twentieth of that does not", function()
+	kit.weightless()
+	local function boulder(x, tnt)
+		local rock = sunder.spawn { solid = { shape = { sphere = 0.6 }, cell = 0.05 }, material = "granite", position = { x, 0, 0 } }
+		sunder.blast { position = rock.center, tnt = tnt * rock.volume }
+		return rock
+	end
+	local burst, whole = boulder(0, 1), boulder(50, 0.05)
+	step(2)
+	assert(not burst.alive and whole.alive and #sunder.bodies() > 5)
+end)

@@ -162,3 +162,16 @@ test("a hull hogs with its cargo at the ends, and not with it spread out", funct
 	near(amidships(ends) / expected, 1, 0.1)
 	near(amidships(spread) / expected, 0, 0.1)
 end)
+
+test("the water in a hull weighs nothing in free fall", function()
+	local sea, punt = machines.sea(), machines.punt(true)
+	step(300)
+	sunder.despawn(punt.parts[48])
+	step(600)
+	sunder.despawn(sea)
+	step(3)
+	local spin = punt.spin
+	step(60)
+	assert(punt.flooded > 0.3)
+	near(punt.spin, spin, 0.005)
+end)

@@ -121,3 +121,25 @@ test("a joint that cannot be made refuses the body whole", function()
 	end
 	assert(#sunder.bodies() == 0)
 end)
+
+test("what is joined to a van after it has been moved stays where it is", function()
+	road()
+	local van = machines.van(0)
+	step(60)
+	van.position += V(0, 0, 40)
+	local box = kit.crate { position = van.position + V(0, 3, 0) }
+	sunder.joint { type = "fixed", a = van, b = box }
+	step(2)
+	near(box.position, van.position + V(0, 3, 0), 0.01)
+end)
+
+test("a van that is given a velocity rolls at it, tyres and all", function()
+	road()
+	local van = machines.van(30)
+	step(60)
+	for _, speed in { 0, -12 } do
+		van.velocity = V(0, 0, speed)
+		step(30)
+		near(van.velocity.z, speed, 0.1)
+	end
+end)
