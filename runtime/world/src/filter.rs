@@ -7,7 +7,7 @@ use crate::{Body, BodyId};
 record! {
     /// Which bodies a query looks at.
     struct FilterDef("a filter") {
-        /// Bodies to pass over.
+        /// Bodies to ignore.
         ignore: Option<Bodies>,
         /// Only bodies with this tag.
         tag: Option<Name>,

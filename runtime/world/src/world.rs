@@ -108,7 +108,7 @@ impl World {
         self.seed
     }
 
-    /// Ticks begun so far.
+    /// Returns the number of the current tick.
     #[inline]
     pub fn tick(&self) -> u64 {
         self.tick

@@ -18,7 +18,7 @@ pub struct Assembly {
     pub name: Option<Name>,
     /// Of its origin, in the world.
     pub pose: Pose,
-    /// Of its centre of mass, m/s.
+    /// The velocity of its centre of mass, m/s.
     pub velocity: Vec3,
     /// rad/s.
     pub spin: Vec3,

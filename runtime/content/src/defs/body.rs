@@ -33,13 +33,13 @@ record! {
         character: Option<crate::CharacterDef>,
         /// The id of a blueprint to start from.
         blueprint: Option<Located<Name>>,
-        /// Of its origin, in metres.
+        /// The position of its origin, m.
         position: Option<Vec3>,
-        /// About its origin.
+        /// Its rotation about its origin.
         rotation: Option<Quat>,
-        /// Of its centre of mass, m/s.
+        /// The velocity of its centre of mass, m/s.
         velocity: Option<Vec3>,
-        /// rad/s about each of the world's axes.
+        /// Its angular velocity about the world's axes, rad/s.
         spin: Option<Vec3>,
         /// Whether it never moves.
         r#static: Option<bool>,
@@ -55,7 +55,7 @@ record! {
         layer: Option<Name>,
         /// The layers that it passes through.
         ignores: Option<Arc<Vec<Name>>>,
-        /// kg for the whole body, in place of its materials'.
+        /// The mass of the whole body, kg. By default it follows from the materials.
         mass: Option<f32>; in 1e-6..=1e15,
         /// Share of the closing speed that a bounce gives back, in place of the material's.
         restitution: Option<f32>; in 0.0..=1.0,
@@ -65,11 +65,12 @@ record! {
         invulnerable: Option<bool>,
         /// With a convex `shape`: a glTF or OBJ model to draw in its place.
         mesh: Option<MeshDef>,
-        /// How it cracks, and how a `shape` is cut ahead.
+        /// How it cracks, and how a `shape` is pre-cut.
         fracture: Option<FractureDef>,
         /// With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
         bonds: Option<Bonding>,
-        /// With `parts`: joints in place of some of their bonds. What those set free becomes a body of its own.
+        /// With `parts`, joints that replace some of their bonds. Parts that are then held only by joints become
+        /// separate bodies.
         joints: Option<Arc<Vec<crate::PartJointDef>>>,
         /// Whether its bonds fail under load, at the limits of their materials.
         load_bearing: Option<bool>,

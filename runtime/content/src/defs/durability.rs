@@ -28,9 +28,10 @@ record! {
     pub struct DamageModel("a damage model") {
         /// Its name, which a part gives as its `model`.
         id: Name,
-        /// The script, which returns the function that prices a hit. Only a `native` model can do without.
+        /// The script, which returns the function that works out a hit's damage. Only a `native` model may leave it
+        /// out.
         script: Option<FileRef>,
-        /// In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
+        /// In a game that embeds Sunder, the id of a damage model written in Rust. It is used if there is no `script`.
         native: Option<Name>,
         /// What a whole part has, in the model's own unit.
         health: f32 = 100.0; in 1e-6..=1e15,
@@ -103,11 +104,12 @@ impl Decode for Strength {
 
 record! {
     struct Written("a durability") {
-        /// N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+        /// The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and
+        /// `model`.
         toughness: Option<f32>; in 1e-6..=f64::INFINITY,
         /// Hit points, spent by weapons, rams and blasts.
         health: Option<f32>; in 1e-6..=1e15,
-        /// N of force that take it off whole; `"material"` derives it from the material.
+        /// The force that knocks it off in one piece, N. `"material"` derives it from the material.
         strength: Option<Strength>,
         /// `"energy"` for the energy ledger, or the id of a damage model written in Lua.
         model: Option<Located<Name>>,

@@ -43,10 +43,10 @@ record! {
 }
 
 record! {
-    /// How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
+    /// How a body cracks, overriding its material, and how a `shape` is pre-cut.
     #[derive(Default)]
     pub struct FractureDef("a fracture") {
-        /// With `shape`: cuts it ahead into this many bonded cells.
+        /// With `shape`, pre-cuts it into this many bonded cells.
         cells: Option<u32>; in 1..=MAX_CELLS as u32,
         /// With `shape`: chooses among the ways to cut it. A model's is taken from its path if left out.
         seed: Option<u32>,

@@ -63,7 +63,8 @@ record! {
     /// Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
     #[derive(PartialEq)]
     pub struct MotorDef("a motor") {
-        /// rad/s for an angle, otherwise m/s. With a `target`, the fastest that a rod or rope changes.
+        /// The speed to drive at, in rad/s for an angle or else m/s. With a `target`, it is the top speed on the way
+        /// there.
         speed: f32 = 0.0; in -1e3..=1e3,
         /// The angle, offset or length to go to and hold.
         target: Option<f32>; in -1e6..=1e6,
@@ -85,9 +86,9 @@ record! {
         anchor_a: Option<Vec3>,
         /// Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
         anchor_b: Option<Vec3>,
-        /// Of a hinge, a wheel or a slider, or the middle of a ball joint's cone.
+        /// The axis of a hinge, a wheel or a slider, or the middle of a ball joint's cone.
         axis: Vec3 = Vec3::Y,
-        /// Of a rod, rope or spring, m. By default the present distance.
+        /// The length of a rod, rope or spring, m. By default it is the current distance.
         length: Option<f32>; in 0.0..=1e6,
         /// The force that breaks it, N.
         max_force: Option<f32>; in 0.0..=f32::INFINITY,
@@ -97,13 +98,14 @@ record! {
         area: Option<f32>; in 0.0..=1e6,
         /// The torque that breaks it, N·m.
         max_torque: Option<f32>; in 0.0..=f32::INFINITY,
-        /// Least and greatest: angle of a hinge, offset of a slider or a wheel, twist of a ball joint, length of a rod.
+        /// The lower and upper limits of a hinge's angle, a slider's or a wheel's offset, a ball joint's twist, or a
+        /// rod's length.
         limits: Option<Vec<f32>>,
         /// The greatest angle between a ball joint's sides and `axis`, rad.
         swing: Option<f32>; in 0.0..=std::f32::consts::PI,
-        /// Of a spring or a wheel's suspension, N/m. By default 1000.
+        /// The stiffness of a spring or a wheel's suspension, N/m. The default is 1000.
         stiffness: Option<f32>; in 1e-3..=1e12,
-        /// Of a spring or a wheel's suspension, N·s/m.
+        /// The damping of a spring or a wheel's suspension, N·s/m.
         damping: Option<f32>; in 0.0..=1e12,
         /// Drives a hinge, a wheel, a slider, a ball joint, a rod or a rope.
         motor: Option<MotorDef>,

@@ -15,7 +15,7 @@ record! {
     pub struct PartJointDef("a joint") {
         /// The `name` of a part.
         a: Located<Name>,
-        /// That of the other.
+        /// The `name` of the other part.
         b: Located<Name>,
     }
     with {

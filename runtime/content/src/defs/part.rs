@@ -66,7 +66,7 @@ record! {
     pub struct PartFields("a section") {
         /// Its collider, which also gives its volume. A section's is a 1 m cube if left out.
         shape: Option<Shape>,
-        /// kg, in place of the material's density times the volume.
+        /// Its mass, kg. By default it is the material's density times the volume.
         mass: Option<f32>; in 1e-6..=1e15,
         /// The height from which it can fall on hard ground with no wear, m. Faster and heavier blows hurt it as before.
         drop_height: Option<f32>; in 0.0..=1e4,
@@ -74,14 +74,14 @@ record! {
         friction: Option<f32>; in 0.0..=100.0,
         /// Share of the closing speed that a bounce gives back, in place of its body's and its material's.
         restitution: Option<f32>; in 0.0..=1.0,
-        /// Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer
-        /// face of each 1 m cell of a box.
+        /// The points at which it bonds to its neighbours. By default there is one in the middle of each side.
+        /// `"cells"` puts one on each outer face of each 1 m cell of a box.
         links: Option<Located<Links>>,
         /// Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
         exits: Option<Vec<Face>>,
         /// A glTF or OBJ model to draw in place of the shape.
         mesh: Option<MeshDef>,
-        /// When the body splits, its name stays with the most summed priority; 0 if left out.
+        /// When the body splits, the side with the highest total priority keeps the name. The default is 0.
         priority: Option<f32>; in -1e9..=1e9,
         /// The id of the behavior that it runs.
         behavior: Option<Located<Name>>,

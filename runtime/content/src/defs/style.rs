@@ -40,7 +40,7 @@ record! {
         side: Option<Located<Name>>,
         /// The ids of scatter rules. The first to claim a plate has it.
         scatter: Vec<Located<Name>> = Vec::new(),
-        /// kg of a plate that fills its cell. Cladding is thin, so it is not weighed by its volume.
+        /// The mass of a plate that fills its cell, kg. Cladding is thin, so its mass does not follow from its volume.
         plate_mass: f32 = PLATE_MASS; in 1e-3..=1e9,
     }
 }

@@ -83,7 +83,7 @@ macro_rules! keys {
 keys! {
     /// Contact impulse that breaks a part with no durability of its own, N·s.
     Toughness "toughness": f32 = INF, 1e-6..=INF, Body;
-    /// Impulse of each hit that toughness shrugs off, N·s.
+    /// The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
     DamageThreshold "damageThreshold": f32 = 0.0, 0.0..=ANY, Body;
     /// Multiplies the impulse above the threshold.
     DamageScale "damageScale": f32 = 1.0, 0.0..=ANY, Body;
@@ -91,11 +91,12 @@ keys! {
     Pieces "pieces": u32 = 6.0, 0.0..=1024.0, Body;
     /// Speed at which pieces leave the point of the break, m/s.
     Burst "burst": f32 = 1.5, 0.0..=1e3, Body;
-    /// How many times over hits can break matter: at 2, pieces break and their pieces do not.
+    /// How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
     MaxGenerations "maxGenerations": u32 = 2.0, 1.0..=8.0, Body;
-    /// Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+    /// After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the
+    /// cells around it.
     CrackSpread "crackSpread": f32 = 0.25, 0.0..=1.0, Body;
-    /// Cells that a strike cuts a body into if it was not cut ahead.
+    /// The number of cells that a strike cuts a body into, if the body is not pre-cut.
     StrikeCells "strikeCells": u32 = 40.0, 2.0..=1024.0, Body;
     /// Pieces alive at once. A break that would pass it leaves none.
     MaxPieces "maxPieces": u32 = 20_000.0, 0.0..=20_000.0, World;
@@ -105,19 +106,21 @@ keys! {
     Buoyancy "buoyancy": f32 = 1.0, 0.0..=1.0, Body;
     /// A piece is retired when a body this many times its mass sinks into it.
     CrushRatio "crushRatio": f32 = 100.0, 1.0..=INF, World;
-    /// Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+    /// Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in
+    /// clumps, and turns tiny pieces into particles.
     Governor "governor": bool = 1.0, 0.0..=1.0, Body;
     /// The governor's budget of bodies that are awake.
     AwakeBudget "awakeBudget": u32 = 1500.0, 1.0..=INF, World;
-    /// Its budget of patches in which they touch something.
+    /// The governor's budget of contact patches.
     ContactBudget "contactBudget": u32 = 8000.0, 1.0..=INF, World;
-    /// Its budget of bodies that breaks make in one tick.
+    /// The governor's budget of new bodies from breaks in one tick.
     BirthBudget "birthBudget": u32 = 1500.0, 1.0..=INF, World;
-    /// Over budget, about this many parts come off together where one would. Pressure makes it more.
+    /// While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
     ClumpParts "clumpParts": u32 = 6.0, 1.0..=64.0, Body;
-    /// Over budget, smaller pieces become particles, m. Pressure makes it more.
+    /// While over budget, pieces smaller than this become particles, m. The size grows with the overload.
     DustSize "dustSize": f32 = 0.15, 0.0..=1e3, Body;
-    /// Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+    /// While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The
+    /// speed grows with the overload.
     SettleSpeed "settleSpeed": f32 = 0.3, 0.0..=1e3, Body;
     /// Contacts that close more slowly do no damage and raise no event, m/s.
     MinImpactSpeed "minImpactSpeed": f32 = 0.5, 0.01..=INF, World;
@@ -131,7 +134,8 @@ keys! {
     RamQuadratic "ramQuadratic": f32 = 0.01875, 0.0..=1e6, Body;
     /// Share of its greatest health at which a structure collapses.
     CollapseThreshold "collapseThreshold": f32 = 0.05, 0.0..=1.0, Body;
-    /// Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+    /// The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It
+    /// always loses at least one.
     CollapseRate "collapseRate": f32 = 0.01, 0.0..=1.0, Body;
     /// Speed at which severed islands leave the cut, m/s.
     SeverKick "severKick": f32 = 1.0, 0.0..=1e3, Body;
@@ -155,11 +159,12 @@ keys! {
     LoadSmoothing "loadSmoothing": f32 = 0.05, 1e-3..=10.0, Body;
     /// A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
     MinBearingParts "minBearingParts": u32 = 6.0, 1.0..=1e6, Body;
-    /// Work on the stresses of all bodies in one tick, in units of 10 to 30 ns. The rest waits.
+    /// The budget for stress solves in one tick, in units of 10 to 30 ns. Work beyond it waits for the next tick.
     LoadWork "loadWork": u32 = 500_000.0, 10_000.0..=1e8, World;
-    /// Hit points that pay for a cubic metre of crater.
+    /// The damage that makes a cubic metre of crater, in hit points.
     MarkCost "markCost": f32 = 8.0, 1e-3..=ANY, Body;
-    /// What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+    /// A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it
+    /// shrinks with the cell's volume.
     MinChunkVolume "minChunkVolume": f32 = 1.0, 0.0..=ANY, Body;
     /// Smaller craters leave no mark, m.
     MarkMinRadius "markMinRadius": f32 = 0.15, 0.0..=1e6, Body;
@@ -167,7 +172,7 @@ keys! {
     MarkMergeReach "markMergeReach": f32 = 4.0, 0.0..=1e6, Body;
     /// A hit never joins a mark farther away than this, m.
     MarkMergeMax "markMergeMax": f32 = 1.0, 0.0..=1e6, Body;
-    /// Marks that a body keeps; past it the smallest folds into its neighbour.
+    /// The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
     MarkBudget "markBudget": u32 = 24.0, 1.0..=256.0, Body;
     /// Joules that one hit point stands for in the energy model.
     JoulesPerDamage "joulesPerDamage": f32 = 1e4, 1e-6..=ANY, Body;
@@ -179,17 +184,18 @@ keys! {
     SkinDepth "skinDepth": f32 = 1e-3, 1e-6..=1.0, Body;
     /// Speed of what an impact throws, as a share of the impact's.
     EjectaSpeed "ejectaSpeed": f32 = 0.15, 0.0..=1.0, Body;
-    /// Price of parting a bond, as a share of tearing the same area of the part.
+    /// The energy that breaks a bond, as a share of the energy that tears the same area of the part.
     SeamShare "seamShare": f32 = 0.25, 0.0..=ANY, Body;
-    /// How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+    /// How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box
+    /// section.
     BoxSection "boxSection": f32 = 0.0, 0.0..=1.0, Body;
     /// The most pieces that the energy model breaks a part into.
     MaxFragments "maxFragments": u32 = 32.0, 2.0..=1024.0, Body;
     /// Seconds in which heat falls to 37% of what it was.
     CoolingTime "coolingTime": f32 = 8.0, 0.01..=INF, World;
-    /// Seconds of heat and fire in a second of play. At 1 they are as slow as life.
+    /// How many times faster than real life heat spreads and fire burns.
     FireSpeed "fireSpeed": f32 = 60.0, 0.0..=1e4, World;
-    /// Closing speed at which a round does just what it says, m/s.
+    /// The closing speed at which a round does exactly its listed damage, m/s.
     ReferenceSpeed "referenceSpeed": f32 = 100.0, 1e-3..=1e6, Body;
     /// Least factor that speed puts on a kinetic round's damage.
     KineticMin "kineticMin": f32 = 0.25, 1e-3..=1e3, Body;
@@ -205,7 +211,8 @@ keys! {
     PierceLayers "pierceLayers": u32 = 6.0, 1.0..=64.0, World;
     /// Share of a blast that passes a part which it destroys.
     BlastTransmission "blastTransmission": f32 = 0.65, 0.0..=1.0, Body;
-    /// Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+    /// The speed at which a blast throws the parts that it breaks off at its centre, m/s. It gives nothing a higher
+    /// speed.
     BlastThrow "blastThrow": f32 = 12.0, 0.0..=1e3, Body;
     /// Blasts resolved in one tick; the rest wait in order.
     BlastsPerTick "blastsPerTick": u32 = 32.0, 1.0..=1024.0, World;

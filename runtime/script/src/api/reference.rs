@@ -63,7 +63,7 @@ pub fn render(api: &Api) -> String {
 
     blocks.push("## Definitions".into());
     for (kind, record) in &api.definitions {
-        let head = format!("### {}\n\n{} Outside RON's constructors its kind is `{kind}`.", record.name, record.doc);
+        let head = format!("### {}\n\n{} In Lua and in patches, its kind is `{kind}`.", record.name, record.doc);
         blocks.extend([head, fields(&record.fields, "Field")]);
     }
     blocks.push("## Records".into());

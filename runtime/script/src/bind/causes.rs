@@ -90,8 +90,8 @@ fn cause(link: &Link) -> Cause {
 }
 
 functions! { "Causes", Play:
-    /// The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first,
-    /// and the first cause last. Also whether it is complete, as old causes are forgotten.
+    /// Returns the chain of causes behind an event, or behind the fate of a body, part, joint or bond. The chain runs
+    /// from the event back to its first cause. The second result is false if the oldest causes have been forgotten.
     [Query] fn "why"(vm, subject: SubjectArg) -> (Vec<Cause>, bool) {
         let chain = read(|sim| sim.why(subject.0));
         vm.charge(chain.searched / LINKS_PER_STEP + LINK_STEPS * chain.links.len())?;

@@ -7,7 +7,7 @@ use super::world::{BODY_STEPS, PART_STEPS, members};
 use crate::context::read;
 
 table! {
-    /// How hard a strike would try one bond.
+    /// How hard a strike would hit one bond.
     struct Severity {
         /// The bond.
         bond: BondId,
@@ -17,14 +17,14 @@ table! {
 }
 
 functions! { "Cutting", Play:
-    /// Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body
-    /// from a `shape` that was not cut ahead is first cut into cells around the blow.
+    /// Breaks the bonds that a strike reaches, whatever their durability, and returns the bodies that came off. A body
+    /// from a `shape` that is not pre-cut is first cut into cells around the strike.
     [Skipped] fn "strike"(vm, body: BodyId, def: StrikeDef) -> Vec<BodyId> {
         vm.charge(20 * BODY_STEPS + PART_STEPS * read(|sim| members(sim, body.into())))?;
         Ok(charging_bodies(vm, |sim| sim.strike(body, &def))??)
     }
 
-    /// What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
+    /// Previews a strike. It returns the severity at each bond that the strike would reach, and changes nothing.
     [Query] fn "severity"(vm, body: BodyId, def: StrikeDef) -> Vec<Severity> {
         vm.charge(PART_STEPS * read(|sim| members(sim, body.into())))?;
         let severities = read(|sim| sim.severity(body, &def))?;

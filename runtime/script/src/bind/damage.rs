@@ -39,8 +39,8 @@ pub(super) fn charging_bodies<R>(vm: &Vm, action: impl FnOnce(&mut Sim) -> R) ->
 }
 
 functions! { "Damage", Play:
-    /// Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on
-    /// the part nearest to `point`; with no point, the parts share it.
+    /// Damages a target, and returns the amount absorbed. The unit is that of the target's damage model. On a body of
+    /// several parts, the part nearest to `point` takes the hit. With no point, all the parts share it.
     [Skipped] fn "damage"(vm, target: Target, amount: NonNegative, point: Option<Vec3>) -> f32 {
         vm.charge(2 * PART_STEPS * if point.is_some() { 1 } else { read(|sim| members(sim, target)) })?;
         host(|host| charging_bodies(vm, |sim| sim.damage(host, target, amount.get(), point)))
@@ -52,12 +52,13 @@ functions! { "Damage", Play:
         write(|sim| sim.heal(target, amount.get()))
     }
 
-    /// What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+    /// Returns a target's remaining health. It is 0 for a dead target, and `math.huge` for an unbreakable one.
     [Query] fn "health"(_, target: Target) -> f32 {
         Ok(read(|sim| sim.health(target)))
     }
 
-    /// Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+    /// Breaks a target at once, whatever its durability, and returns the pieces. The same point and seed always give
+    /// the same pieces.
     [Skipped] fn "breakNow"(vm, target: Target, point: Option<Vec3>, seed: Option<u32>) -> Vec<BodyId> {
         vm.charge(PART_STEPS * read(|sim| members(sim, target)))?;
         charging_bodies(vm, |sim| sim.break_now(target, point, seed))
@@ -80,7 +81,7 @@ functions! { "Damage", Play:
         Ok(read(|sim| sim.rounds().map(|(id, _)| id).collect()))
     }
 
-    /// The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+    /// Returns the blast wave at `distance` m from `tnt` kg on the ground. The values stay finite at any distance.
     [Always] fn "airblast"(_, tnt: NonNegative, distance: NonNegative) -> Airblast {
         let wave = sunder_core::airblast::wave(tnt.get(), distance.get());
         Ok(Airblast {

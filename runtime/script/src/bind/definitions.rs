@@ -54,8 +54,8 @@ functions! { "Mods, settings and definitions", Any:
         Ok(value.into())
     }
 
-    /// A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent, but during play one of a
-    /// mod's own kind has its defaults.
+    /// Returns a copy of a definition as merged so far, or nil. It has only the fields that some mod wrote. During
+    /// play, a definition of a mod's own kind also has its defaults.
     [Always] fn "definition"(vm, kind: Kind, id: ShortName) -> Option<Node> {
         let catalog = catalog();
         let node = context::definitions(|all| all.get(kind, &id.0).map(|it| copy(vm, catalog.as_deref(), it)));

@@ -12,19 +12,20 @@ use crate::context::{read, write};
 const DOUSED: f32 = 0.5;
 
 functions! { "Heat, fire and water", Play:
-    /// Warms a body by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+    /// Heats a body by `kelvin` at a point, and by less out to `radius`. A body glows once it is about 500 K above
+    /// its surroundings.
     [Skipped] fn "heat"(vm, body: BodyId, point: Vec3, radius: NonNegative, kelvin: NonNegative) {
         vm.charge(BODY_STEPS + read(|sim| members(sim, body.into())))?;
         charging_cells(vm, |sim| sim.heat(body, point, radius.get(), kelvin.get()))
     }
 
-    /// Lights all of a target that can burn, or with a `point` only the part or the cells there. Gives whether that burns.
+    /// Sets a target on fire, and returns whether it burns. With a `point`, it lights only the part or the cells there.
     [Skipped] fn "ignite"(vm, target: Target, point: Option<Vec3>) -> bool {
         vm.charge(BODY_STEPS + PART_STEPS * if point.is_some() { 1 } else { read(|sim| members(sim, target)) })?;
         charging_cells(vm, |sim| sim.ignite(target, point))
     }
 
-    /// Puts out and cools a target, or what of it is within `radius` of a `point`, by default 0.5 m.
+    /// Puts out a fire, and cools the target. With a `point`, it acts only within `radius`, which is 0.5 m by default.
     [Skipped] fn "extinguish"(vm, target: Target, point: Option<Vec3>, radius: Option<NonNegative>) {
         vm.charge(BODY_STEPS + read(|sim| members(sim, target)))?;
         let ball = point.map(|point| (point, radius.map_or(DOUSED, |it| it.get())));

@@ -137,17 +137,17 @@ functions! { "Events and time", Play:
         task.schedule(vm, seconds.0, true, data)
     }
 
-    /// Seconds simulated so far.
+    /// Returns the simulated time, in seconds.
     [Query] fn "time"(_) -> f64 {
         Ok(read(|sim| sim.tick()) as f64 / f64::from(TICKS_PER_SECOND))
     }
 
-    /// Ticks begun so far.
+    /// Returns the number of the current tick.
     [Query] fn "tick"(_) -> u32 {
         Ok(read(|sim| sim.tick()) as u32)
     }
 
-    /// Ends the scenario. The first outcome stands.
+    /// Ends the scenario as won or lost. Only the first call counts.
     [Skipped] fn "finish"(_, outcome: Verdict, message: Option<Text>) {
         let message = message.map(|text| Name::from(truncate_line(&text.0)));
         write(|sim| sim.finish(Outcome { won: outcome == Verdict::Won, message }))

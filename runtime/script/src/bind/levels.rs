@@ -9,7 +9,7 @@ use super::world::{BODY_STEPS, PART_STEPS, members};
 use crate::context::read;
 
 table! {
-    /// What came of a level's nodes, by their names.
+    /// The bodies, joints and markers of a level, by the names of their nodes.
     struct Level {
         /// The nodes that are bodies.
         bodies: Map<BodyId>,

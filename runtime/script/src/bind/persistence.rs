@@ -60,7 +60,8 @@ impl FunctionOrTask {
 }
 
 functions! { "Saves", Play:
-    /// The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
+    /// Returns the table `sunder.storage[key]`, and creates it if needed. Any missing field is filled in from
+    /// `initial`.
     [Always] fn "keep"(vm, key: ShortName, initial: Data) -> Typed<sunder_content::Node> {
         let Lua::Table(storage) = vm.api.raw_get("storage")? else {
             return Err(ScriptError::new("`sunder.storage` is not a table", "leave it one"));

@@ -46,8 +46,8 @@ functions! { "Players and input", Play:
         Ok(write(|sim| sim.press_for(&vm.id, &action.0, player, down.unwrap_or(true)))??)
     }
 
-    /// The start and the direction of a player's aim: their look if the camera follows it, or else the pointer's ray.
-    /// Nil with neither.
+    /// Returns the origin and the direction of a player's aim. That is their look if the camera follows it, or else the
+    /// ray under the pointer. With neither, it returns nil.
     [Query] fn "aim"(_, player: Option<PlayerId>) -> (Option<Vec3>, Option<Vec3>) {
         Ok(read(|sim| sim.aim_of(sim.controls().or_first(player))).unzip())
     }
@@ -57,7 +57,7 @@ functions! { "Players and input", Play:
         write(|sim| sim.take_pointer(taken))
     }
 
-    /// Replaces the world with a scenario's once this tick is over. That finds a copy of `data` in `sunder.arguments`.
+    /// Starts another scenario when this tick ends. The new scenario finds a copy of `data` in `sunder.arguments`.
     [Skipped] fn "startScenario"(_, id: ShortName, data: Message) {
         let data: Option<Node> = data.0;
         Ok(write(|sim| sim.start_scenario(id.0, data))??)

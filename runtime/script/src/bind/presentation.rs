@@ -28,7 +28,7 @@ table! {
 }
 
 functions! { "What is shown", Play:
-    /// Chooses what surrounds the scene.
+    /// Chooses the sky.
     [Setter(0)] fn "sky"(_, name: Sky) {
         write(|sim| sim.set_sky(name))
     }
@@ -112,7 +112,7 @@ functions! { "What is shown", Play:
         write(|sim| sim.shake(offset))
     }
 
-    /// Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+    /// Freezes the picture for this many ticks, to give a hit weight. It does not change the simulation.
     [Skipped] fn "hitStop"(_, ticks: u32) {
         write(|sim| sim.hit_stop(ticks))
     }

@@ -74,9 +74,9 @@ table! {
 table! {
     /// A box in a body's own frame.
     struct Bounds {
-        /// Its least corner.
+        /// The corner with the lowest coordinates.
         min: Vec3,
-        /// Its greatest corner.
+        /// The corner with the highest coordinates.
         max: Vec3,
     }
 }
@@ -112,19 +112,20 @@ pub static CLASSES: [Class; 7] = [
     class! {
         /// One rigid body.
         Body by body |sim, id, body|
-        /// Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick.
+        /// The position of its origin. If you move or turn a body on wheels, the bodies joined to it follow in the next
+        /// tick.
         "position": Vec3 = body.pose().position,
             set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
-        /// About its origin.
+        /// Its rotation about its origin.
         "rotation": Quat = body.pose().rotation,
             set(rotation: Quat) sim.set_pose(id, Pose { rotation, ..pose(sim, id) });
-        /// Of its centre of mass, m/s.
+        /// The velocity of its centre of mass, m/s.
         "velocity": Vec3 = body.velocity(), set(velocity: Vec3) sim.set_velocity(id, velocity, motion(sim, id).1);
-        /// About the world's axes, rad/s.
+        /// Its angular velocity about the world's axes, rad/s.
         "spin": Vec3 = body.spin(), set(spin: Vec3) sim.set_velocity(id, motion(sim, id).0, spin);
         /// Its centre of mass.
         "center": Vec3 = body.center();
-        /// What it was spawned as. Pieces and wrecks have no name.
+        /// The name that it was spawned with. Pieces and wrecks have no name.
         "name": Option<Name> = body.name().cloned();
         /// The spawned body that it came from, or itself.
         "origin": BodyId = body.origin();
@@ -132,15 +133,15 @@ pub static CLASSES: [Class; 7] = [
         "mass": f32 = body.mass();
         /// In m³.
         "volume": f32 = body.volume();
-        /// Its principal moments in kg·m², each in the place of the nearest of its own axes.
+        /// Its principal moments of inertia, kg·m². Each is listed under the local axis that is nearest to its own.
         "inertia": Vec3 = principal_moments(body.inertia().as_dmat3());
         /// The three rows of its inertia tensor about its centre of mass, in its own frame.
         "inertiaTensor": Vec<Vec3> = (0..3).map(|row| body.inertia().row(row)).collect();
         /// A box around it, in its own frame.
         "bounds": Bounds = Bounds { min: body.bounds().mins, max: body.bounds().maxs };
-        /// What it had when it was whole. It never falls.
+        /// Its health when it was whole. Losing parts does not lower it.
         "maxHealth": f32 = sim.max_health(id.into());
-        /// A fresh list, in the order of placement.
+        /// Its parts, in the order that they were placed. Each read makes a new list.
         "parts": Vec<PartId> = sim.parts_of(id).collect();
         /// The plates of its skin.
         "plates": Vec<PartId> = body.members().filter(|&part| relief(sim, part).is_some()).collect();
@@ -150,7 +151,8 @@ pub static CLASSES: [Class; 7] = [
         "joints": Vec<JointId> = body.joints().to_vec();
         /// Where hits have landed.
         "marks": Vec<Mark> = body.marks().iter().map(|mark| Mark { at: mark.at, radius: mark.radius }).collect();
-        /// Whether it stays where it is, of itself or through an anchored part. Setting it to false also frees its anchors.
+        /// Whether it is fixed in place, either as a whole or by an anchored part. Setting it to false also frees its
+        /// anchors.
         "static": bool = body.is_static() && !body.is_kinematic(), set(is_static: bool) sim.set_static(id, is_static);
         /// Whether it moves only at its `velocity` and `spin`.
         "kinematic": bool = body.is_kinematic(), set(is_kinematic: bool) sim.set_kinematic(id, is_kinematic);
@@ -160,7 +162,7 @@ pub static CLASSES: [Class; 7] = [
         "drag": f32 = body.drag();
         /// The words that queries can find it by. Assign a whole list to change them.
         "tags": Vec<Name> = body.tags().to_vec(), set(tags: Vec<Name>) sim.set_tags(id, &tags);
-        /// What pressed on it in the last tick, or when it fell asleep.
+        /// Its contacts in the last tick. A sleeping body keeps those that it fell asleep with.
         "contacts": Vec<Contact> = sim.contacts(id).map(contact).collect();
         /// The share of its matter that is under water, from 0 to 1.
         "submerged": f32 = sim.submerged(id);
@@ -182,15 +184,16 @@ pub static CLASSES: [Class; 7] = [
         "invulnerable": bool = body.invulnerable();
         /// Whether it is made of voxels.
         "solid": bool = sim.solid_part(id).is_some();
-        /// Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+        /// Whether the governor has frozen it as rubble. It then costs nothing, and any push frees it.
         "rubble": bool = body.is_rubble();
         /// Whether it has begun to come apart.
         "collapsing": bool = sim.is_collapsing(id);
         /// Whether its bonds fail under load.
         "loadBearing": bool = sim.is_load_bearing(id);
-        /// The greatest share of a limit that it carries anywhere.
+        /// The highest ratio of stress to strength anywhere in it. Above 1, something fails.
         "load": f32 = sim.body_load(id).unwrap_or(0.0);
-        /// If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
+        /// The state of a `loadBearing` body's stress solve: `working` while it catches up with a change, `stalled` if
+        /// it found no solution, or else `solved`.
         "loadState": Option<Name> = sim.load_state(id).map(Name::from);
         /// A copy of what it was spawned with.
         "userData": Option<Arc<Node>> = body.user_data().cloned();
@@ -200,7 +203,7 @@ pub static CLASSES: [Class; 7] = [
         Part by part |sim, id, part|
         /// The body that it belongs to now.
         "body": BodyId = part.body();
-        /// Of its centre, in the world.
+        /// The position of its centre, in world coordinates.
         "position": Vec3 = sim.part_pose(id).unwrap_or(part.pose()).position;
         /// In the world.
         "rotation": Quat = sim.part_pose(id).unwrap_or(part.pose()).rotation;
@@ -214,30 +217,31 @@ pub static CLASSES: [Class; 7] = [
         "material": Name = part.kind().material.id.clone();
         /// In kg.
         "mass": f32 = part.mass();
-        /// Of its shape's bounds, m.
+        /// The size of its shape's bounding box, m.
         "size": Vec3 = part.shape().size();
-        /// What it had when it was whole.
+        /// Its health when it was whole.
         "maxHealth": f32 = sim.max_health(id.into());
-        /// From 0, whole, to 1, destroyed.
+        /// How damaged it is, from 0 for whole to 1 for destroyed.
         "level": f32 = sim.level(id);
-        /// Where it is hottest, K. It cools to 293.15. Assigning it warms all of the part.
+        /// Its temperature at its hottest point, K. It cools to 293.15. Assigning it heats the whole part.
         "temperature": f32 = sim.temperature(id), set(kelvin: super::from_lua::NonNegative) sim.set_temperature(id, kelvin.get());
         /// Whether it is on fire.
         "burning": bool = part.warmth().is_burning();
-        /// The share of its section that fire has taken, from 0 to 1.
+        /// The share of its cross-section that has burnt away, from 0 to 1.
         "charred": f32 = part.warmth().charred;
         /// Points of the world at which it burns: its centre, or for a solid up to 32 of its cells.
         "flames": Vec<Vec3> = sim.flames(id);
         /// `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
         "model": Option<Name> = sim.max_health(id.into()).is_finite().then(|| model(part));
-        /// As it is drawn: its look's, else its own, else its material's.
+        /// The colour that it is drawn in. That comes from `sunder.look`, or else from the part, or else from its
+        /// material.
         "color": Color =
             part.look().and_then(|look| look.color).or(part.kind().color).unwrap_or(part.kind().material.color);
         /// Whether it holds its body in place.
         "anchored": bool = part.anchored();
         /// Its live bonds.
         "bonds": Vec<BondId> = sim.bonds_of(id).to_vec();
-        /// In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
+        /// In a `loadBearing` body, the highest ratio of stress to strength in this part or its bonds.
         "load": f32 = sim.part_load(id).unwrap_or(0.0);
         /// The id of its behavior.
         "behavior": Option<Name> = part.kind().behavior.as_ref().map(|(behavior, _)| behavior.id.clone());
@@ -275,7 +279,7 @@ pub static CLASSES: [Class; 7] = [
         "maxTorque": f32 = joint.max_torque;
         /// The greater of its force and its torque, as a share of the limit.
         "load": f32 = joint.load();
-        /// Of a rod, rope or spring, m.
+        /// The length of a rod, rope or spring, m.
         "length": f32 = joint.length;
         /// How far a hinge or a wheel has turned, or a ball joint has twisted, rad. It does not wrap.
         "angle": Option<f32> = matches!(joint.kind, JointKind::Hinge | JointKind::Ball | JointKind::Wheel).then(|| joint.position());
@@ -305,7 +309,7 @@ pub static CLASSES: [Class; 7] = [
         "compression": f32 = sim.bond_stress(id).compression;
         /// The peak shear from sideways force and torsion, Pa.
         "shear": f32 = sim.bond_stress(id).shear;
-        /// The share of its limit that it carries. Past 1 it fails.
+        /// Its stress as a share of its strength. Above 1, it fails.
         "load": f32 = sim.bond_stress(id).load;
         /// Whether it has been stretched past its yield strength.
         "yielded": bool = sim.bond_stress(id).yielded;

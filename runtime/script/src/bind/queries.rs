@@ -60,7 +60,7 @@ functions! { "Queries and characters", Play:
         Ok(read(|sim| sim.find(&name)))
     }
 
-    /// Every live body that a filter takes, oldest first.
+    /// Returns every live body that matches a filter, oldest first.
     [Query] fn "bodies"(vm, filter: Filter) -> Vec<BodyId> {
         vm.charge(read(|sim| sim.bodies().len()) / 8)?;
         Ok(read(|sim| sim.bodies().filter(|&(id, body)| filter.accepts(id, body)).map(|(id, _)| id).collect()))
@@ -80,14 +80,14 @@ functions! { "Queries and characters", Play:
         Ok(read(|sim| sim.closest(target, point.0)).map(|(part, at)| (at, part)).unzip())
     }
 
-    /// The first part along a ray. A `filter` that is a body is one to pass through.
+    /// Returns the first part that a ray hits. You can pass a body as the `filter`, to ignore that body.
     [Query] fn "raycast"(vm, from: Vector, direction: Vector, distance: NonNegative, filter: Filter) -> Option<RayHit> {
         vm.charge(2 * PART_STEPS)?;
         Ok(read(|sim| sim.cast_ray(from.0, direction.0, distance.get(), &filter)).map(RayHit::from))
     }
 
-    /// The first part that a shape meets as its centre moves from `from`. One that it starts in counts only if it
-    /// would go deeper.
+    /// Sweeps a shape from `from`, and returns the first part that it hits. A part that it already overlaps counts only
+    /// if the shape would move deeper into it.
     [Query] fn "shapecast"(vm, shape: Probe, from: Vec3, direction: Vector, distance: NonNegative, filter: Filter) -> Option<RayHit> {
         let (pose, distance) = (Pose::new(from, shape.1), distance.get().min(4.0 * sunder_sim::limits::EXTENT));
         let (hit, tests) = read(|sim| sim.world().counting_shape_tests(|| sim.cast_shape(&shape.0, pose, direction.0, distance, &filter)));
@@ -103,12 +103,13 @@ functions! { "Queries and characters", Play:
         Ok(found)
     }
 
-    /// Has a character walk at this velocity over its ground from now on, m/s. What is upright of it is passed over.
+    /// Makes a character walk at this velocity in m/s, relative to its ground, until the next call. The vertical part
+    /// is ignored, except while it swims.
     [Skipped] fn "move"(_, body: BodyId, velocity: Vec3) {
         Ok(write(|sim| sim.walk(body, velocity))??)
     }
 
-    /// The points for a character to walk to in turn, over and around what is at rest now; nil if there is no way.
+    /// Finds a path for a character, and returns its waypoints or nil. It avoids the bodies that are at rest now.
     [Query] fn "path"(vm, from: Vec3, to: Vec3, options: Option<PathOptions>) -> Option<Vec<Vec3>> {
         let plain = || sunder_content::decode(&Node::record(Vec::new(), None), &vm.mods.borrow(), &vm.id);
         let options = options.map_or_else(plain, Ok)?;

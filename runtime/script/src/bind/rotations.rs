@@ -7,7 +7,7 @@ use super::from_lua::{Raw, Vector};
 use crate::error::ScriptError;
 
 functions! { "Rotations", Any:
-    /// A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+    /// Converts a rotation in any form to a quaternion. With an `angle`, it returns the rotation about the axis `form`.
     [Always] fn "rotation"(vm, form: Raw, angle: Option<f32>) -> Quat {
         let Some(angle) = angle else { return Quat::from_lua_arg(vm, form.0, "form") };
         let axis = Vector::from_lua_arg(vm, form.0, "axis")?.0.try_normalize();

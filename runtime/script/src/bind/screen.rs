@@ -73,7 +73,8 @@ functions! { "The screen", Play:
         Ok(write(|sim| sim.set_view_model(player, own(vm, id), def))??)
     }
 
-    /// A text as a player of that language would read it, by the mods' `locale` tables. The window does this by itself.
+    /// Translates a text into a language, using the mods' `locale` tables. You rarely need it, because the window
+    /// translates what it shows.
     [Always] fn "translate"(vm, text: Text, language: ShortName) -> Name {
         vm.charge(50 * PART_STEPS + text.0.len())?;
         Ok(read(|sim| sim.catalog().translations().translate(&text.0, &language.0)).into())
@@ -84,12 +85,12 @@ functions! { "The screen", Play:
         write(|sim| sim.set_bar(shown))
     }
 
-    /// Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
+    /// Sets slow motion or fast forward, from 0.01 to 8 times normal speed. It does not change the simulation.
     [Setter(0)] fn "setPace"(_, speed: Pace) {
         write(|sim| sim.set_pace(speed.0))
     }
 
-    /// What was last given to `setPace`; at first 1.
+    /// Returns the speed that `setPace` last set, which starts at 1.
     [Query] fn "pace"(_) -> f32 {
         Ok(read(|sim| sim.show().interface.pace.unwrap_or(1.0)))
     }

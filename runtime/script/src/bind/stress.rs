@@ -28,7 +28,7 @@ table! {
 table! {
     /// What a body would carry without some of its parts, before anything else broke.
     struct Forecast {
-        /// The greatest share of a limit. Past 1, something would fail.
+        /// The highest ratio of stress to strength. Above 1, something would fail.
         load: f32,
         /// How that place would fail: `tension`, `crushing`, `shear` or `buckling`.
         mode: Option<Name>,
@@ -44,8 +44,8 @@ table! {
 }
 
 functions! { "Loads", Play:
-    /// What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does
-    /// not change. It solves at once, and costs steps by the size of the body.
+    /// Predicts the stresses in a `loadBearing` body if these parts were removed. The world does not change. The solve
+    /// happens within the call, and a larger body costs more of the mod's steps.
     [Query] fn "whatIf"(vm, parts: Vec<PartId>) -> Forecast {
         let &first = parts.first().ok_or_else(|| ScriptError::new(
             "the list of parts is empty",

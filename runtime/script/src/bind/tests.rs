@@ -102,7 +102,7 @@ functions! { "Tests", Test:
         Err(Diagnostic::error(format!("{actual} is not within {tolerance} of {expected}")).into())
     }
 
-    /// Does what a player would with a device or a menu. Handlers hear of it in the next `step`.
+    /// Simulates a player's input from a device or a menu. Handlers receive it in the next `step`.
     [Always] fn "input"(_, def: TestInput) {
         let player = read(|sim| sim.controls().or_first(def.player));
         let inputs = read(|sim| def.input.inputs(sim.show(), player))?;
@@ -114,7 +114,7 @@ functions! { "Tests", Test:
         Ok(write(|sim| sim.join(&name.0))??)
     }
 
-    /// Has a player leave.
+    /// Removes a player from the game.
     [Always] fn "leave"(_, player: PlayerId) {
         write(|sim| sim.leave(player))
     }

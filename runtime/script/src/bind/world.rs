@@ -43,11 +43,11 @@ table! {
     struct Workload {
         /// Live bodies.
         bodies: u32,
-        /// Those that were awake.
+        /// The number of bodies that were awake.
         awake: u32,
-        /// Patches in which they touched something.
+        /// The number of contact patches.
         contacts: u32,
-        /// Bodies that breaks made.
+        /// The number of new bodies that breaks made.
         births: u32,
         /// Pieces that lie as rubble.
         rubble: u32,
@@ -62,7 +62,7 @@ functions! { "The world", Play:
         spawn(vm, &def)
     }
 
-    /// Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+    /// Works like `spawn`, but reads the file paths in `def` from the mod `owner`. That may be any loaded mod.
     [SameHandle] fn "spawnFrom"(vm, owner: ShortName, def: Node) -> BodyId {
         let mods = vm.mods.borrow().clone();
         if mods.get(&owner.0).is_none() {
@@ -73,7 +73,8 @@ functions! { "The world", Play:
         spawn(vm, &decode(&def, &mods, &owner.0)?)
     }
 
-    /// Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+    /// Removes a body, part, joint, bond, zone or round. It leaves no pieces, and raises no `break` or `jointBreak`. A
+    /// dead handle is ignored.
     [Skipped] fn "despawn"(vm, handle: Handle) {
         write(|sim| sim.despawn(handle))?;
         if let Handle::Part(part) = handle {
@@ -94,38 +95,40 @@ functions! { "The world", Play:
         Ok(write(|sim| sim.add_joint(&def))??)
     }
 
-    /// Makes a box of space that raises `enter` and `exit`, and that `set` can give keys of its own.
+    /// Makes a trigger box, which raises `enter` and `exit`. You can also `set` tuning keys that apply inside it.
     [SameHandle] fn "zone"(_, def: ZoneDef) -> ZoneId {
         Ok(write(|sim| sim.add_zone(&def))??)
     }
 
-    /// A point of a body's or a part's own frame, in the world.
+    /// Converts a point from a body's or a part's local coordinates to world coordinates.
     [Query] fn "toWorld"(_, target: Target, point: Vector) -> Vec3 {
         Ok(pose(target)?.point(point.0))
     }
 
-    /// A point of the world, in a body's or a part's own frame.
+    /// Converts a point from world coordinates to a body's or a part's local coordinates.
     [Query] fn "toLocal"(_, target: Target, point: Vector) -> Vec3 {
         Ok(pose(target)?.inverse_point(point.0))
     }
 
-    /// Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
+    /// Applies an impulse in N·s, at `point` or else at the centre of mass. It stresses a `loadBearing` body only if
+    /// you give a `point`.
     [Skipped] fn "impulse"(_, body: BodyId, impulse: Vector, point: Option<Vector>) {
         Ok(write(|sim| sim.impulse(body, impulse.0, point.map(|point| point.0)))??)
     }
 
-    /// Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is
-    /// it a load.
+    /// Applies a force in N for the next tick, at `point` or else at the centre of mass. It stresses a `loadBearing`
+    /// body only if you give a `point`.
     [Skipped] fn "force"(_, body: BodyId, force: Vector, point: Option<Vector>) {
         Ok(write(|sim| sim.force(body, force.0, point.map(|point| point.0)))??)
     }
 
-    /// Turns a body through the next tick with a torque in N·m.
+    /// Applies a torque in N·m for the next tick.
     [Skipped] fn "torque"(_, body: BodyId, torque: Vector) {
         Ok(write(|sim| sim.torque(body, torque.0))??)
     }
 
-    /// Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+    /// Sets a tuning key for the world, the level, a zone or a body. The narrowest scope wins. Pass nil to unset the
+    /// key.
     [Setter(2)] fn "set"(vm, scope: TuningScope, key: TuningKey, value: Option<Node>) {
         vm.charge(PART_STEPS)?;
         let (TuningScope(scope), TuningKey(key)) = (scope, key);
@@ -157,7 +160,7 @@ functions! { "The world", Play:
         Ok(Workload { bodies, awake, contacts, births, rubble, pressure: work.pressure })
     }
 
-    /// The value of a tuning key in a scope, be it the scope's own or a wider one's.
+    /// Returns the value of a tuning key in a scope, which may be inherited from a wider scope.
     [Query] fn "get"(_, scope: TuningScope, key: TuningKey) -> Node {
         let key = match key.0 {
             AnyKey::BuiltIn(key) => key,

@@ -33,11 +33,11 @@ record! {
         position: Vec3,
         /// Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
         radius: Option<f32>; in 1e-3..=1e5,
-        /// Its size at the centre, in hit points.
+        /// Its damage at the centre, in hit points.
         damage: Option<f32>; in 0.0..=1e12,
-        /// Its size at the centre as a force instead, N.
+        /// Its force at the centre, N. Use it instead of `damage`.
         force: Option<f32>; in 0.0..=1e15,
-        /// Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
+        /// Its charge, in kg of TNT. Use it instead of `damage`, for a blast wave that follows real measurements.
         tnt: Option<f32>; in 1e-6..=1e10,
         /// The body that it came from, for hooks.
         source: Option<BodyId>,

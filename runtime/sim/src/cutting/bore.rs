@@ -25,7 +25,7 @@ record! {
         to: Vec3,
         /// At its start, m.
         radius: f32; in 1e-3..=1e3,
-        /// Of its cross-section.
+        /// The number of sides of its cross-section.
         sides: u32 = 8; in 3..=32,
         /// How unevenly the sides lie.
         raggedness: f32 = 0.2; in 0.0..=1.0,
@@ -33,7 +33,7 @@ record! {
         flare: f32 = 0.0; in 0.0..=10.0,
         /// How many pieces the plug leaves in.
         pieces: u32 = 3; in 0..=256,
-        /// At which they leave, m/s.
+        /// The speed at which those pieces leave, m/s.
         speed: f32 = 6.0; in 0.0..=1e3,
         /// Seeds the sides and the pieces.
         seed: Option<u32>,

@@ -30,7 +30,7 @@ choice! {
 }
 
 record! {
-    /// A blow that parts bonds, whatever their parts' durability.
+    /// A blow that breaks bonds, whatever their parts' durability.
     pub struct StrikeDef("a strike") {
         /// Its shape.
         kind: StrikeKind,
@@ -44,15 +44,15 @@ record! {
         sweep: Option<Vec3>,
         /// The way a pull goes. For any other strike, the way that what comes off is thrown.
         direction: Option<Vec3>,
-        /// Of a plane.
+        /// The normal of a plane.
         normal: Option<Vec3>,
         /// How far from the point, line or surface it is felt, m.
         radius: f32 = 0.3; in 1e-4..=1e5,
         /// The severity at which a bond parts.
         threshold: f32 = 0.5; in 1e-3..=1.0,
-        /// At which what comes off is thrown along `direction`, m/s.
+        /// The speed at which pieces are thrown along `direction`, m/s.
         speed: f32 = 3.0; in 0.0..=1e3,
-        /// Seeds the cells of a body that was not cut ahead.
+        /// The seed for the cells of a body that is not pre-cut.
         seed: Option<u32>,
     }
 }

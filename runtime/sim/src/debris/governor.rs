@@ -25,9 +25,9 @@ pub(super) fn coarseness(pressure: f32) -> f32 {
 pub struct Workload {
     /// Bodies that were awake.
     pub awake: usize,
-    /// Patches in which they touched something.
+    /// The number of contact patches.
     pub contacts: usize,
-    /// Bodies that breaks made.
+    /// The number of new bodies that breaks made.
     pub births: usize,
     /// Pieces that lie as rubble, which costs nothing.
     pub rubble: usize,

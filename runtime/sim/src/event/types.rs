@@ -269,7 +269,7 @@ events! {
         point: Vec3,
         /// From `a` to `b`.
         normal: Vec3,
-        /// What stopping the approach takes, N·s.
+        /// The impulse needed to stop the approach, N·s.
         impulse: f32,
         /// Closing speed, m/s.
         speed: f32,
@@ -345,25 +345,25 @@ events! {
         regime: &'static str,
         /// What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
         outcome: Option<&'static str>,
-        /// All that the body took, J.
+        /// The total energy that the body absorbed, J.
         absorbed: f32,
-        /// Spent on denting and grinding, J.
+        /// The energy spent on denting and grinding, J.
         plastic: f32,
-        /// Spent on new surface, J.
+        /// The energy spent on cracks and tears, J.
         separation: f32,
-        /// Spent on throwing what came off, J.
+        /// The energy spent on throwing fragments, J.
         fragments: f32,
-        /// Spent on crushing rock and lifting soil, J.
+        /// The energy spent on crushing rock and lifting soil, J.
         excavation: f32,
-        /// What `impactShare` or a hook did not let be spent, J.
+        /// The energy that `impactShare` or a hook kept from doing damage, J.
         refused: f32,
-        /// The 0.9 of `plastic` that became heat, J.
+        /// The energy that became heat, which is 90% of `plastic`, J.
         heat: f32,
-        /// By which the body shrank, m³.
+        /// The volume that the body lost, m³.
         volume: f32,
-        /// Of the dent or the crater, m.
+        /// The depth of the dent or the crater, m.
         depth: f32,
-        /// Grady's size for what broke off, m.
+        /// The typical size of the fragments, by Grady's law, m.
         fragment_size "fragmentSize": Option<f32>,
     }
     /// A part was healed. Effects that observe `damage` are called with this too.
@@ -466,14 +466,14 @@ events! {
         part: PartId,
         /// Where.
         at: Vec3,
-        /// Radius of the crater that the hit paid for, m.
+        /// The radius of the crater that a hit of this size makes, m.
         radius: f32,
         /// What kind of hit it was.
         kind: HitKind,
         /// The way the hit travelled.
         direction: Vec3,
     }
-    /// A face was laid open: one side of a bond that parted, or the wall of a bore.
+    /// An inner face was exposed, on one side of a broken bond or in the wall of a bore.
     Wound "wound" {
         /// The body that has the wound.
         body: BodyId,

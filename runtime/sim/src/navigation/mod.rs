@@ -25,7 +25,7 @@ const MAX_AGENTS: usize = 4;
 const MAX_SPEED: f32 = 0.5;
 
 record! {
-    /// Whom a path is for.
+    /// The character that a path is for, and how to search.
     pub struct PathOptions("a path's options") {
         /// A character, whose sizes and layers count.
         body: Option<BodyId>,
@@ -37,7 +37,7 @@ record! {
         ignore: Option<Bodies>,
         /// The longest path that is looked for, m. By default 50 more than three times the distance.
         range: Option<f32>; in 0.0..=1e5,
-        /// Whether a goal that cannot be reached gives the way to the nearest place that can.
+        /// Whether to return a path to the nearest reachable place, if the goal cannot be reached.
         partial: bool = false,
     }
 }

@@ -31,7 +31,7 @@ record! {
         forward: Name,
         /// The axis that walks to the right of it.
         right: Name,
-        /// At full tilt, m/s.
+        /// The speed with the stick or the key fully pressed, m/s.
         speed: f32; in 0.0..=1e3,
     }
 }

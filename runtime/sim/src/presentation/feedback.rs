@@ -20,7 +20,7 @@ record! {
         normal: Vec3 = Vec3::Y,
         /// Half its width, m.
         radius: f32; in 1e-4..=100.0,
-        /// The way it is drawn out, along the surface.
+        /// The direction in which it is stretched, along the surface.
         direction: Vec3 = Vec3::X,
         /// Its length along `direction` over its width.
         stretch: f32 = 1.0; in 1.0..=20.0,

@@ -40,7 +40,7 @@ record! {
         part: Option<PartId>,
         /// Its height, m.
         size: f32 = 0.5; in 1e-4..=1e5,
-        /// A factor on its image.
+        /// A tint for its image.
         color: Color = Color([1.0; 4]),
         /// How much brighter than white it is.
         glow: f32 = 0.0; in 0.0..=100.0,

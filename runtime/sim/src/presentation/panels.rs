@@ -62,7 +62,7 @@ record! {
         children: Vec<Child> = Vec::new(),
         /// How its children are lined up.
         direction: Flow = Flow::Column,
-        /// Where they lie across that.
+        /// How its children are aligned across that direction.
         align: Align = Align::Start,
         /// Between its children, in pixels.
         gap: f32 = 6.0; in LENGTH,
@@ -74,7 +74,7 @@ record! {
         height: Option<f32>; in LENGTH,
         /// The height of its text, in pixels.
         size: f32 = 18.0; in 6.0..=200.0,
-        /// Of its text or its bar, or a factor on its image.
+        /// The colour of its text or its bar, or a tint for its image.
         color: Color = Color([1.0; 4]),
         /// A colour behind it.
         background: Option<Color>,

@@ -34,7 +34,7 @@ record! {
         direction: Vec3 = Vec3::Y,
         /// How far from `direction` they may stray, rad.
         spread: f32 = std::f32::consts::PI; in 0.0..=std::f32::consts::PI + 1e-3,
-        /// Of the fastest, m/s. The slowest has half of it.
+        /// The speed of the fastest particle, m/s. The slowest has half of it.
         speed: f32 = 3.0; in 0.0..=1e4,
         /// How much they differ; at 0 all have the full speed and lifetime.
         variety: f32 = 1.0; in 0.0..=1.0,
@@ -44,17 +44,17 @@ record! {
         count: u32 = 8; in 0..=1000,
         /// How they are drawn.
         shape: ParticleShape = ParticleShape::Spark,
-        /// At birth, m.
+        /// The size of a new particle, m.
         size: f32 = 0.05; in 0.0..=1e3,
-        /// At death; by default `size`.
+        /// The size at the end of its life. The default is `size`.
         end_size: Option<f32>; in 0.0..=1e3,
-        /// At birth.
+        /// The colour of a new particle.
         color: Color = Color([1.0; 4]),
-        /// At death; by default `color`.
+        /// The colour at the end of its life. The default is `color`.
         end_color: Option<Color>,
         /// How brightly they shine in their own colour.
         glow: f32 = 0.0; in 0.0..=100.0,
-        /// Of the longest-lived, s.
+        /// The lifetime of the longest-lived particle, s.
         lifetime: f32 = 1.0; in 0.01..=30.0,
         /// Share of its life in which a puff swells and fades in.
         onset: f32 = 0.0; in 0.0..=1.0,

@@ -32,7 +32,7 @@ impl Sim {
         self.world.seed()
     }
 
-    /// Ticks begun so far.
+    /// Returns the number of the current tick.
     pub fn tick(&self) -> u64 {
         self.world.tick()
     }

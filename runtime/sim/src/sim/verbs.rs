@@ -156,7 +156,7 @@ impl Sim {
         })
     }
 
-    /// Turns a body through the next tick with a torque in N·m.
+    /// Applies a torque in N·m for the next tick.
     pub fn torque(&mut self, id: BodyId, torque: Vec3) -> Result<(), Diagnostic> {
         self.drive(id, |edit| edit.world.apply_torque(id, torque))
     }
@@ -218,7 +218,7 @@ impl Sim {
         self.events.emit(self.world.tick(), name, data)
     }
 
-    /// Ends the scenario. The first outcome stands.
+    /// Ends the scenario as won or lost. Only the first call counts.
     pub fn finish(&mut self, outcome: Outcome) {
         if self.outcome.is_none() {
             self.events

@@ -24,7 +24,7 @@ const WEIGHING: u64 = 400_000_000;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The greatest share of a limit. Past 1, something would fail.
+    /// The highest ratio of stress to strength. Above 1, something would fail.
     pub load: f32,
     /// How that place would fail, if anything is left to fail.
     pub mode: Option<&'static str>,

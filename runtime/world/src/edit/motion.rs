@@ -54,7 +54,7 @@ impl Transaction<'_> {
         self.apply_torque(id, arm.cross(force));
     }
 
-    /// Turns a body through the next tick with a torque in N·m.
+    /// Applies a torque in N·m for the next tick.
     pub fn apply_torque(&mut self, id: BodyId, torque: Vec3) {
         self.world.bodies[id].force.1 += torque;
         self.world.forced.insert(id);

@@ -22,8 +22,8 @@ use building::Member;
 const MAX_PROBLEMS: usize = 20;
 
 record! {
-    /// What holds for all of a level. The fields of a body are the defaults of its nodes, but `position` and
-    /// `rotation` place the level as a whole.
+    /// Options for a whole level. Any field of a body is a default for every node, except that `position` and
+    /// `rotation` place the level itself.
     pub struct LevelOptions("a level") {
         /// Metres for each unit of a model file.
         scale: f32 = 1.0; in 1e-6..=1e6,
