@@ -22,17 +22,17 @@ export type SunderKey = "gravity" | "toughness" | "damageThreshold" | "damageSca
 export type SunderBody = {
 	--- Whether it still exists.
 	alive: boolean,
-	--- Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick.
+	--- The position of its origin. If you move or turn a body on wheels, what is joined to it follows in the next tick.
 	position: vector,
-	--- About its origin.
+	--- Its rotation about its origin.
 	rotation: SunderRotation,
-	--- Of its centre of mass, m/s.
+	--- The velocity of its centre of mass, m/s.
 	velocity: vector,
-	--- About the world's axes, rad/s.
+	--- Its angular velocity about the world's axes, rad/s.
 	spin: vector,
 	--- Its centre of mass.
 	center: vector,
-	--- What it was spawned as. Pieces and wrecks have no name.
+	--- The name that it was spawned with. Pieces and wrecks have no name.
 	name: string?,
 	--- The spawned body that it came from, or itself.
 	origin: SunderBody,
@@ -40,15 +40,15 @@ export type SunderBody = {
 	mass: number,
 	--- In m³.
 	volume: number,
-	--- Its principal moments in kg·m², each in the place of the nearest of its own axes.
+	--- Its principal moments of inertia, kg·m². Each is listed under the local axis that is nearest to its own.
 	inertia: vector,
 	--- The three rows of its inertia tensor about its centre of mass, in its own frame.
 	inertiaTensor: { vector },
 	--- A box around it, in its own frame.
 	bounds: SunderBounds,
-	--- What it had when it was whole. It never falls.
+	--- Its health when it was whole. Losing parts does not lower it.
 	maxHealth: number,
-	--- A fresh list, in the order of placement.
+	--- Its parts, in the order that they were placed. Each read makes a new list.
 	parts: { SunderPart },
 	--- The plates of its skin.
 	plates: { SunderPart },
@@ -58,7 +58,7 @@ export type SunderBody = {
 	joints: { SunderJoint },
 	--- Where hits have landed.
 	marks: { SunderMark },
-	--- Whether it stays where it is, of itself or through an anchored part. Setting it to false also frees its anchors.
+	--- Whether it is fixed in place, either as a whole or by an anchored part. Setting it to false also frees its anchors.
 	static: boolean,
 	--- Whether it moves only at its `velocity` and `spin`.
 	kinematic: boolean,
@@ -68,7 +68,7 @@ export type SunderBody = {
 	drag: number,
 	--- The words that queries can find it by. Assign a whole list to change them.
 	tags: { string },
-	--- What pressed on it in the last tick, or when it fell asleep.
+	--- Its contacts in the last tick. A sleeping body keeps those that it fell asleep with.
 	contacts: { SunderContact },
 	--- The share of its matter that is under water, from 0 to 1.
 	submerged: number,
@@ -90,15 +90,15 @@ export type SunderBody = {
 	invulnerable: boolean,
 	--- Whether it is made of voxels.
 	solid: boolean,
-	--- Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+	--- Whether the governor has frozen it as rubble. It then costs nothing, and any push frees it.
 	rubble: boolean,
 	--- Whether it has begun to come apart.
 	collapsing: boolean,
 	--- Whether its bonds fail under load.
 	loadBearing: boolean,
-	--- The greatest share of a limit that it carries anywhere.
+	--- The highest ratio of stress to strength anywhere in it. Above 1, something fails.
 	load: number,
-	--- If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
+	--- The state of a `loadBearing` body's stress solve: `working` while it catches up with a change, `stalled` if it found no solution, or else `solved`.
 	loadState: string?,
 	--- A copy of what it was spawned with.
 	userData: any,
@@ -110,7 +110,7 @@ export type SunderPart = {
 	alive: boolean,
 	--- The body that it belongs to now.
 	body: SunderBody,
-	--- Of its centre, in the world.
+	--- The position of its centre, in world coordinates.
 	position: vector,
 	--- In the world.
 	rotation: SunderRotation,
@@ -124,29 +124,29 @@ export type SunderPart = {
 	material: string,
 	--- In kg.
 	mass: number,
-	--- Of its shape's bounds, m.
+	--- The size of its shape's bounding box, m.
 	size: vector,
-	--- What it had when it was whole.
+	--- Its health when it was whole.
 	maxHealth: number,
-	--- From 0, whole, to 1, destroyed.
+	--- How damaged it is, from 0 for whole to 1 for destroyed.
 	level: number,
-	--- Where it is hottest, K. It cools to 293.15. Assigning it warms all of the part.
+	--- Its temperature at its hottest point, K. It cools to 293.15. Assigning it heats the whole part.
 	temperature: number,
 	--- Whether it is on fire.
 	burning: boolean,
-	--- The share of its section that fire has taken, from 0 to 1.
+	--- The share of its cross-section that has burnt away, from 0 to 1.
 	charred: number,
 	--- Points of the world at which it burns: its centre, or for a solid up to 32 of its cells.
 	flames: { vector },
 	--- `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
 	model: string?,
-	--- As it is drawn: its look's, else its own, else its material's.
+	--- The colour that it is drawn in: that of `sunder.look`, or else the part's, or else its material's.
 	color: SunderColor,
 	--- Whether it holds its body in place.
 	anchored: boolean,
 	--- Its live bonds.
 	bonds: { SunderBond },
-	--- In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
+	--- In a `loadBearing` body, the highest ratio of stress to strength in this part or its bonds.
 	load: number,
 	--- The id of its behavior.
 	behavior: string?,
@@ -186,7 +186,7 @@ export type SunderJoint = {
 	maxTorque: number,
 	--- The greater of its force and its torque, as a share of the limit.
 	load: number,
-	--- Of a rod, rope or spring, m.
+	--- The length of a rod, rope or spring, m.
 	length: number,
 	--- How far a hinge or a wheel has turned, or a ball joint has twisted, rad. It does not wrap.
 	angle: number?,
@@ -218,7 +218,7 @@ export type SunderBond = {
 	compression: number,
 	--- The peak shear from sideways force and torsion, Pa.
 	shear: number,
-	--- The share of its limit that it carries. Past 1 it fails.
+	--- Its stress as a share of its strength. Above 1, it fails.
 	load: number,
 	--- Whether it has been stretched past its yield strength.
 	yielded: boolean,
@@ -284,13 +284,13 @@ export type SunderBodyDef = {
 	character: SunderCharacterDef?,
 	--- The id of a blueprint to start from.
 	blueprint: string?,
-	--- Of its origin, in metres.
+	--- The position of its origin, m.
 	position: SunderVectorLike?,
-	--- About its origin.
+	--- Its rotation about its origin.
 	rotation: SunderRotationLike?,
-	--- Of its centre of mass, m/s.
+	--- The velocity of its centre of mass, m/s.
 	velocity: SunderVectorLike?,
-	--- rad/s about each of the world's axes.
+	--- Its angular velocity about the world's axes, rad/s.
 	spin: SunderVectorLike?,
 	--- Whether it never moves.
 	static: boolean?,
@@ -306,7 +306,7 @@ export type SunderBodyDef = {
 	layer: string?,
 	--- The layers that it passes through.
 	ignores: { string }?,
-	--- kg for the whole body, in place of its materials'.
+	--- The mass of the whole body, kg. By default it follows from the materials.
 	mass: number?,
 	--- Share of the closing speed that a bounce gives back, in place of the material's.
 	restitution: number?,
@@ -316,11 +316,11 @@ export type SunderBodyDef = {
 	invulnerable: boolean?,
 	--- With a convex `shape`: a glTF or OBJ model to draw in its place.
 	mesh: (string | SunderMesh)?,
-	--- How it cracks, and how a `shape` is cut ahead.
+	--- How it cracks, and how a `shape` is pre-cut.
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
-	--- With `parts`: joints in place of some of their bonds. What those set free becomes a body of its own.
+	--- With `parts`, joints that replace some of their bonds. Parts that are then held only by joints become separate bodies.
 	joints: { SunderPartJointDef }?,
 	--- Whether its bonds fail under load, at the limits of their materials.
 	loadBearing: boolean?,
@@ -342,17 +342,17 @@ export type SunderBodyDef = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
-	--- Impulse of each hit that toughness shrugs off, N·s.
+	--- The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 	damageThreshold: number?,
 	--- Multiplies the impulse above the threshold.
 	damageScale: number?,
@@ -360,23 +360,23 @@ export type SunderBodyDef = {
 	pieces: (number | { SunderPieceDef })?,
 	--- Speed at which pieces leave the point of the break, m/s.
 	burst: number?,
-	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	--- How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
 	maxGenerations: number?,
-	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	--- After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
 	crackSpread: number?,
-	--- Cells that a strike cuts a body into if it was not cut ahead.
+	--- The number of cells that a strike cuts a body into, if the body is not pre-cut.
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
 	--- The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
 	buoyancy: number?,
-	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	--- Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
 	governor: boolean?,
-	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	--- While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
 	clumpParts: number?,
-	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	--- While over budget, pieces smaller than this become particles, m. The size grows with the overload.
 	dustSize: number?,
-	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	--- While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
@@ -388,7 +388,7 @@ export type SunderBodyDef = {
 	ramQuadratic: number?,
 	--- Share of its greatest health at which a structure collapses.
 	collapseThreshold: number?,
-	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	--- The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 	collapseRate: number?,
 	--- Speed at which severed islands leave the cut, m/s.
 	severKick: number?,
@@ -412,9 +412,9 @@ export type SunderBodyDef = {
 	loadSmoothing: number?,
 	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 	minBearingParts: number?,
-	--- Hit points that pay for a cubic metre of crater.
+	--- The damage that makes a cubic metre of crater, in hit points.
 	markCost: number?,
-	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	--- A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
@@ -422,7 +422,7 @@ export type SunderBodyDef = {
 	markMergeReach: number?,
 	--- A hit never joins a mark farther away than this, m.
 	markMergeMax: number?,
-	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	--- The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 	markBudget: number?,
 	--- Joules that one hit point stands for in the energy model.
 	joulesPerDamage: number?,
@@ -432,13 +432,13 @@ export type SunderBodyDef = {
 	skinDepth: number?,
 	--- Speed of what an impact throws, as a share of the impact's.
 	ejectaSpeed: number?,
-	--- Price of parting a bond, as a share of tearing the same area of the part.
+	--- The energy that breaks a bond, as a share of the energy that tears the same area of the part.
 	seamShare: number?,
-	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	--- How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 	boxSection: number?,
 	--- The most pieces that the energy model breaks a part into.
 	maxFragments: number?,
-	--- Closing speed at which a round does just what it says, m/s.
+	--- The closing speed at which a round does exactly its listed damage, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
 	kineticMin: number?,
@@ -450,7 +450,7 @@ export type SunderBodyDef = {
 	pierceMax: number?,
 	--- Share of a blast that passes a part which it destroys.
 	blastTransmission: number?,
-	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	--- The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 	blastThrow: number?,
 	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
 	plateHealth: number?,
@@ -510,7 +510,7 @@ export type SunderPartDef = {
 	anchored: boolean?,
 	--- Its collider, which also gives its volume. A section's is a 1 m cube if left out.
 	shape: SunderShape?,
-	--- kg, in place of the material's density times the volume.
+	--- Its mass, kg. By default it is the material's density times the volume.
 	mass: number?,
 	--- The height from which it can fall on hard ground with no wear, m. Faster and heavier blows hurt it as before.
 	dropHeight: number?,
@@ -518,13 +518,13 @@ export type SunderPartDef = {
 	friction: number?,
 	--- Share of the closing speed that a bounce gives back, in place of its body's and its material's.
 	restitution: number?,
-	--- Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+	--- The points at which it bonds to its neighbours. By default there is one in the middle of each side. `"cells"` puts one on each outer face of each 1 m cell of a box.
 	links: ({ SunderLinkDef } | "cells")?,
 	--- Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
 	exits: { "+x" | "-x" | "+y" | "-y" | "+z" | "-z" }?,
 	--- A glTF or OBJ model to draw in place of the shape.
 	mesh: (string | SunderMesh)?,
-	--- When the body splits, its name stays with the most summed priority; 0 if left out.
+	--- When the body splits, the side with the highest total priority keeps the name. The default is 0.
 	priority: number?,
 	--- The id of the behavior that it runs.
 	behavior: string?,
@@ -544,11 +544,11 @@ export type SunderPartDef = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
@@ -680,9 +680,9 @@ export type SunderCharacterDef = {
 	strength: number?,
 }
 
---- How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
+--- How a body cracks, overriding its material, and how a `shape` is pre-cut.
 export type SunderFractureDef = {
-	--- With `shape`: cuts it ahead into this many bonded cells.
+	--- With `shape`, pre-cuts it into this many bonded cells.
 	cells: number?,
 	--- With `shape`: chooses among the ways to cut it. A model's is taken from its path if left out.
 	seed: number?,
@@ -712,7 +712,7 @@ export type SunderFractureDef = {
 export type SunderPartJointDef = {
 	--- The `name` of a part.
 	a: string,
-	--- That of the other.
+	--- The `name` of the other part.
 	b: string,
 	--- What it allows.
 	type: "rod" | "rope" | "fixed" | "hinge" | "slider" | "ball" | "spring" | "wheel",
@@ -720,9 +720,9 @@ export type SunderPartJointDef = {
 	anchorA: SunderVectorLike?,
 	--- Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
 	anchorB: SunderVectorLike?,
-	--- Of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+	--- The axis of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
 	axis: SunderVectorLike?,
-	--- Of a rod, rope or spring, m. By default the present distance.
+	--- The length of a rod, rope or spring, m. By default it is the current distance.
 	length: number?,
 	--- The force that breaks it, N.
 	maxForce: number?,
@@ -732,13 +732,13 @@ export type SunderPartJointDef = {
 	area: number?,
 	--- The torque that breaks it, N·m.
 	maxTorque: number?,
-	--- Least and greatest: angle of a hinge, offset of a slider or a wheel, twist of a ball joint, length of a rod.
+	--- The lower and upper limits of a hinge's angle, a slider's or a wheel's offset, a ball joint's twist, or a rod's length.
 	limits: { number }?,
 	--- The greatest angle between a ball joint's sides and `axis`, rad.
 	swing: number?,
-	--- Of a spring or a wheel's suspension, N/m. By default 1000.
+	--- The stiffness of a spring or a wheel's suspension, N/m. The default is 1000.
 	stiffness: number?,
-	--- Of a spring or a wheel's suspension, N·s/m.
+	--- The damping of a spring or a wheel's suspension, N·s/m.
 	damping: number?,
 	--- Drives a hinge, a wheel, a slider, a ball joint, a rod or a rope.
 	motor: SunderMotorDef?,
@@ -752,7 +752,7 @@ export type SunderPartJointDef = {
 
 --- Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
 export type SunderMotorDef = {
-	--- rad/s for an angle, otherwise m/s. With a `target`, the fastest that a rod or rope changes. Default: `0`.
+	--- The speed to drive at, in rad/s for an angle or else m/s. With a `target`, a rod or a rope goes no faster than this. Default: `0`.
 	speed: number?,
 	--- The angle, offset or length to go to and hold.
 	target: number?,
@@ -790,9 +790,9 @@ export type SunderJointDef = {
 	anchorA: SunderVectorLike?,
 	--- Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
 	anchorB: SunderVectorLike?,
-	--- Of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+	--- The axis of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
 	axis: SunderVectorLike?,
-	--- Of a rod, rope or spring, m. By default the present distance.
+	--- The length of a rod, rope or spring, m. By default it is the current distance.
 	length: number?,
 	--- The force that breaks it, N.
 	maxForce: number?,
@@ -802,13 +802,13 @@ export type SunderJointDef = {
 	area: number?,
 	--- The torque that breaks it, N·m.
 	maxTorque: number?,
-	--- Least and greatest: angle of a hinge, offset of a slider or a wheel, twist of a ball joint, length of a rod.
+	--- The lower and upper limits of a hinge's angle, a slider's or a wheel's offset, a ball joint's twist, or a rod's length.
 	limits: { number }?,
 	--- The greatest angle between a ball joint's sides and `axis`, rad.
 	swing: number?,
-	--- Of a spring or a wheel's suspension, N/m. By default 1000.
+	--- The stiffness of a spring or a wheel's suspension, N/m. The default is 1000.
 	stiffness: number?,
-	--- Of a spring or a wheel's suspension, N·s/m.
+	--- The damping of a spring or a wheel's suspension, N·s/m.
 	damping: number?,
 	--- Drives a hinge, a wheel, a slider, a ball joint, a rod or a rope.
 	motor: SunderMotorDef?,
@@ -836,11 +836,11 @@ export type SunderZoneDef = {
 export type SunderWorkload = {
 	--- Live bodies.
 	bodies: number,
-	--- Those that were awake.
+	--- The number of bodies that were awake.
 	awake: number,
-	--- Patches in which they touched something.
+	--- The number of contact patches.
 	contacts: number,
-	--- Bodies that breaks made.
+	--- The number of new bodies that breaks made.
 	births: number,
 	--- Pieces that lie as rubble.
 	rubble: number,
@@ -850,7 +850,7 @@ export type SunderWorkload = {
 
 --- Which bodies a query looks at.
 export type SunderFilterDef = {
-	--- Bodies to pass over.
+	--- Bodies to ignore.
 	ignore: (SunderBody | { SunderBody })?,
 	--- Only bodies with this tag.
 	tag: string?,
@@ -888,7 +888,7 @@ export type SunderQueryShape = {
 	rotation: SunderRotationLike?,
 }
 
---- Whom a path is for.
+--- The character that a path is for, and how to search.
 export type SunderPathOptions = {
 	--- A character, whose sizes and layers count.
 	body: SunderBody?,
@@ -900,11 +900,11 @@ export type SunderPathOptions = {
 	ignore: (SunderBody | { SunderBody })?,
 	--- The longest path that is looked for, m. By default 50 more than three times the distance.
 	range: number?,
-	--- Whether a goal that cannot be reached gives the way to the nearest place that can. Default: `false`.
+	--- Whether to return a path to the nearest reachable place, if the goal cannot be reached. Default: `false`.
 	partial: boolean?,
 }
 
---- What holds for all of a level. The fields of a body are the defaults of its nodes, but `position` and `rotation` place the level as a whole.
+--- Options for a whole level. Any field of a body is a default for every node, except that `position` and `rotation` place the level itself.
 export type SunderLevelOptions = {
 	--- Metres for each unit of a model file. Default: `1`.
 	scale: number?,
@@ -916,13 +916,13 @@ export type SunderLevelOptions = {
 	palette: { SunderPaletteEntry }?,
 	--- Fields for single nodes, by their names. They win over the file's.
 	nodes: any,
-	--- Of its origin, in metres.
+	--- The position of its origin, m.
 	position: SunderVectorLike?,
-	--- About its origin.
+	--- Its rotation about its origin.
 	rotation: SunderRotationLike?,
-	--- Of its centre of mass, m/s.
+	--- The velocity of its centre of mass, m/s.
 	velocity: SunderVectorLike?,
-	--- rad/s about each of the world's axes.
+	--- Its angular velocity about the world's axes, rad/s.
 	spin: SunderVectorLike?,
 	--- Whether it never moves.
 	static: boolean?,
@@ -938,7 +938,7 @@ export type SunderLevelOptions = {
 	layer: string?,
 	--- The layers that it passes through.
 	ignores: { string }?,
-	--- kg for the whole body, in place of its materials'.
+	--- The mass of the whole body, kg. By default it follows from the materials.
 	mass: number?,
 	--- Share of the closing speed that a bounce gives back, in place of the material's.
 	restitution: number?,
@@ -946,7 +946,7 @@ export type SunderLevelOptions = {
 	friction: number?,
 	--- Whether hits do nothing to it.
 	invulnerable: boolean?,
-	--- How it cracks, and how a `shape` is cut ahead.
+	--- How it cracks, and how a `shape` is pre-cut.
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
@@ -970,17 +970,17 @@ export type SunderLevelOptions = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
-	--- Impulse of each hit that toughness shrugs off, N·s.
+	--- The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 	damageThreshold: number?,
 	--- Multiplies the impulse above the threshold.
 	damageScale: number?,
@@ -988,23 +988,23 @@ export type SunderLevelOptions = {
 	pieces: (number | { SunderPieceDef })?,
 	--- Speed at which pieces leave the point of the break, m/s.
 	burst: number?,
-	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	--- How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
 	maxGenerations: number?,
-	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	--- After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
 	crackSpread: number?,
-	--- Cells that a strike cuts a body into if it was not cut ahead.
+	--- The number of cells that a strike cuts a body into, if the body is not pre-cut.
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
 	--- The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
 	buoyancy: number?,
-	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	--- Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
 	governor: boolean?,
-	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	--- While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
 	clumpParts: number?,
-	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	--- While over budget, pieces smaller than this become particles, m. The size grows with the overload.
 	dustSize: number?,
-	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	--- While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
@@ -1016,7 +1016,7 @@ export type SunderLevelOptions = {
 	ramQuadratic: number?,
 	--- Share of its greatest health at which a structure collapses.
 	collapseThreshold: number?,
-	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	--- The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 	collapseRate: number?,
 	--- Speed at which severed islands leave the cut, m/s.
 	severKick: number?,
@@ -1040,9 +1040,9 @@ export type SunderLevelOptions = {
 	loadSmoothing: number?,
 	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 	minBearingParts: number?,
-	--- Hit points that pay for a cubic metre of crater.
+	--- The damage that makes a cubic metre of crater, in hit points.
 	markCost: number?,
-	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	--- A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
@@ -1050,7 +1050,7 @@ export type SunderLevelOptions = {
 	markMergeReach: number?,
 	--- A hit never joins a mark farther away than this, m.
 	markMergeMax: number?,
-	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	--- The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 	markBudget: number?,
 	--- Joules that one hit point stands for in the energy model.
 	joulesPerDamage: number?,
@@ -1060,13 +1060,13 @@ export type SunderLevelOptions = {
 	skinDepth: number?,
 	--- Speed of what an impact throws, as a share of the impact's.
 	ejectaSpeed: number?,
-	--- Price of parting a bond, as a share of tearing the same area of the part.
+	--- The energy that breaks a bond, as a share of the energy that tears the same area of the part.
 	seamShare: number?,
-	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	--- How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 	boxSection: number?,
 	--- The most pieces that the energy model breaks a part into.
 	maxFragments: number?,
-	--- Closing speed at which a round does just what it says, m/s.
+	--- The closing speed at which a round does exactly its listed damage, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
 	kineticMin: number?,
@@ -1078,13 +1078,13 @@ export type SunderLevelOptions = {
 	pierceMax: number?,
 	--- Share of a blast that passes a part which it destroys.
 	blastTransmission: number?,
-	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	--- The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 	blastThrow: number?,
 	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
 	plateHealth: number?,
 }
 
---- What came of a level's nodes, by their names.
+--- The bodies, joints and markers of a level, by the names of their nodes.
 export type SunderLevel = {
 	--- The nodes that are bodies.
 	bodies: { [string]: SunderBody },
@@ -1152,11 +1152,11 @@ export type SunderBlastDef = {
 	position: SunderVectorLike,
 	--- Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
 	radius: number?,
-	--- Its size at the centre, in hit points.
+	--- Its damage at the centre, in hit points.
 	damage: number?,
-	--- Its size at the centre as a force instead, N.
+	--- Its force at the centre, N. Use it instead of `damage`.
 	force: number?,
-	--- Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
+	--- Its charge, in kg of TNT. Use it instead of `damage`, for a blast wave that follows real measurements.
 	tnt: number?,
 	--- The body that it came from, for hooks.
 	source: SunderBody?,
@@ -1182,7 +1182,7 @@ export type SunderCause = {
 	line: number?,
 }
 
---- A blow that parts bonds, whatever their parts' durability.
+--- A blow that breaks bonds, whatever their parts' durability.
 export type SunderStrikeDef = {
 	--- Its shape.
 	kind: "projectile" | "slash" | "blade" | "blast" | "pull" | "plane",
@@ -1196,19 +1196,19 @@ export type SunderStrikeDef = {
 	sweep: SunderVectorLike?,
 	--- The way a pull goes. For any other strike, the way that what comes off is thrown.
 	direction: SunderVectorLike?,
-	--- Of a plane.
+	--- The normal of a plane.
 	normal: SunderVectorLike?,
 	--- How far from the point, line or surface it is felt, m. Default: `0.3`.
 	radius: number?,
 	--- The severity at which a bond parts. Default: `0.5`.
 	threshold: number?,
-	--- At which what comes off is thrown along `direction`, m/s. Default: `3`.
+	--- The speed at which pieces are thrown along `direction`, m/s. Default: `3`.
 	speed: number?,
-	--- Seeds the cells of a body that was not cut ahead.
+	--- The seed for the cells of a body that is not pre-cut.
 	seed: number?,
 }
 
---- How hard a strike would try one bond.
+--- How hard a strike would hit one bond.
 export type SunderSeverity = {
 	--- The bond.
 	bond: SunderBond,
@@ -1224,7 +1224,7 @@ export type SunderBoreDef = {
 	to: SunderVectorLike,
 	--- At its start, m.
 	radius: number,
-	--- Of its cross-section. Default: `8`.
+	--- The number of sides of its cross-section. Default: `8`.
 	sides: number?,
 	--- How unevenly the sides lie. Default: `0.2`.
 	raggedness: number?,
@@ -1232,7 +1232,7 @@ export type SunderBoreDef = {
 	flare: number?,
 	--- How many pieces the plug leaves in. Default: `3`.
 	pieces: number?,
-	--- At which they leave, m/s. Default: `6`.
+	--- The speed at which those pieces leave, m/s. Default: `6`.
 	speed: number?,
 	--- Seeds the sides and the pieces.
 	seed: number?,
@@ -1268,7 +1268,7 @@ export type SunderWaterDef = {
 
 --- What a body would carry without some of its parts, before anything else broke.
 export type SunderForecast = {
-	--- The greatest share of a limit. Past 1, something would fail.
+	--- The highest ratio of stress to strength. Above 1, something would fail.
 	load: number,
 	--- How that place would fail: `tension`, `crushing`, `shear` or `buckling`.
 	mode: string?,
@@ -1334,7 +1334,7 @@ export type SunderParticlesDef = {
 	direction: SunderVectorLike?,
 	--- How far from `direction` they may stray, rad. Default: `3.1415927`.
 	spread: number?,
-	--- Of the fastest, m/s. The slowest has half of it. Default: `3`.
+	--- The speed of the fastest particle, m/s. The slowest has half of it. Default: `3`.
 	speed: number?,
 	--- How much they differ; at 0 all have the full speed and lifetime. Default: `1`.
 	variety: number?,
@@ -1344,17 +1344,17 @@ export type SunderParticlesDef = {
 	count: number?,
 	--- How they are drawn. Default: `"spark"`.
 	shape: ("spark" | "puff" | "shard")?,
-	--- At birth, m. Default: `0.05`.
+	--- The size of a new particle, m. Default: `0.05`.
 	size: number?,
-	--- At death; by default `size`.
+	--- The size at the end of its life. The default is `size`.
 	endSize: number?,
-	--- At birth. Default: `"#ffffff"`.
+	--- The colour of a new particle. Default: `"#ffffff"`.
 	color: SunderColorLike?,
-	--- At death; by default `color`.
+	--- The colour at the end of its life. The default is `color`.
 	endColor: SunderColorLike?,
 	--- How brightly they shine in their own colour. Default: `0`.
 	glow: number?,
-	--- Of the longest-lived, s. Default: `1`.
+	--- The lifetime of the longest-lived particle, s. Default: `1`.
 	lifetime: number?,
 	--- Share of its life in which a puff swells and fades in. Default: `0`.
 	onset: number?,
@@ -1398,7 +1398,7 @@ export type SunderStainDef = {
 	normal: SunderVectorLike?,
 	--- Half its width, m.
 	radius: number,
-	--- The way it is drawn out, along the surface. Default: `{1, 0, 0}`.
+	--- The direction in which it is stretched, along the surface. Default: `{1, 0, 0}`.
 	direction: SunderVectorLike?,
 	--- Its length along `direction` over its width. Default: `1`.
 	stretch: number?,
@@ -1486,7 +1486,7 @@ export type SunderWalkDef = {
 	forward: string,
 	--- The axis that walks to the right of it.
 	right: string,
-	--- At full tilt, m/s.
+	--- The speed with the stick or the key fully pressed, m/s.
 	speed: number,
 }
 
@@ -1522,7 +1522,7 @@ export type SunderPanelDef = {
 	children: { { [string]: any } }?,
 	--- How its children are lined up. Default: `"column"`.
 	direction: ("column" | "row")?,
-	--- Where they lie across that. Default: `"start"`.
+	--- How its children are aligned across that direction. Default: `"start"`.
 	align: ("start" | "center" | "end")?,
 	--- Between its children, in pixels. Default: `6`.
 	gap: number?,
@@ -1534,7 +1534,7 @@ export type SunderPanelDef = {
 	height: number?,
 	--- The height of its text, in pixels. Default: `18`.
 	size: number?,
-	--- Of its text or its bar, or a factor on its image. Default: `"#ffffff"`.
+	--- The colour of its text or its bar, or a tint for its image. Default: `"#ffffff"`.
 	color: SunderColorLike?,
 	--- A colour behind it.
 	background: SunderColorLike?,
@@ -1612,7 +1612,7 @@ export type SunderSpriteDef = {
 	part: SunderPart?,
 	--- Its height, m. Default: `0.5`.
 	size: number?,
-	--- A factor on its image. Default: `"#ffffff"`.
+	--- A tint for its image. Default: `"#ffffff"`.
 	color: SunderColorLike?,
 	--- How much brighter than white it is. Default: `0`.
 	glow: number?,
@@ -1680,9 +1680,9 @@ export type SunderTestInput = {
 
 --- A box in a body's own frame.
 export type SunderBounds = {
-	--- Its least corner.
+	--- The corner with the lowest coordinates.
 	min: vector,
-	--- Its greatest corner.
+	--- The corner with the highest coordinates.
 	max: vector,
 }
 
@@ -1834,7 +1834,7 @@ export type SunderSection = {
 	description: string?,
 	--- Its collider, which also gives its volume. A section's is a 1 m cube if left out.
 	shape: SunderShape?,
-	--- kg, in place of the material's density times the volume.
+	--- Its mass, kg. By default it is the material's density times the volume.
 	mass: number?,
 	--- The height from which it can fall on hard ground with no wear, m. Faster and heavier blows hurt it as before.
 	dropHeight: number?,
@@ -1842,13 +1842,13 @@ export type SunderSection = {
 	friction: number?,
 	--- Share of the closing speed that a bounce gives back, in place of its body's and its material's.
 	restitution: number?,
-	--- Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+	--- The points at which it bonds to its neighbours. By default there is one in the middle of each side. `"cells"` puts one on each outer face of each 1 m cell of a box.
 	links: ({ SunderLinkDef } | "cells")?,
 	--- Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
 	exits: { "+x" | "-x" | "+y" | "-y" | "+z" | "-z" }?,
 	--- A glTF or OBJ model to draw in place of the shape.
 	mesh: (string | SunderMesh)?,
-	--- When the body splits, its name stays with the most summed priority; 0 if left out.
+	--- When the body splits, the side with the highest total priority keeps the name. The default is 0.
 	priority: number?,
 	--- The id of the behavior that it runs.
 	behavior: string?,
@@ -1868,11 +1868,11 @@ export type SunderSection = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
@@ -1896,13 +1896,13 @@ export type SunderBlueprint = {
 	solid: SunderSolidDef?,
 	--- Makes it a capsule that stays upright and walks.
 	character: SunderCharacterDef?,
-	--- Of its origin, in metres.
+	--- The position of its origin, m.
 	position: SunderVectorLike?,
-	--- About its origin.
+	--- Its rotation about its origin.
 	rotation: SunderRotationLike?,
-	--- Of its centre of mass, m/s.
+	--- The velocity of its centre of mass, m/s.
 	velocity: SunderVectorLike?,
-	--- rad/s about each of the world's axes.
+	--- Its angular velocity about the world's axes, rad/s.
 	spin: SunderVectorLike?,
 	--- Whether it never moves.
 	static: boolean?,
@@ -1918,7 +1918,7 @@ export type SunderBlueprint = {
 	layer: string?,
 	--- The layers that it passes through.
 	ignores: { string }?,
-	--- kg for the whole body, in place of its materials'.
+	--- The mass of the whole body, kg. By default it follows from the materials.
 	mass: number?,
 	--- Share of the closing speed that a bounce gives back, in place of the material's.
 	restitution: number?,
@@ -1928,11 +1928,11 @@ export type SunderBlueprint = {
 	invulnerable: boolean?,
 	--- With a convex `shape`: a glTF or OBJ model to draw in its place.
 	mesh: (string | SunderMesh)?,
-	--- How it cracks, and how a `shape` is cut ahead.
+	--- How it cracks, and how a `shape` is pre-cut.
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
-	--- With `parts`: joints in place of some of their bonds. What those set free becomes a body of its own.
+	--- With `parts`, joints that replace some of their bonds. Parts that are then held only by joints become separate bodies.
 	joints: { SunderPartJointDef }?,
 	--- Whether its bonds fail under load, at the limits of their materials.
 	loadBearing: boolean?,
@@ -1954,17 +1954,17 @@ export type SunderBlueprint = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
-	--- Impulse of each hit that toughness shrugs off, N·s.
+	--- The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 	damageThreshold: number?,
 	--- Multiplies the impulse above the threshold.
 	damageScale: number?,
@@ -1972,23 +1972,23 @@ export type SunderBlueprint = {
 	pieces: (number | { SunderPieceDef })?,
 	--- Speed at which pieces leave the point of the break, m/s.
 	burst: number?,
-	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	--- How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
 	maxGenerations: number?,
-	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	--- After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
 	crackSpread: number?,
-	--- Cells that a strike cuts a body into if it was not cut ahead.
+	--- The number of cells that a strike cuts a body into, if the body is not pre-cut.
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
 	--- The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
 	buoyancy: number?,
-	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	--- Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
 	governor: boolean?,
-	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	--- While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
 	clumpParts: number?,
-	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	--- While over budget, pieces smaller than this become particles, m. The size grows with the overload.
 	dustSize: number?,
-	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	--- While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
@@ -2000,7 +2000,7 @@ export type SunderBlueprint = {
 	ramQuadratic: number?,
 	--- Share of its greatest health at which a structure collapses.
 	collapseThreshold: number?,
-	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	--- The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 	collapseRate: number?,
 	--- Speed at which severed islands leave the cut, m/s.
 	severKick: number?,
@@ -2024,9 +2024,9 @@ export type SunderBlueprint = {
 	loadSmoothing: number?,
 	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 	minBearingParts: number?,
-	--- Hit points that pay for a cubic metre of crater.
+	--- The damage that makes a cubic metre of crater, in hit points.
 	markCost: number?,
-	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	--- A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
@@ -2034,7 +2034,7 @@ export type SunderBlueprint = {
 	markMergeReach: number?,
 	--- A hit never joins a mark farther away than this, m.
 	markMergeMax: number?,
-	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	--- The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 	markBudget: number?,
 	--- Joules that one hit point stands for in the energy model.
 	joulesPerDamage: number?,
@@ -2044,13 +2044,13 @@ export type SunderBlueprint = {
 	skinDepth: number?,
 	--- Speed of what an impact throws, as a share of the impact's.
 	ejectaSpeed: number?,
-	--- Price of parting a bond, as a share of tearing the same area of the part.
+	--- The energy that breaks a bond, as a share of the energy that tears the same area of the part.
 	seamShare: number?,
-	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	--- How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 	boxSection: number?,
 	--- The most pieces that the energy model breaks a part into.
 	maxFragments: number?,
-	--- Closing speed at which a round does just what it says, m/s.
+	--- The closing speed at which a round does exactly its listed damage, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
 	kineticMin: number?,
@@ -2062,7 +2062,7 @@ export type SunderBlueprint = {
 	pierceMax: number?,
 	--- Share of a blast that passes a part which it destroys.
 	blastTransmission: number?,
-	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	--- The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 	blastThrow: number?,
 	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
 	plateHealth: number?,
@@ -2110,13 +2110,13 @@ export type SunderLevelFile = {
 	palette: { SunderPaletteEntry }?,
 	--- Fields for single nodes, by their names. They win over the file's.
 	nodes: any,
-	--- Of its origin, in metres.
+	--- The position of its origin, m.
 	position: SunderVectorLike?,
-	--- About its origin.
+	--- Its rotation about its origin.
 	rotation: SunderRotationLike?,
-	--- Of its centre of mass, m/s.
+	--- The velocity of its centre of mass, m/s.
 	velocity: SunderVectorLike?,
-	--- rad/s about each of the world's axes.
+	--- Its angular velocity about the world's axes, rad/s.
 	spin: SunderVectorLike?,
 	--- Whether it never moves.
 	static: boolean?,
@@ -2132,7 +2132,7 @@ export type SunderLevelFile = {
 	layer: string?,
 	--- The layers that it passes through.
 	ignores: { string }?,
-	--- kg for the whole body, in place of its materials'.
+	--- The mass of the whole body, kg. By default it follows from the materials.
 	mass: number?,
 	--- Share of the closing speed that a bounce gives back, in place of the material's.
 	restitution: number?,
@@ -2140,7 +2140,7 @@ export type SunderLevelFile = {
 	friction: number?,
 	--- Whether hits do nothing to it.
 	invulnerable: boolean?,
-	--- How it cracks, and how a `shape` is cut ahead.
+	--- How it cracks, and how a `shape` is pre-cut.
 	fracture: SunderFractureDef?,
 	--- With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 	bonds: ("links" | "faces")?,
@@ -2164,17 +2164,17 @@ export type SunderLevelFile = {
 	impactSound: (string | { string })?,
 	--- A file or a list of files in place of the material's `breakSound`.
 	breakSound: (string | { string })?,
-	--- N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+	--- The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 	toughness: number?,
 	--- Hit points, spent by weapons, rams and blasts.
 	health: number?,
-	--- N of force that take it off whole; `"material"` derives it from the material.
+	--- The force that knocks it off in one piece, N. `"material"` derives it from the material.
 	strength: (number | "material")?,
 	--- `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 	model: string?,
 	--- Acceleration of free fall, m/s².
 	gravity: SunderVectorLike?,
-	--- Impulse of each hit that toughness shrugs off, N·s.
+	--- The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 	damageThreshold: number?,
 	--- Multiplies the impulse above the threshold.
 	damageScale: number?,
@@ -2182,23 +2182,23 @@ export type SunderLevelFile = {
 	pieces: (number | { SunderPieceDef })?,
 	--- Speed at which pieces leave the point of the break, m/s.
 	burst: number?,
-	--- How many times over hits can break matter: at 2, pieces break and their pieces do not.
+	--- How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
 	maxGenerations: number?,
-	--- Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
+	--- After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
 	crackSpread: number?,
-	--- Cells that a strike cuts a body into if it was not cut ahead.
+	--- The number of cells that a strike cuts a body into, if the body is not pre-cut.
 	strikeCells: number?,
 	--- Seconds that a piece lives.
 	debrisLifetime: number?,
 	--- The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
 	buoyancy: number?,
-	--- Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
+	--- Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
 	governor: boolean?,
-	--- Over budget, about this many parts come off together where one would. Pressure makes it more.
+	--- While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
 	clumpParts: number?,
-	--- Over budget, smaller pieces become particles, m. Pressure makes it more.
+	--- While over budget, pieces smaller than this become particles, m. The size grows with the overload.
 	dustSize: number?,
-	--- Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+	--- While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 	settleSpeed: number?,
 	--- Impulse that one hit point stands for, N·s.
 	impulsePerDamage: number?,
@@ -2210,7 +2210,7 @@ export type SunderLevelFile = {
 	ramQuadratic: number?,
 	--- Share of its greatest health at which a structure collapses.
 	collapseThreshold: number?,
-	--- Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+	--- The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 	collapseRate: number?,
 	--- Speed at which severed islands leave the cut, m/s.
 	severKick: number?,
@@ -2234,9 +2234,9 @@ export type SunderLevelFile = {
 	loadSmoothing: number?,
 	--- A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
 	minBearingParts: number?,
-	--- Hit points that pay for a cubic metre of crater.
+	--- The damage that makes a cubic metre of crater, in hit points.
 	markCost: number?,
-	--- What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+	--- A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 	minChunkVolume: number?,
 	--- Smaller craters leave no mark, m.
 	markMinRadius: number?,
@@ -2244,7 +2244,7 @@ export type SunderLevelFile = {
 	markMergeReach: number?,
 	--- A hit never joins a mark farther away than this, m.
 	markMergeMax: number?,
-	--- Marks that a body keeps; past it the smallest folds into its neighbour.
+	--- The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 	markBudget: number?,
 	--- Joules that one hit point stands for in the energy model.
 	joulesPerDamage: number?,
@@ -2254,13 +2254,13 @@ export type SunderLevelFile = {
 	skinDepth: number?,
 	--- Speed of what an impact throws, as a share of the impact's.
 	ejectaSpeed: number?,
-	--- Price of parting a bond, as a share of tearing the same area of the part.
+	--- The energy that breaks a bond, as a share of the energy that tears the same area of the part.
 	seamShare: number?,
-	--- How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+	--- How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 	boxSection: number?,
 	--- The most pieces that the energy model breaks a part into.
 	maxFragments: number?,
-	--- Closing speed at which a round does just what it says, m/s.
+	--- The closing speed at which a round does exactly its listed damage, m/s.
 	referenceSpeed: number?,
 	--- Least factor that speed puts on a kinetic round's damage.
 	kineticMin: number?,
@@ -2272,7 +2272,7 @@ export type SunderLevelFile = {
 	pierceMax: number?,
 	--- Share of a blast that passes a part which it destroys.
 	blastTransmission: number?,
-	--- Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+	--- The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 	blastThrow: number?,
 	--- Hit points of a skin plate that fills its cell. Read when a body spawns.
 	plateHealth: number?,
@@ -2308,9 +2308,9 @@ export type SunderDamageModel = {
 	extends: string?,
 	--- What it is, in a sentence.
 	description: string?,
-	--- The script, which returns the function that prices a hit. Only a `native` model can do without.
+	--- The script, which returns the function that works out a hit's damage. Only a `native` model may leave it out.
 	script: string?,
-	--- In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
+	--- In a game that embeds Sunder, the id of a damage model written in Rust. It is used if there is no `script`.
 	native: string?,
 	--- What a whole part has, in the model's own unit. Default: `100`.
 	health: number?,
@@ -2352,7 +2352,7 @@ export type SunderStyle = {
 	side: string?,
 	--- The ids of scatter rules. The first to claim a plate has it. Default: `{}`.
 	scatter: { string }?,
-	--- kg of a plate that fills its cell. Cladding is thin, so it is not weighed by its volume. Default: `40`.
+	--- The mass of a plate that fills its cell, kg. Cladding is thin, so its mass does not follow from its volume. Default: `40`.
 	plateMass: number?,
 }
 
@@ -2564,7 +2564,7 @@ export type SunderContactEvent = {
 	point: vector,
 	--- From `a` to `b`.
 	normal: vector,
-	--- What stopping the approach takes, N·s.
+	--- The impulse needed to stop the approach, N·s.
 	impulse: number,
 	--- Closing speed, m/s.
 	speed: number,
@@ -2668,25 +2668,25 @@ export type SunderImpactEvent = {
 	regime: string,
 	--- What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
 	outcome: string?,
-	--- All that the body took, J.
+	--- The total energy that the body absorbed, J.
 	absorbed: number,
-	--- Spent on denting and grinding, J.
+	--- The energy spent on denting and grinding, J.
 	plastic: number,
-	--- Spent on new surface, J.
+	--- The energy spent on cracks and tears, J.
 	separation: number,
-	--- Spent on throwing what came off, J.
+	--- The energy spent on throwing fragments, J.
 	fragments: number,
-	--- Spent on crushing rock and lifting soil, J.
+	--- The energy spent on crushing rock and lifting soil, J.
 	excavation: number,
-	--- What `impactShare` or a hook did not let be spent, J.
+	--- The energy that `impactShare` or a hook kept from doing damage, J.
 	refused: number,
-	--- The 0.9 of `plastic` that became heat, J.
+	--- The energy that became heat, which is 90% of `plastic`, J.
 	heat: number,
-	--- By which the body shrank, m³.
+	--- The volume that the body lost, m³.
 	volume: number,
-	--- Of the dent or the crater, m.
+	--- The depth of the dent or the crater, m.
 	depth: number,
-	--- Grady's size for what broke off, m.
+	--- The typical size of the fragments, by Grady's law, m.
 	fragmentSize: number?,
 }
 
@@ -2870,7 +2870,7 @@ export type SunderSpewEvent = {
 	part: SunderPart,
 	--- Where.
 	at: vector,
-	--- Radius of the crater that the hit paid for, m.
+	--- The radius of the crater that a hit of this size makes, m.
 	radius: number,
 	--- What kind of hit it was.
 	kind: "contact" | "kinetic" | "pierce" | "blast" | "load" | "script",
@@ -2878,7 +2878,7 @@ export type SunderSpewEvent = {
 	direction: vector,
 }
 
---- A face was laid open: one side of a bond that parted, or the wall of a bore.
+--- An inner face was exposed, on one side of a broken bond or in the wall of a bore.
 export type SunderWoundEvent = {
 	--- Its name.
 	event: string,
@@ -3151,61 +3151,61 @@ declare sunder: {
 	loading: boolean,
 	--- Makes a body from a `shape`, a list of `parts` or a `blueprint`.
 	spawn: (def: SunderBodyDef) -> (SunderBody),
-	--- Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+	--- Works like `spawn`, but reads the file paths in `def` from the mod `owner`. That may be any loaded mod.
 	spawnFrom: (owner: string, def: any) -> (SunderBody),
-	--- Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+	--- Removes a body, part, joint, bond, zone or round. It leaves no pieces, and raises no `break` or `jointBreak`. A dead handle is ignored.
 	despawn: (handle: SunderBody | SunderPart | SunderJoint | SunderBond | SunderZone | SunderRound) -> (),
 	--- Adds a part to a body, placed in the body's frame. It bonds wherever link points meet or faces touch.
 	weld: (body: SunderBody, def: SunderPartDef) -> (SunderPart),
 	--- Joins two bodies. With no limit the joint never breaks.
 	joint: (def: SunderJointDef) -> (SunderJoint),
-	--- Makes a box of space that raises `enter` and `exit`, and that `set` can give keys of its own.
+	--- Makes a trigger box, which raises `enter` and `exit`. You can also `set` tuning keys that apply inside it.
 	zone: (def: SunderZoneDef) -> (SunderZone),
-	--- A point of a body's or a part's own frame, in the world.
+	--- Converts a point from a body's or a part's local coordinates to world coordinates.
 	toWorld: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
-	--- A point of the world, in a body's or a part's own frame.
+	--- Converts a point from world coordinates to a body's or a part's local coordinates.
 	toLocal: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector),
-	--- Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
+	--- Applies an impulse in N·s, at `point` or else at the centre of mass. It stresses a `loadBearing` body only if you give a `point`.
 	impulse: (body: SunderBody, impulse: SunderVectorLike, point: SunderVectorLike?) -> (),
-	--- Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is it a load.
+	--- Applies a force in N for the next tick, at `point` or else at the centre of mass. It stresses a `loadBearing` body only if you give a `point`.
 	force: (body: SunderBody, force: SunderVectorLike, point: SunderVectorLike?) -> (),
-	--- Turns a body through the next tick with a torque in N·m.
+	--- Applies a torque in N·m for the next tick.
 	torque: (body: SunderBody, torque: SunderVectorLike) -> (),
-	--- Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+	--- Sets a tuning key for the world, the level, a zone or a body. The narrowest scope wins. Pass nil to unset the key.
 	set: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey, value: any) -> (),
 	--- The work that the physics did in the last tick, as the governor counts it.
 	workload: () -> (SunderWorkload),
-	--- The value of a tuning key in a scope, be it the scope's own or a wider one's.
+	--- Returns the value of a tuning key in a scope, which may be inherited from a wider scope.
 	get: (scope: "world" | "level" | SunderZone | SunderBody, key: SunderKey) -> (any),
 	--- The oldest live body with this name.
 	find: (name: string) -> (SunderBody?),
-	--- Every live body that a filter takes, oldest first.
+	--- Returns every live body that matches a filter, oldest first.
 	bodies: (filter: (SunderBody | SunderFilterDef)?) -> ({ SunderBody }),
 	--- The live bodies that come within `radius` of a point, oldest first.
 	near: (point: SunderVectorLike, radius: number, filter: (SunderBody | SunderFilterDef)?) -> ({ SunderBody }),
 	--- The point of a target that is nearest to `point`, and the part that it is on; nil if the target is dead.
 	closest: (target: SunderBody | SunderPart, point: SunderVectorLike) -> (vector?, SunderPart?),
-	--- The first part along a ray. A `filter` that is a body is one to pass through.
+	--- Returns the first part that a ray hits. You can pass a body as the `filter`, to ignore that body.
 	raycast: (from: SunderVectorLike, direction: SunderVectorLike, distance: number, filter: (SunderBody | SunderFilterDef)?) -> (SunderRayHit?),
-	--- The first part that a shape meets as its centre moves from `from`. One that it starts in counts only if it would go deeper.
+	--- Sweeps a shape from `from`, and returns the first part that it hits. A part that it already overlaps counts only if the shape would move deeper into it.
 	shapecast: (shape: SunderQueryShape, from: SunderVectorLike, direction: SunderVectorLike, distance: number, filter: (SunderBody | SunderFilterDef)?) -> (SunderRayHit?),
 	--- The bodies that a shape overlaps with its centre at `position`, oldest first.
 	overlap: (shape: SunderQueryShape, position: SunderVectorLike, filter: (SunderBody | SunderFilterDef)?) -> ({ SunderBody }),
-	--- Has a character walk at this velocity over its ground from now on, m/s. What is upright of it is passed over.
+	--- Makes a character walk at this velocity in m/s, relative to its ground, until the next call. The vertical part is ignored, except while it swims.
 	move: (body: SunderBody, velocity: SunderVectorLike) -> (),
-	--- The points for a character to walk to in turn, over and around what is at rest now; nil if there is no way.
+	--- Finds a path for a character, and returns its waypoints or nil. It avoids the bodies that are at rest now.
 	path: (from: SunderVectorLike, to: SunderVectorLike, options: SunderPathOptions?) -> ({ vector }?),
 	--- Spawns each node of a .glb, .gltf, .obj or .vox file as a body, with the file's joints and lights.
 	spawnLevel: (path: string, defaults: SunderLevelOptions?) -> (SunderLevel),
 	--- The level that was last spawned from `path`, as it is after any reload. With no path, the scenario's `level`.
 	level: (path: string?) -> (SunderLevel?),
-	--- Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on the part nearest to `point`; with no point, the parts share it.
+	--- Damages a target, and returns the amount absorbed. The unit is that of the target's damage model. On a body of several parts, the part nearest to `point` takes the hit. With no point, all the parts share it.
 	damage: (target: SunderBody | SunderPart, amount: number, point: SunderVectorLike?) -> (number),
 	--- Gives back up to `amount` of what a target's live parts have lost, and returns what was restored.
 	heal: (target: SunderBody | SunderPart, amount: number) -> (number),
-	--- What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+	--- Returns a target's remaining health. It is 0 for a dead target, and `math.huge` for an unbreakable one.
 	health: (target: SunderBody | SunderPart) -> (number),
-	--- Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+	--- Breaks a target at once, whatever its durability, and returns the pieces. The same point and seed always give the same pieces.
 	breakNow: (target: SunderBody | SunderPart, point: SunderVectorLike?, seed: number?) -> ({ SunderBody }),
 	--- Cuts a bond, and gives the bodies that came off.
 	cut: (bond: SunderBond) -> ({ SunderBody }),
@@ -3213,15 +3213,15 @@ declare sunder: {
 	fire: (def: SunderRoundDef) -> (SunderRound),
 	--- The rounds in flight.
 	rounds: () -> ({ SunderRound }),
-	--- The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+	--- Returns the blast wave at `distance` m from `tnt` kg on the ground. The values stay finite at any distance.
 	airblast: (tnt: number, distance: number) -> (SunderAirblast),
 	--- Sets off an explosion. The blasts of one tick resolve together in the next.
 	blast: (def: SunderBlastDef) -> (),
-	--- The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first, and the first cause last. Also whether it is complete, as old causes are forgotten.
+	--- Returns the chain of causes behind an event, or behind the fate of a body, part, joint or bond. The chain runs from the event back to its first cause. The second result is false if the oldest causes have been forgotten.
 	why: (subject: { [string]: any } | number | SunderBody | SunderPart | SunderJoint | SunderBond | SunderZone | SunderRound) -> ({ SunderCause }, boolean),
-	--- Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
+	--- Breaks the bonds that a strike reaches, whatever their durability, and returns the bodies that came off. A body from a `shape` that is not pre-cut is first cut into cells around the strike.
 	strike: (body: SunderBody, def: SunderStrikeDef) -> ({ SunderBody }),
-	--- What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
+	--- Previews a strike. It returns the severity at each bond that the strike would reach, and changes nothing.
 	severity: (body: SunderBody, def: SunderStrikeDef) -> ({ SunderSeverity }),
 	--- Bores a channel, whatever the durability, and gives the ejecta followed by whatever else came off.
 	bore: (body: SunderBody, def: SunderBoreDef) -> ({ SunderBody }),
@@ -3231,17 +3231,17 @@ declare sunder: {
 	fill: (body: SunderBody, point: SunderVectorLike, radius: number, material: string?) -> (number),
 	--- The cell of a solid at a point, or nil if there is no matter in it.
 	voxel: (body: SunderBody, point: SunderVectorLike) -> (SunderVoxel?),
-	--- Warms a body by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+	--- Heats a body by `kelvin` at a point, and by less out to `radius`. A body glows once it is about 500 K above its surroundings.
 	heat: (body: SunderBody, point: SunderVectorLike, radius: number, kelvin: number) -> (),
-	--- Lights all of a target that can burn, or with a `point` only the part or the cells there. Gives whether that burns.
+	--- Sets a target on fire, and returns whether it burns. With a `point`, it lights only the part or the cells there.
 	ignite: (target: SunderBody | SunderPart, point: SunderVectorLike?) -> (boolean),
-	--- Puts out and cools a target, or what of it is within `radius` of a `point`, by default 0.5 m.
+	--- Puts out a fire, and cools the target. With a `point`, it acts only within `radius`, which is 0.5 m by default.
 	extinguish: (target: SunderBody | SunderPart, point: SunderVectorLike?, radius: number?) -> (),
 	--- Makes a zone of water, whose top is its surface.
 	water: (def: SunderWaterDef) -> (SunderZone),
 	--- How far a point is under water, m. It is nil in the air, and in the dry space of a hull.
 	depth: (point: SunderVectorLike) -> (number?),
-	--- What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does not change. It solves at once, and costs steps by the size of the body.
+	--- Predicts the stresses in a `loadBearing` body if these parts were removed. The world does not change. The solve happens within the call, and a larger body costs more of the mod's steps.
 	whatIf: (parts: { SunderPart }) -> (SunderForecast),
 	--- Calls `handler` with each such event. `filter` may be left out; it is a table of fields that must be equal. `handler` may be the name of a task, which is called with the event and `data`.
 	on: ((event: "start", handler: (e: SunderStartEvent) -> ()) -> SunderSubscription)
@@ -3316,17 +3316,17 @@ declare sunder: {
 	after: (seconds: number, task: SunderTask | string, data: any) -> (SunderSubscription),
 	--- Calls `task` again and again, at most once a tick.
 	every: (seconds: number, task: SunderTask | string, data: any) -> (SunderSubscription),
-	--- Seconds simulated so far.
+	--- Returns the simulated time, in seconds.
 	time: () -> (number),
-	--- Ticks begun so far.
+	--- Returns the number of the current tick.
 	tick: () -> (number),
-	--- Ends the scenario. The first outcome stands.
+	--- Ends the scenario as won or lost. Only the first call counts.
 	finish: (outcome: "won" | "lost", message: (string | number)?) -> (),
-	--- The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
+	--- Returns the table `sunder.storage[key]`, and creates it if needed. Any missing field is filled in from `initial`.
 	keep: (key: string, initial: any) -> (any),
 	--- Names a function, at a file's top level. Timers and handlers that are given the name run its latest version.
 	task: (name: string, task: any) -> (),
-	--- Chooses what surrounds the scene.
+	--- Chooses the sky.
 	sky: (name: "day" | "dusk" | "night" | "space") -> (),
 	--- Colours the parts of `loadBearing` bodies by their share of their limit, or stops. The player can switch it too.
 	heatMap: (on: boolean) -> (),
@@ -3352,7 +3352,7 @@ declare sunder: {
 	sounds: () -> ({ SunderHeard }),
 	--- Displaces the camera for one tick, in metres.
 	shake: (offset: SunderVectorLike) -> (),
-	--- Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+	--- Freezes the picture for this many ticks, to give a hit weight. It does not change the simulation.
 	hitStop: (ticks: number) -> (),
 	--- How many particles there are in the bursts that are still showing.
 	particleCount: () -> (number),
@@ -3370,13 +3370,13 @@ declare sunder: {
 	sprite: (id: string, def: SunderSpriteDef?, player: SunderPlayer?) -> (),
 	--- Shows or changes what is held in the first person, which never pokes through a wall. With nil it removes `player`'s, or everyone's.
 	viewModel: (id: string, def: SunderViewModelDef?, player: SunderPlayer?) -> (),
-	--- A text as a player of that language would read it, by the mods' `locale` tables. The window does this by itself.
+	--- Translates a text into a language, using the mods' `locale` tables. You rarely need it, because the window translates what it shows.
 	translate: (text: string | number, language: string) -> (string),
 	--- Shows or hides the bar under the scene. By default it is hidden while the camera follows the look.
 	bar: (shown: boolean) -> (),
-	--- Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
+	--- Sets slow motion or fast forward, from 0.01 to 8 times normal speed. It does not change the simulation.
 	setPace: (speed: number) -> (),
-	--- What was last given to `setPace`; at first 1.
+	--- Returns the speed that `setPace` last set, which starts at 1.
 	pace: () -> (number),
 	--- Opens or closes the inspector of the part under the pointer. The player can switch it too.
 	inspector: (open: boolean) -> (),
@@ -3392,13 +3392,13 @@ declare sunder: {
 	axis: (axis: string, player: SunderPlayer?) -> (number),
 	--- Presses an action as a player's key would, or with `false` releases it.
 	press: (action: string, down: boolean?, player: SunderPlayer?) -> (),
-	--- The start and the direction of a player's aim: their look if the camera follows it, or else the pointer's ray. Nil with neither.
+	--- Returns the origin and the direction of a player's aim. That is their look if the camera follows it, or else the ray under the pointer. With neither, it returns nil.
 	aim: (player: SunderPlayer?) -> (vector?, vector?),
 	--- Keeps the left button for actions bound to `mouseLeft`: it then neither orbits nor raises `click`.
 	takePointer: (taken: boolean) -> (),
-	--- Replaces the world with a scenario's once this tick is over. That finds a copy of `data` in `sunder.arguments`.
+	--- Starts another scenario when this tick ends. The new scenario finds a copy of `data` in `sunder.arguments`.
 	startScenario: (id: string, data: any) -> (),
-	--- A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+	--- Converts a rotation in any form to a quaternion. With an `angle`, it returns the rotation about the axis `form`.
 	rotation: (form: any, angle: number?) -> (SunderRotation),
 	--- A vector turned by a rotation.
 	rotate: (rotation: SunderRotationLike, v: SunderVectorLike) -> (vector),
@@ -3418,7 +3418,7 @@ declare sunder: {
 	models: () -> ({ SunderModelFile }),
 	--- The value of one of the mod's own settings, or with `"other.id"` of another mod's.
 	setting: (id: string) -> (any),
-	--- A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent, but during play one of a mod's own kind has its defaults.
+	--- Returns a copy of a definition as merged so far, or nil. It has only the fields that some mod wrote. During play, a definition of a mod's own kind also has its defaults.
 	definition: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior" | "kind" | "tuningKey" | string, id: string) -> (any),
 	--- A copy of every definition of a kind, by id.
 	definitions: (kind: "material" | "section" | "blueprint" | "scenario" | "effect" | "damageModel" | "setting" | "style" | "scatter" | "behavior" | "kind" | "tuningKey" | string) -> ({ [string]: any }),
@@ -3443,13 +3443,13 @@ declare function step(ticks: number?): ()
 --- Fails unless two numbers or two vectors are within `tolerance`, by default 1e-6, of each other.
 declare function near(actual: number | SunderVectorLike, expected: number | SunderVectorLike, tolerance: number?): ()
 
---- Does what a player would with a device or a menu. Handlers hear of it in the next `step`.
+--- Simulates a player's input from a device or a menu. Handlers receive it in the next `step`.
 declare function input(def: SunderTestInput): ()
 
 --- Adds a player.
 declare function join(name: string): (SunderPlayer)
 
---- Has a player leave.
+--- Removes a player from the game.
 declare function leave(player: SunderPlayer): ()
 
 --- Stages a scenario in the test's world and runs its script, with `data` as its arguments. Call it before the first `step`.

@@ -118,30 +118,30 @@ function table.create(count, value) end
 ---One rigid body.
 ---@class sunder.Body
 ---@field alive boolean # Whether it still exists.
----@field position vector # Of its origin. Moving or turning a body on wheels takes along what it is joined to, in the next tick. It can be assigned.
----@field rotation sunder.Rotation # About its origin. It can be assigned.
----@field velocity vector # Of its centre of mass, m/s. It can be assigned.
----@field spin vector # About the world's axes, rad/s. It can be assigned.
+---@field position vector # The position of its origin. If you move or turn a body on wheels, what is joined to it follows in the next tick. It can be assigned.
+---@field rotation sunder.Rotation # Its rotation about its origin. It can be assigned.
+---@field velocity vector # The velocity of its centre of mass, m/s. It can be assigned.
+---@field spin vector # Its angular velocity about the world's axes, rad/s. It can be assigned.
 ---@field center vector # Its centre of mass.
----@field name? string # What it was spawned as. Pieces and wrecks have no name.
+---@field name? string # The name that it was spawned with. Pieces and wrecks have no name.
 ---@field origin sunder.Body # The spawned body that it came from, or itself.
 ---@field mass number # In kg.
 ---@field volume number # In m³.
----@field inertia vector # Its principal moments in kg·m², each in the place of the nearest of its own axes.
+---@field inertia vector # Its principal moments of inertia, kg·m². Each is listed under the local axis that is nearest to its own.
 ---@field inertiaTensor vector[] # The three rows of its inertia tensor about its centre of mass, in its own frame.
 ---@field bounds sunder.Bounds # A box around it, in its own frame.
----@field maxHealth number # What it had when it was whole. It never falls.
----@field parts sunder.Part[] # A fresh list, in the order of placement.
+---@field maxHealth number # Its health when it was whole. Losing parts does not lower it.
+---@field parts sunder.Part[] # Its parts, in the order that they were placed. Each read makes a new list.
 ---@field plates sunder.Part[] # The plates of its skin.
 ---@field bonds sunder.Bond[] # Its live bonds.
 ---@field joints sunder.Joint[] # The joints that hold it.
 ---@field marks sunder.Mark[] # Where hits have landed.
----@field static boolean # Whether it stays where it is, of itself or through an anchored part. Setting it to false also frees its anchors. It can be assigned.
+---@field static boolean # Whether it is fixed in place, either as a whole or by an anchored part. Setting it to false also frees its anchors. It can be assigned.
 ---@field kinematic boolean # Whether it moves only at its `velocity` and `spin`. It can be assigned.
 ---@field lockRotation boolean # Whether nothing can turn it.
 ---@field drag number # The rate at which its velocity and its spin die away, 1/s.
 ---@field tags string[] # The words that queries can find it by. Assign a whole list to change them. It can be assigned.
----@field contacts sunder.Contact[] # What pressed on it in the last tick, or when it fell asleep.
+---@field contacts sunder.Contact[] # Its contacts in the last tick. A sleeping body keeps those that it fell asleep with.
 ---@field submerged number # The share of its matter that is under water, from 0 to 1.
 ---@field flooded number # The water in its compartments, m³.
 ---@field character boolean # Whether it is a character.
@@ -152,36 +152,36 @@ function table.create(count, value) end
 ---@field debris boolean # Whether it is a piece: short-lived, and counted against `maxPieces`.
 ---@field invulnerable boolean # Whether hits do nothing to it.
 ---@field solid boolean # Whether it is made of voxels.
----@field rubble boolean # Whether the governor has laid it down. It costs nothing then, and any push frees it again.
+---@field rubble boolean # Whether the governor has frozen it as rubble. It then costs nothing, and any push frees it.
 ---@field collapsing boolean # Whether it has begun to come apart.
 ---@field loadBearing boolean # Whether its bonds fail under load.
----@field load number # The greatest share of a limit that it carries anywhere.
----@field loadState? string # If it bears load: `working` while its stresses lag a change, `stalled` if none were found, else `solved`.
+---@field load number # The highest ratio of stress to strength anywhere in it. Above 1, something fails.
+---@field loadState? string # The state of a `loadBearing` body's stress solve: `working` while it catches up with a change, `stalled` if it found no solution, or else `solved`.
 ---@field userData? any # A copy of what it was spawned with.
 
 ---One convex piece of a body: a section, a shard, a plate or a decoration.
 ---@class sunder.Part
 ---@field alive boolean # Whether it still exists.
 ---@field body sunder.Body # The body that it belongs to now.
----@field position vector # Of its centre, in the world.
+---@field position vector # The position of its centre, in world coordinates.
 ---@field rotation sunder.Rotation # In the world.
 ---@field offset vector # Its position in its body's frame.
 ---@field name? string # The name given in its placement.
 ---@field section? string # The id of its section.
 ---@field material string # The id of its material.
 ---@field mass number # In kg.
----@field size vector # Of its shape's bounds, m.
----@field maxHealth number # What it had when it was whole.
----@field level number # From 0, whole, to 1, destroyed.
----@field temperature number # Where it is hottest, K. It cools to 293.15. Assigning it warms all of the part. It can be assigned.
+---@field size vector # The size of its shape's bounding box, m.
+---@field maxHealth number # Its health when it was whole.
+---@field level number # How damaged it is, from 0 for whole to 1 for destroyed.
+---@field temperature number # Its temperature at its hottest point, K. It cools to 293.15. Assigning it heats the whole part. It can be assigned.
 ---@field burning boolean # Whether it is on fire.
----@field charred number # The share of its section that fire has taken, from 0 to 1.
+---@field charred number # The share of its cross-section that has burnt away, from 0 to 1.
 ---@field flames vector[] # Points of the world at which it burns: its centre, or for a solid up to 32 of its cells.
 ---@field model? string # `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
----@field color sunder.Color # As it is drawn: its look's, else its own, else its material's.
+---@field color sunder.Color # The colour that it is drawn in: that of `sunder.look`, or else the part's, or else its material's.
 ---@field anchored boolean # Whether it holds its body in place.
 ---@field bonds sunder.Bond[] # Its live bonds.
----@field load number # In a `loadBearing` body: the greatest share of a limit that it or any of its bonds carries.
+---@field load number # In a `loadBearing` body, the highest ratio of stress to strength in this part or its bonds.
 ---@field behavior? string # The id of its behavior.
 ---@field params? any # A copy of its behavior's parameters.
 ---@field userData? any # A copy of what it and its section were given as `userData`.
@@ -202,7 +202,7 @@ function table.create(count, value) end
 ---@field maxForce number # The force that breaks it.
 ---@field maxTorque number # The torque that breaks it.
 ---@field load number # The greater of its force and its torque, as a share of the limit.
----@field length number # Of a rod, rope or spring, m.
+---@field length number # The length of a rod, rope or spring, m.
 ---@field angle? number # How far a hinge or a wheel has turned, or a ball joint has twisted, rad. It does not wrap.
 ---@field offset? number # How far a slider has moved along its axis, or a wheel up its suspension, m.
 ---@field steer? number # How far a wheel is turned to the left, rad. It can be assigned.
@@ -219,7 +219,7 @@ function table.create(count, value) end
 ---@field tension number # In a `loadBearing` body: the stress at its most stretched fibre, with bending, Pa.
 ---@field compression number # In a `loadBearing` body: the stress at its most squeezed fibre, with bending, Pa.
 ---@field shear number # The peak shear from sideways force and torsion, Pa.
----@field load number # The share of its limit that it carries. Past 1 it fails.
+---@field load number # Its stress as a share of its strength. Above 1, it fails.
 ---@field yielded boolean # Whether it has been stretched past its yield strength.
 
 ---A box of space that tells what enters and leaves it.
@@ -256,10 +256,10 @@ function table.create(count, value) end
 ---@field solid? sunder.SolidDef # Matter made of voxels, which can be carved.
 ---@field character? sunder.CharacterDef # Makes it a capsule that stays upright and walks.
 ---@field blueprint? string # The id of a blueprint to start from.
----@field position? sunder.VectorLike # Of its origin, in metres.
----@field rotation? sunder.RotationLike # About its origin.
----@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
----@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field position? sunder.VectorLike # The position of its origin, m.
+---@field rotation? sunder.RotationLike # Its rotation about its origin.
+---@field velocity? sunder.VectorLike # The velocity of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # Its angular velocity about the world's axes, rad/s.
 ---@field static? boolean # Whether it never moves.
 ---@field kinematic? boolean # Whether it moves only at its `velocity` and `spin`. It feels no force, and carries what lies on it.
 ---@field lockRotation? boolean # Whether nothing can turn it.
@@ -267,14 +267,14 @@ function table.create(count, value) end
 ---@field tags? string[] # Words that queries can find it by. Its pieces have them too.
 ---@field layer? string # The name of its collision layer; `default` if left out.
 ---@field ignores? string[] # The layers that it passes through.
----@field mass? number # kg for the whole body, in place of its materials'.
+---@field mass? number # The mass of the whole body, kg. By default it follows from the materials.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
 ---@field friction? number # Coefficient of friction, in place of the material's.
 ---@field invulnerable? boolean # Whether hits do nothing to it.
 ---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
----@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is pre-cut.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
----@field joints? sunder.PartJointDef[] # With `parts`: joints in place of some of their bonds. What those set free becomes a body of its own.
+---@field joints? sunder.PartJointDef[] # With `parts`, joints that replace some of their bonds. Parts that are then held only by joints become separate bodies.
 ---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
 ---@field style? string # The id of the skin's style; `default` if there is one.
@@ -285,30 +285,30 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
----@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageThreshold? number # The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
 ---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
 ---@field burst? number # Speed at which pieces leave the point of the break, m/s.
----@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
----@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
----@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field maxGenerations? integer # How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
+---@field crackSpread? number # After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
+---@field strikeCells? integer # The number of cells that a strike cuts a body into, if the body is not pre-cut.
 ---@field debrisLifetime? number # Seconds that a piece lives.
 ---@field buoyancy? number # The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
----@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
----@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
----@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
----@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+---@field governor? boolean # Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
+---@field clumpParts? integer # While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
+---@field dustSize? number # While over budget, pieces smaller than this become particles, m. The size grows with the overload.
+---@field settleSpeed? number # While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
 ---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
 ---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
----@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field collapseRate? number # The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 ---@field severKick? number # Speed at which severed islands leave the cut, m/s.
 ---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
 ---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
@@ -320,26 +320,26 @@ function table.create(count, value) end
 ---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
 ---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
 ---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
----@field markCost? number # Hit points that pay for a cubic metre of crater.
----@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+---@field markCost? number # The damage that makes a cubic metre of crater, in hit points.
+---@field minChunkVolume? number # A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
----@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field markBudget? integer # The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 ---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
 ---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
 ---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
 ---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
----@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
----@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field seamShare? number # The energy that breaks a bond, as a share of the energy that tears the same area of the part.
+---@field boxSection? number # How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 ---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
----@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field referenceSpeed? number # The closing speed at which a round does exactly its listed damage, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
 ---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
 ---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
 ---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
----@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field blastThrow? number # The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 ---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
 
 ---A convex shape or a model. It has exactly one of these fields.
@@ -373,14 +373,14 @@ function table.create(count, value) end
 ---@field rotation? sunder.RotationLike # In the body's frame. Default: `{0, 0, 0, 1}`.
 ---@field anchored? boolean # Whether it holds what is bonded to it still. Default: `false`.
 ---@field shape? sunder.Shape # Its collider, which also gives its volume. A section's is a 1 m cube if left out.
----@field mass? number # kg, in place of the material's density times the volume.
+---@field mass? number # Its mass, kg. By default it is the material's density times the volume.
 ---@field dropHeight? number # The height from which it can fall on hard ground with no wear, m. Faster and heavier blows hurt it as before.
 ---@field friction? number # Coefficient of friction, in place of its body's and its material's.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of its body's and its material's.
----@field links? sunder.LinkDef[]|"cells" # Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+---@field links? sunder.LinkDef[]|"cells" # The points at which it bonds to its neighbours. By default there is one in the middle of each side. `"cells"` puts one on each outer face of each 1 m cell of a box.
 ---@field exits? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
 ---@field mesh? string|sunder.Mesh # A glTF or OBJ model to draw in place of the shape.
----@field priority? number # When the body splits, its name stays with the most summed priority; 0 if left out.
+---@field priority? number # When the body splits, the side with the highest total priority keeps the name. The default is 0.
 ---@field behavior? string # The id of the behavior that it runs.
 ---@field params? any # The behavior's parameters. A placement's merge over its section's.
 ---@field userData? any # Any value, kept for scripts. A placement's merges over its section's.
@@ -390,9 +390,9 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 
 ---A convex shape. It has exactly one of these fields.
@@ -467,9 +467,9 @@ function table.create(count, value) end
 ---@field airAcceleration? number # How quickly it steers in the air, m/s². Default: `5`.
 ---@field strength? number # How hard it pushes what is in its way, as a share of its weight on Earth. Default: `0.75`.
 
----How a body cracks, in place of its material's way, and how a `shape` is cut ahead.
+---How a body cracks, overriding its material, and how a `shape` is pre-cut.
 ---@class sunder.FractureDef
----@field cells? integer # With `shape`: cuts it ahead into this many bonded cells.
+---@field cells? integer # With `shape`, pre-cuts it into this many bonded cells.
 ---@field seed? integer # With `shape`: chooses among the ways to cut it. A model's is taken from its path if left out.
 ---@field anchor? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # With `shape`: the sides of its bounds that hold it still. The cells that touch them are anchored.
 ---@field intact? string[] # With a model as `shape`: the names of nodes or objects that come off whole, each as one named part.
@@ -485,20 +485,20 @@ function table.create(count, value) end
 ---A joint between two parts of a body, in place of their bond. Its anchors and its axis are in the body's frame.
 ---@class sunder.PartJointDef
 ---@field a string # The `name` of a part.
----@field b string # That of the other.
+---@field b string # The `name` of the other part.
 ---@field type "rod"|"rope"|"fixed"|"hinge"|"slider"|"ball"|"spring"|"wheel" # What it allows.
 ---@field anchorA? sunder.VectorLike # Where it holds `a`. By default the centre of `a`; for a joint that meets at a point, `anchorB` if given; for a wheel, the centre of `b`.
 ---@field anchorB? sunder.VectorLike # Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
----@field axis? sunder.VectorLike # Of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
----@field length? number # Of a rod, rope or spring, m. By default the present distance.
+---@field axis? sunder.VectorLike # The axis of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+---@field length? number # The length of a rod, rope or spring, m. By default it is the current distance.
 ---@field maxForce? number # The force that breaks it, N.
 ---@field tensile? number # With `area`, another way to give `maxForce`, Pa.
 ---@field area? number # Its cross-section, m².
 ---@field maxTorque? number # The torque that breaks it, N·m.
----@field limits? number[] # Least and greatest: angle of a hinge, offset of a slider or a wheel, twist of a ball joint, length of a rod.
+---@field limits? number[] # The lower and upper limits of a hinge's angle, a slider's or a wheel's offset, a ball joint's twist, or a rod's length.
 ---@field swing? number # The greatest angle between a ball joint's sides and `axis`, rad.
----@field stiffness? number # Of a spring or a wheel's suspension, N/m. By default 1000.
----@field damping? number # Of a spring or a wheel's suspension, N·s/m.
+---@field stiffness? number # The stiffness of a spring or a wheel's suspension, N/m. The default is 1000.
+---@field damping? number # The damping of a spring or a wheel's suspension, N·s/m.
 ---@field motor? sunder.MotorDef # Drives a hinge, a wheel, a slider, a ball joint, a rod or a rope.
 ---@field collide? boolean # Whether the two bodies collide. By default only across a rod, rope or spring.
 ---@field hidden? boolean # Whether it is left undrawn. Default: `false`.
@@ -506,7 +506,7 @@ function table.create(count, value) end
 
 ---Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
 ---@class sunder.MotorDef
----@field speed? number # rad/s for an angle, otherwise m/s. With a `target`, the fastest that a rod or rope changes. Default: `0`.
+---@field speed? number # The speed to drive at, in rad/s for an angle or else m/s. With a `target`, a rod or a rope goes no faster than this. Default: `0`.
 ---@field target? number # The angle, offset or length to go to and hold.
 ---@field maxForce? number # The most it can exert: N·m for an angle, otherwise N. Default: `math.huge`.
 ---@field stiffness? number # Makes it a spring that pulls toward `target`: N·m/rad or N/m. With none it holds exactly.
@@ -527,16 +527,16 @@ function table.create(count, value) end
 ---@field type "rod"|"rope"|"fixed"|"hinge"|"slider"|"ball"|"spring"|"wheel" # What it allows.
 ---@field anchorA? sunder.VectorLike # Where it holds `a`. By default the centre of `a`; for a joint that meets at a point, `anchorB` if given; for a wheel, the centre of `b`.
 ---@field anchorB? sunder.VectorLike # Where it holds `b`. By default the centre of `b`; for a joint that meets at a point, `anchorA`.
----@field axis? sunder.VectorLike # Of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
----@field length? number # Of a rod, rope or spring, m. By default the present distance.
+---@field axis? sunder.VectorLike # The axis of a hinge, a wheel or a slider, or the middle of a ball joint's cone. Default: `{0, 1, 0}`.
+---@field length? number # The length of a rod, rope or spring, m. By default it is the current distance.
 ---@field maxForce? number # The force that breaks it, N.
 ---@field tensile? number # With `area`, another way to give `maxForce`, Pa.
 ---@field area? number # Its cross-section, m².
 ---@field maxTorque? number # The torque that breaks it, N·m.
----@field limits? number[] # Least and greatest: angle of a hinge, offset of a slider or a wheel, twist of a ball joint, length of a rod.
+---@field limits? number[] # The lower and upper limits of a hinge's angle, a slider's or a wheel's offset, a ball joint's twist, or a rod's length.
 ---@field swing? number # The greatest angle between a ball joint's sides and `axis`, rad.
----@field stiffness? number # Of a spring or a wheel's suspension, N/m. By default 1000.
----@field damping? number # Of a spring or a wheel's suspension, N·s/m.
+---@field stiffness? number # The stiffness of a spring or a wheel's suspension, N/m. The default is 1000.
+---@field damping? number # The damping of a spring or a wheel's suspension, N·s/m.
 ---@field motor? sunder.MotorDef # Drives a hinge, a wheel, a slider, a ball joint, a rod or a rope.
 ---@field collide? boolean # Whether the two bodies collide. By default only across a rod, rope or spring.
 ---@field hidden? boolean # Whether it is left undrawn. Default: `false`.
@@ -552,15 +552,15 @@ function table.create(count, value) end
 ---The work that the physics did in a tick.
 ---@class sunder.Workload
 ---@field bodies integer # Live bodies.
----@field awake integer # Those that were awake.
----@field contacts integer # Patches in which they touched something.
----@field births integer # Bodies that breaks made.
+---@field awake integer # The number of bodies that were awake.
+---@field contacts integer # The number of contact patches.
+---@field births integer # The number of new bodies that breaks made.
 ---@field rubble integer # Pieces that lie as rubble.
 ---@field pressure number # The greatest share of its budget that `awake`, `contacts` or `births` took.
 
 ---Which bodies a query looks at.
 ---@class sunder.FilterDef
----@field ignore? sunder.Body|sunder.Body[] # Bodies to pass over.
+---@field ignore? sunder.Body|sunder.Body[] # Bodies to ignore.
 ---@field tag? string # Only bodies with this tag.
 ---@field layer? string # Only bodies in this layer.
 
@@ -581,26 +581,26 @@ function table.create(count, value) end
 ---@field hull? sunder.VectorLike[] # The convex hull of these points.
 ---@field rotation? sunder.RotationLike # How it is turned.
 
----Whom a path is for.
+---The character that a path is for, and how to search.
 ---@class sunder.PathOptions
 ---@field body? sunder.Body # A character, whose sizes and layers count.
 ---@field character? sunder.CharacterDef # The sizes of a character, in place of a `body`'s. By default those of `character = {}`.
 ---@field drop? number # The greatest height that it will jump down from, m. Default: `1.5`.
 ---@field ignore? sunder.Body|sunder.Body[] # Bodies that are not in its way, such as doors that it can push.
 ---@field range? number # The longest path that is looked for, m. By default 50 more than three times the distance.
----@field partial? boolean # Whether a goal that cannot be reached gives the way to the nearest place that can. Default: `false`.
+---@field partial? boolean # Whether to return a path to the nearest reachable place, if the goal cannot be reached. Default: `false`.
 
----What holds for all of a level. The fields of a body are the defaults of its nodes, but `position` and `rotation` place the level as a whole.
+---Options for a whole level. Any field of a body is a default for every node, except that `position` and `rotation` place the level itself.
 ---@class sunder.LevelOptions
 ---@field scale? number # Metres for each unit of a model file. Default: `1`.
 ---@field cells? integer # The most convex cells of each node. By default, as many as it takes to fit.
 ---@field cell? number # The side of a voxel of a .vox file, m. Default: `0.1`.
 ---@field palette? sunder.PaletteEntry[] # The materials of the colours of a .vox file.
 ---@field nodes? any # Fields for single nodes, by their names. They win over the file's.
----@field position? sunder.VectorLike # Of its origin, in metres.
----@field rotation? sunder.RotationLike # About its origin.
----@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
----@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field position? sunder.VectorLike # The position of its origin, m.
+---@field rotation? sunder.RotationLike # Its rotation about its origin.
+---@field velocity? sunder.VectorLike # The velocity of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # Its angular velocity about the world's axes, rad/s.
 ---@field static? boolean # Whether it never moves.
 ---@field kinematic? boolean # Whether it moves only at its `velocity` and `spin`. It feels no force, and carries what lies on it.
 ---@field lockRotation? boolean # Whether nothing can turn it.
@@ -608,11 +608,11 @@ function table.create(count, value) end
 ---@field tags? string[] # Words that queries can find it by. Its pieces have them too.
 ---@field layer? string # The name of its collision layer; `default` if left out.
 ---@field ignores? string[] # The layers that it passes through.
----@field mass? number # kg for the whole body, in place of its materials'.
+---@field mass? number # The mass of the whole body, kg. By default it follows from the materials.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
 ---@field friction? number # Coefficient of friction, in place of the material's.
 ---@field invulnerable? boolean # Whether hits do nothing to it.
----@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is pre-cut.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 ---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
@@ -624,30 +624,30 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
----@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageThreshold? number # The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
 ---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
 ---@field burst? number # Speed at which pieces leave the point of the break, m/s.
----@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
----@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
----@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field maxGenerations? integer # How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
+---@field crackSpread? number # After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
+---@field strikeCells? integer # The number of cells that a strike cuts a body into, if the body is not pre-cut.
 ---@field debrisLifetime? number # Seconds that a piece lives.
 ---@field buoyancy? number # The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
----@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
----@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
----@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
----@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+---@field governor? boolean # Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
+---@field clumpParts? integer # While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
+---@field dustSize? number # While over budget, pieces smaller than this become particles, m. The size grows with the overload.
+---@field settleSpeed? number # While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
 ---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
 ---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
----@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field collapseRate? number # The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 ---@field severKick? number # Speed at which severed islands leave the cut, m/s.
 ---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
 ---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
@@ -659,29 +659,29 @@ function table.create(count, value) end
 ---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
 ---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
 ---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
----@field markCost? number # Hit points that pay for a cubic metre of crater.
----@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+---@field markCost? number # The damage that makes a cubic metre of crater, in hit points.
+---@field minChunkVolume? number # A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
----@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field markBudget? integer # The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 ---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
 ---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
 ---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
 ---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
----@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
----@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field seamShare? number # The energy that breaks a bond, as a share of the energy that tears the same area of the part.
+---@field boxSection? number # How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 ---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
----@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field referenceSpeed? number # The closing speed at which a round does exactly its listed damage, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
 ---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
 ---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
 ---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
----@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field blastThrow? number # The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 ---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
 
----What came of a level's nodes, by their names.
+---The bodies, joints and markers of a level, by the names of their nodes.
 ---@class sunder.Level
 ---@field bodies table<string, sunder.Body> # The nodes that are bodies.
 ---@field joints table<string, sunder.Joint> # The nodes that are joints.
@@ -720,9 +720,9 @@ function table.create(count, value) end
 ---@class sunder.BlastDef
 ---@field position sunder.VectorLike # Its centre.
 ---@field radius? number # Its reach, m. With `tnt` it may be left out, and is then 40 m for each kg^⅓.
----@field damage? number # Its size at the centre, in hit points.
----@field force? number # Its size at the centre as a force instead, N.
----@field tnt? number # Its size as a charge instead, whose wave falls off by scaled distance, kg of TNT.
+---@field damage? number # Its damage at the centre, in hit points.
+---@field force? number # Its force at the centre, N. Use it instead of `damage`.
+---@field tnt? number # Its charge, in kg of TNT. Use it instead of `damage`, for a blast wave that follows real measurements.
 ---@field source? sunder.Body # The body that it came from, for hooks.
 
 ---One step in a chain of causes: an event, or a script's call.
@@ -736,7 +736,7 @@ function table.create(count, value) end
 ---@field file? string # The script's path in that mod.
 ---@field line? integer # The line.
 
----A blow that parts bonds, whatever their parts' durability.
+---A blow that breaks bonds, whatever their parts' durability.
 ---@class sunder.StrikeDef
 ---@field kind "projectile"|"slash"|"blade"|"blast"|"pull"|"plane" # Its shape.
 ---@field point? sunder.VectorLike # Where a projectile, a blast, a pull or a plane is.
@@ -744,13 +744,13 @@ function table.create(count, value) end
 ---@field to? sunder.VectorLike # The other end.
 ---@field sweep? sunder.VectorLike # How far a blade moves.
 ---@field direction? sunder.VectorLike # The way a pull goes. For any other strike, the way that what comes off is thrown.
----@field normal? sunder.VectorLike # Of a plane.
+---@field normal? sunder.VectorLike # The normal of a plane.
 ---@field radius? number # How far from the point, line or surface it is felt, m. Default: `0.3`.
 ---@field threshold? number # The severity at which a bond parts. Default: `0.5`.
----@field speed? number # At which what comes off is thrown along `direction`, m/s. Default: `3`.
----@field seed? integer # Seeds the cells of a body that was not cut ahead.
+---@field speed? number # The speed at which pieces are thrown along `direction`, m/s. Default: `3`.
+---@field seed? integer # The seed for the cells of a body that is not pre-cut.
 
----How hard a strike would try one bond.
+---How hard a strike would hit one bond.
 ---@class sunder.Severity
 ---@field bond sunder.Bond # The bond.
 ---@field severity number # From 0 to 1. The bond parts at the strike's `threshold`.
@@ -760,11 +760,11 @@ function table.create(count, value) end
 ---@field from sunder.VectorLike # Where it starts.
 ---@field to sunder.VectorLike # Where it ends.
 ---@field radius number # At its start, m.
----@field sides? integer # Of its cross-section. Default: `8`.
+---@field sides? integer # The number of sides of its cross-section. Default: `8`.
 ---@field raggedness? number # How unevenly the sides lie. Default: `0.2`.
 ---@field flare? number # Share of `radius` by which it has widened at its end. Default: `0`.
 ---@field pieces? integer # How many pieces the plug leaves in. Default: `3`.
----@field speed? number # At which they leave, m/s. Default: `6`.
+---@field speed? number # The speed at which those pieces leave, m/s. Default: `6`.
 ---@field seed? integer # Seeds the sides and the pieces.
 
 ---One cell of a solid.
@@ -785,7 +785,7 @@ function table.create(count, value) end
 
 ---What a body would carry without some of its parts, before anything else broke.
 ---@class sunder.Forecast
----@field load number # The greatest share of a limit. Past 1, something would fail.
+---@field load number # The highest ratio of stress to strength. Above 1, something would fail.
 ---@field mode? string # How that place would fail: `tension`, `crushing`, `shear` or `buckling`.
 ---@field failing sunder.Bond[] # The bonds that would be past their limit, the worst first.
 ---@field overloaded sunder.Part[] # The parts that would be past their limit, inside or at a bond, the worst first.
@@ -822,17 +822,17 @@ function table.create(count, value) end
 ---@field position? sunder.VectorLike # Where they start; for an emitter, in the part's frame. Default: `{0, 0, 0}`.
 ---@field direction? sunder.VectorLike # The way they fly; for an emitter, in the part's frame. Default: `{0, 1, 0}`.
 ---@field spread? number # How far from `direction` they may stray, rad. Default: `3.1415927`.
----@field speed? number # Of the fastest, m/s. The slowest has half of it. Default: `3`.
+---@field speed? number # The speed of the fastest particle, m/s. The slowest has half of it. Default: `3`.
 ---@field variety? number # How much they differ; at 0 all have the full speed and lifetime. Default: `1`.
 ---@field velocity? sunder.VectorLike # Added to every particle. An emitter adds its part's too. Default: `{0, 0, 0}`.
 ---@field count? integer # How many. Default: `8`.
 ---@field shape? "spark"|"puff"|"shard" # How they are drawn. Default: `"spark"`.
----@field size? number # At birth, m. Default: `0.05`.
----@field endSize? number # At death; by default `size`.
----@field color? sunder.ColorLike # At birth. Default: `"#ffffff"`.
----@field endColor? sunder.ColorLike # At death; by default `color`.
+---@field size? number # The size of a new particle, m. Default: `0.05`.
+---@field endSize? number # The size at the end of its life. The default is `size`.
+---@field color? sunder.ColorLike # The colour of a new particle. Default: `"#ffffff"`.
+---@field endColor? sunder.ColorLike # The colour at the end of its life. The default is `color`.
 ---@field glow? number # How brightly they shine in their own colour. Default: `0`.
----@field lifetime? number # Of the longest-lived, s. Default: `1`.
+---@field lifetime? number # The lifetime of the longest-lived particle, s. Default: `1`.
 ---@field onset? number # Share of its life in which a puff swells and fades in. Default: `0`.
 ---@field gravity? number # Share of the world's gravity that they feel; smoke rises with a negative one. Default: `1`.
 ---@field drag? number # How fast they lose their own speed, 1/s. Default: `0`.
@@ -856,7 +856,7 @@ function table.create(count, value) end
 ---@field position sunder.VectorLike # Its centre.
 ---@field normal? sunder.VectorLike # The surface's outward normal. Default: `{0, 1, 0}`.
 ---@field radius number # Half its width, m.
----@field direction? sunder.VectorLike # The way it is drawn out, along the surface. Default: `{1, 0, 0}`.
+---@field direction? sunder.VectorLike # The direction in which it is stretched, along the surface. Default: `{1, 0, 0}`.
 ---@field stretch? number # Its length along `direction` over its width. Default: `1`.
 ---@field color sunder.ColorLike # Its colour.
 
@@ -906,7 +906,7 @@ function table.create(count, value) end
 ---@class sunder.WalkDef
 ---@field forward string # The axis that walks along the look, as `mod:name`.
 ---@field right string # The axis that walks to the right of it.
----@field speed number # At full tilt, m/s.
+---@field speed number # The speed with the stick or the key fully pressed, m/s.
 
 ---How a line of HUD text is shown.
 ---@class sunder.HudStyle
@@ -926,13 +926,13 @@ function table.create(count, value) end
 ---@field bar? number # How full a bar is, from 0 to 1.
 ---@field children? table<string, any>[] # Widgets inside it, with these same fields. Default: `{}`.
 ---@field direction? "column"|"row" # How its children are lined up. Default: `"column"`.
----@field align? "start"|"center"|"end" # Where they lie across that. Default: `"start"`.
+---@field align? "start"|"center"|"end" # How its children are aligned across that direction. Default: `"start"`.
 ---@field gap? number # Between its children, in pixels. Default: `6`.
 ---@field padding? number # Around its contents, in pixels. By default 10 if it has a `background`.
 ---@field width? number # Of its contents, in pixels. By default what they need.
 ---@field height? number # Of its contents, in pixels. By default what they need.
 ---@field size? number # The height of its text, in pixels. Default: `18`.
----@field color? sunder.ColorLike # Of its text or its bar, or a factor on its image. Default: `"#ffffff"`.
+---@field color? sunder.ColorLike # The colour of its text or its bar, or a tint for its image. Default: `"#ffffff"`.
 ---@field background? sunder.ColorLike # A colour behind it.
 
 ---Buttons, sliders and fields, whose use raises `choose`. While one is shown, the mouse is not captured.
@@ -976,7 +976,7 @@ function table.create(count, value) end
 ---@field position? sunder.VectorLike # Its centre. Default: `{0, 0, 0}`.
 ---@field part? sunder.Part # A part in whose frame `position` is. The sprite ends with it.
 ---@field size? number # Its height, m. Default: `0.5`.
----@field color? sunder.ColorLike # A factor on its image. Default: `"#ffffff"`.
+---@field color? sunder.ColorLike # A tint for its image. Default: `"#ffffff"`.
 ---@field glow? number # How much brighter than white it is. Default: `0`.
 ---@field player? sunder.Player # Only this player gets it.
 
@@ -1015,8 +1015,8 @@ function table.create(count, value) end
 
 ---A box in a body's own frame.
 ---@class sunder.Bounds
----@field min vector # Its least corner.
----@field max vector # Its greatest corner.
+---@field min vector # The corner with the lowest coordinates.
+---@field max vector # The corner with the highest coordinates.
 
 ---Where hits have landed on a body.
 ---@class sunder.Mark
@@ -1099,14 +1099,14 @@ function table.create(count, value) end
 ---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
 ---@field description? string # What it is, in a sentence.
 ---@field shape? sunder.Shape # Its collider, which also gives its volume. A section's is a 1 m cube if left out.
----@field mass? number # kg, in place of the material's density times the volume.
+---@field mass? number # Its mass, kg. By default it is the material's density times the volume.
 ---@field dropHeight? number # The height from which it can fall on hard ground with no wear, m. Faster and heavier blows hurt it as before.
 ---@field friction? number # Coefficient of friction, in place of its body's and its material's.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of its body's and its material's.
----@field links? sunder.LinkDef[]|"cells" # Where it bonds to its neighbours; the middle of each side if left out. `"cells"` puts one on each outer face of each 1 m cell of a box.
+---@field links? sunder.LinkDef[]|"cells" # The points at which it bonds to its neighbours. By default there is one in the middle of each side. `"cells"` puts one on each outer face of each 1 m cell of a box.
 ---@field exits? ("+x"|"-x"|"+y"|"-y"|"+z"|"-z")[] # Faces, such as a muzzle's or a nozzle's, in front of which no part may stand.
 ---@field mesh? string|sunder.Mesh # A glTF or OBJ model to draw in place of the shape.
----@field priority? number # When the body splits, its name stays with the most summed priority; 0 if left out.
+---@field priority? number # When the body splits, the side with the highest total priority keeps the name. The default is 0.
 ---@field behavior? string # The id of the behavior that it runs.
 ---@field params? any # The behavior's parameters. A placement's merge over its section's.
 ---@field userData? any # Any value, kept for scripts. A placement's merges over its section's.
@@ -1116,9 +1116,9 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 
 ---A body that is spawned by its id.
@@ -1131,10 +1131,10 @@ function table.create(count, value) end
 ---@field parts? sunder.PartDef[] # The parts of a structure. The body's material, colour, durability and effects are their defaults.
 ---@field solid? sunder.SolidDef # Matter made of voxels, which can be carved.
 ---@field character? sunder.CharacterDef # Makes it a capsule that stays upright and walks.
----@field position? sunder.VectorLike # Of its origin, in metres.
----@field rotation? sunder.RotationLike # About its origin.
----@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
----@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field position? sunder.VectorLike # The position of its origin, m.
+---@field rotation? sunder.RotationLike # Its rotation about its origin.
+---@field velocity? sunder.VectorLike # The velocity of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # Its angular velocity about the world's axes, rad/s.
 ---@field static? boolean # Whether it never moves.
 ---@field kinematic? boolean # Whether it moves only at its `velocity` and `spin`. It feels no force, and carries what lies on it.
 ---@field lockRotation? boolean # Whether nothing can turn it.
@@ -1142,14 +1142,14 @@ function table.create(count, value) end
 ---@field tags? string[] # Words that queries can find it by. Its pieces have them too.
 ---@field layer? string # The name of its collision layer; `default` if left out.
 ---@field ignores? string[] # The layers that it passes through.
----@field mass? number # kg for the whole body, in place of its materials'.
+---@field mass? number # The mass of the whole body, kg. By default it follows from the materials.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
 ---@field friction? number # Coefficient of friction, in place of the material's.
 ---@field invulnerable? boolean # Whether hits do nothing to it.
 ---@field mesh? string|sunder.Mesh # With a convex `shape`: a glTF or OBJ model to draw in its place.
----@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is pre-cut.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
----@field joints? sunder.PartJointDef[] # With `parts`: joints in place of some of their bonds. What those set free becomes a body of its own.
+---@field joints? sunder.PartJointDef[] # With `parts`, joints that replace some of their bonds. Parts that are then held only by joints become separate bodies.
 ---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
 ---@field style? string # The id of the skin's style; `default` if there is one.
@@ -1160,30 +1160,30 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
----@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageThreshold? number # The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
 ---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
 ---@field burst? number # Speed at which pieces leave the point of the break, m/s.
----@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
----@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
----@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field maxGenerations? integer # How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
+---@field crackSpread? number # After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
+---@field strikeCells? integer # The number of cells that a strike cuts a body into, if the body is not pre-cut.
 ---@field debrisLifetime? number # Seconds that a piece lives.
 ---@field buoyancy? number # The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
----@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
----@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
----@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
----@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+---@field governor? boolean # Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
+---@field clumpParts? integer # While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
+---@field dustSize? number # While over budget, pieces smaller than this become particles, m. The size grows with the overload.
+---@field settleSpeed? number # While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
 ---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
 ---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
----@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field collapseRate? number # The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 ---@field severKick? number # Speed at which severed islands leave the cut, m/s.
 ---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
 ---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
@@ -1195,26 +1195,26 @@ function table.create(count, value) end
 ---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
 ---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
 ---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
----@field markCost? number # Hit points that pay for a cubic metre of crater.
----@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+---@field markCost? number # The damage that makes a cubic metre of crater, in hit points.
+---@field minChunkVolume? number # A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
----@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field markBudget? integer # The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 ---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
 ---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
 ---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
 ---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
----@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
----@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field seamShare? number # The energy that breaks a bond, as a share of the energy that tears the same area of the part.
+---@field boxSection? number # How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 ---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
----@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field referenceSpeed? number # The closing speed at which a round does exactly its listed damage, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
 ---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
 ---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
 ---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
----@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field blastThrow? number # The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 ---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
 
 ---Something to play: bodies, tuning and a script.
@@ -1240,10 +1240,10 @@ function table.create(count, value) end
 ---@field cell? number # The side of a voxel of a .vox file, m. Default: `0.1`.
 ---@field palette? sunder.PaletteEntry[] # The materials of the colours of a .vox file.
 ---@field nodes? any # Fields for single nodes, by their names. They win over the file's.
----@field position? sunder.VectorLike # Of its origin, in metres.
----@field rotation? sunder.RotationLike # About its origin.
----@field velocity? sunder.VectorLike # Of its centre of mass, m/s.
----@field spin? sunder.VectorLike # rad/s about each of the world's axes.
+---@field position? sunder.VectorLike # The position of its origin, m.
+---@field rotation? sunder.RotationLike # Its rotation about its origin.
+---@field velocity? sunder.VectorLike # The velocity of its centre of mass, m/s.
+---@field spin? sunder.VectorLike # Its angular velocity about the world's axes, rad/s.
 ---@field static? boolean # Whether it never moves.
 ---@field kinematic? boolean # Whether it moves only at its `velocity` and `spin`. It feels no force, and carries what lies on it.
 ---@field lockRotation? boolean # Whether nothing can turn it.
@@ -1251,11 +1251,11 @@ function table.create(count, value) end
 ---@field tags? string[] # Words that queries can find it by. Its pieces have them too.
 ---@field layer? string # The name of its collision layer; `default` if left out.
 ---@field ignores? string[] # The layers that it passes through.
----@field mass? number # kg for the whole body, in place of its materials'.
+---@field mass? number # The mass of the whole body, kg. By default it follows from the materials.
 ---@field restitution? number # Share of the closing speed that a bounce gives back, in place of the material's.
 ---@field friction? number # Coefficient of friction, in place of the material's.
 ---@field invulnerable? boolean # Whether hits do nothing to it.
----@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is cut ahead.
+---@field fracture? sunder.FractureDef # How it cracks, and how a `shape` is pre-cut.
 ---@field bonds? "links"|"faces" # With `parts`: whether they bond at link points (the default) or, like masonry, wherever faces touch.
 ---@field loadBearing? boolean # Whether its bonds fail under load, at the limits of their materials.
 ---@field skin? boolean # With `parts`: whether plates clad the outside. True if it names a `style`.
@@ -1267,30 +1267,30 @@ function table.create(count, value) end
 ---@field damageEffects? string[] # The ids of the effects that observe its damage; `{"cracks"}` if nothing lists any.
 ---@field impactSound? string|string[] # A file or a list of files in place of the material's `impactSound`; an empty list is silence.
 ---@field breakSound? string|string[] # A file or a list of files in place of the material's `breakSound`.
----@field toughness? number # N·s of contact impulse that wear it down. At most one of `toughness`, `health`, `strength` and `model`.
+---@field toughness? number # The total contact impulse that breaks it, N·s. Give at most one of `toughness`, `health`, `strength` and `model`.
 ---@field health? number # Hit points, spent by weapons, rams and blasts.
----@field strength? number|"material" # N of force that take it off whole; `"material"` derives it from the material.
+---@field strength? number|"material" # The force that knocks it off in one piece, N. `"material"` derives it from the material.
 ---@field model? string # `"energy"` for the energy ledger, or the id of a damage model written in Lua.
 ---@field gravity? sunder.VectorLike # Acceleration of free fall, m/s².
----@field damageThreshold? number # Impulse of each hit that toughness shrugs off, N·s.
+---@field damageThreshold? number # The impulse that is subtracted from each hit before it wears down `toughness`, N·s.
 ---@field damageScale? number # Multiplies the impulse above the threshold.
 ---@field pieces? integer|sunder.PieceDef[] # How many pieces it breaks into, or, with `shape`, a list of designed pieces.
 ---@field burst? number # Speed at which pieces leave the point of the break, m/s.
----@field maxGenerations? integer # How many times over hits can break matter: at 2, pieces break and their pieces do not.
----@field crackSpread? number # Share of what a collision or a round has left, after breaking one cell of a pre-cut body, that takes off the cells around it.
----@field strikeCells? integer # Cells that a strike cuts a body into if it was not cut ahead.
+---@field maxGenerations? integer # How many generations can break. At 2, a body's pieces can break again, but their pieces cannot.
+---@field crackSpread? number # After a collision or a round breaks one cell of a pre-cut body, this share of its remaining damage goes to the cells around it.
+---@field strikeCells? integer # The number of cells that a strike cuts a body into, if the body is not pre-cut.
 ---@field debrisLifetime? number # Seconds that a piece lives.
 ---@field buoyancy? number # The share of its volume by which a body displaces water. It is under 1 for one that lets water in everywhere.
----@field governor? boolean # Whether the governor may settle, spare, clump and crumble pieces while the physics is over a budget.
----@field clumpParts? integer # Over budget, about this many parts come off together where one would. Pressure makes it more.
----@field dustSize? number # Over budget, smaller pieces become particles, m. Pressure makes it more.
----@field settleSpeed? number # Over budget, a slower piece that lies on something still becomes rubble, m/s. Pressure makes it more.
+---@field governor? boolean # Whether the governor may act while the physics is over budget. It freezes slow pieces, breaks parts off in clumps, and turns tiny pieces into particles.
+---@field clumpParts? integer # While over budget, parts come off in clumps of about this many. Clumps grow with the overload.
+---@field dustSize? number # While over budget, pieces smaller than this become particles, m. The size grows with the overload.
+---@field settleSpeed? number # While over budget, a piece that is slower than this and lies on something still is frozen as rubble, m/s. The speed grows with the overload.
 ---@field impulsePerDamage? number # Impulse that one hit point stands for, N·s.
 ---@field contactTime? number # Seconds over which a hit acts: force is impulse over this.
 ---@field ramLinear? number # Hit points of a ram for each tonne and m/s.
 ---@field ramQuadratic? number # Hit points of a ram for each tonne and (m/s)².
 ---@field collapseThreshold? number # Share of its greatest health at which a structure collapses.
----@field collapseRate? number # Share of its parts that a collapsing structure with no leaf loses in a tick; at least one goes.
+---@field collapseRate? number # The share of its parts that a collapsing structure loses in a tick, when none of them hangs by a single bond. It always loses at least one.
 ---@field severKick? number # Speed at which severed islands leave the cut, m/s.
 ---@field detachKickMin? number # Least speed at which a destroyed part leaves, m/s.
 ---@field detachKickMax? number # Greatest speed at which a destroyed part leaves, m/s.
@@ -1302,26 +1302,26 @@ function table.create(count, value) end
 ---@field pressure? number # Pressure inside a closed `loadBearing` body, above that outside, Pa. It falls to 0 when the body is holed.
 ---@field loadSmoothing? number # Seconds over which a `loadBearing` body feels a blow, or a change in what pushes on it.
 ---@field minBearingParts? integer # A loose fragment of a `loadBearing` body with fewer parts than this bears no load.
----@field markCost? number # Hit points that pay for a cubic metre of crater.
----@field minChunkVolume? number # What is cut off a solid and is smaller than this is `spew`, m³. Under a cell of 0.25 m it shrinks with the cell's volume.
+---@field markCost? number # The damage that makes a cubic metre of crater, in hit points.
+---@field minChunkVolume? number # A piece of a solid that is smaller than this raises `spew` and makes no body, m³. For cells under 0.25 m, it shrinks with the cell's volume.
 ---@field markMinRadius? number # Smaller craters leave no mark, m.
 ---@field markMergeReach? number # A hit joins a mark within this many of its own radii.
 ---@field markMergeMax? number # A hit never joins a mark farther away than this, m.
----@field markBudget? integer # Marks that a body keeps; past it the smallest folds into its neighbour.
+---@field markBudget? integer # The most marks that a body keeps. Beyond that, the smallest merges into its neighbour.
 ---@field joulesPerDamage? number # Joules that one hit point stands for in the energy model.
 ---@field impactShare? number # The greatest share of a body's volume that one impact may remove. One part may always go.
 ---@field skinDepth? number # Depth of the skin that a graze heats on a part, m.
 ---@field ejectaSpeed? number # Speed of what an impact throws, as a share of the impact's.
----@field seamShare? number # Price of parting a bond, as a share of tearing the same area of the part.
----@field boxSection? number # How matter that is lighter than its material is built: 0 as open cells, 1 as box sections.
+---@field seamShare? number # The energy that breaks a bond, as a share of the energy that tears the same area of the part.
+---@field boxSection? number # How a part that is lighter than its material is taken to be built, from 0 for a foam to 1 for a hollow box section.
 ---@field maxFragments? integer # The most pieces that the energy model breaks a part into.
----@field referenceSpeed? number # Closing speed at which a round does just what it says, m/s.
+---@field referenceSpeed? number # The closing speed at which a round does exactly its listed damage, m/s.
 ---@field kineticMin? number # Least factor that speed puts on a kinetic round's damage.
 ---@field kineticMax? number # Greatest factor that speed puts on a kinetic round's damage.
 ---@field pierceMin? number # Least factor that speed puts on a piercing round's power.
 ---@field pierceMax? number # Greatest factor that speed puts on a piercing round's power.
 ---@field blastTransmission? number # Share of a blast that passes a part which it destroys.
----@field blastThrow? number # Speed at which a blast throws what it breaks off at its centre, and the most it gives anything, m/s.
+---@field blastThrow? number # The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
 ---@field plateHealth? number # Hit points of a skin plate that fills its cell. Read when a body spawns.
 
 ---Where the camera starts.
@@ -1342,8 +1342,8 @@ function table.create(count, value) end
 ---@field id string # Its name. The last definition of a kind and id wins.
 ---@field extends? string # The id of a definition of the same kind, whose fields it starts from.
 ---@field description? string # What it is, in a sentence.
----@field script? string # The script, which returns the function that prices a hit. Only a `native` model can do without.
----@field native? string # In a game that embeds Sunder: the id of its model in Rust, which prices hits if there is no `script`.
+---@field script? string # The script, which returns the function that works out a hit's damage. Only a `native` model may leave it out.
+---@field native? string # In a game that embeds Sunder, the id of a damage model written in Rust. It is used if there is no `script`.
 ---@field health? number # What a whole part has, in the model's own unit. Default: `100`.
 
 ---An option that the player sets, with `--set MOD.ID=VALUE` or in settings.ron.
@@ -1366,7 +1366,7 @@ function table.create(count, value) end
 ---@field slope? string # The material of surfaces that fall toward an edge; that of `top` if left out.
 ---@field side? string # The material of the walls, which show once a neighbour is gone; that of `slope` if left out.
 ---@field scatter? string[] # The ids of scatter rules. The first to claim a plate has it. Default: `{}`.
----@field plateMass? number # kg of a plate that fills its cell. Cladding is thin, so it is not weighed by its volume. Default: `40`.
+---@field plateMass? number # The mass of a plate that fills its cell, kg. Cladding is thin, so its mass does not follow from its volume. Default: `40`.
 
 ---A decoration, and the plates that it stands on. The order is filters, `stride`, `chance`, then `patch`.
 ---@class sunder.Scatter
@@ -1466,7 +1466,7 @@ function table.create(count, value) end
 ---@field b sunder.Body # The other.
 ---@field point vector # Where they met.
 ---@field normal vector # From `a` to `b`.
----@field impulse number # What stopping the approach takes, N·s.
+---@field impulse number # The impulse needed to stop the approach, N·s.
 ---@field speed number # Closing speed, m/s.
 
 ---A hit is about to land. The handler runs inside the hit: it may change `amount`, set `stop = true` to end a round, read the world and `emit`, and nothing else.
@@ -1509,16 +1509,16 @@ function table.create(count, value) end
 ---@field direction vector # The way it travelled.
 ---@field regime string # `grazing`, `elastic`, `plastic` or `hydrodynamic`.
 ---@field outcome? string # What became of most of the matter: `dent`, `tear`, `fracture`, `pulverise` or `dig`.
----@field absorbed number # All that the body took, J.
----@field plastic number # Spent on denting and grinding, J.
----@field separation number # Spent on new surface, J.
----@field fragments number # Spent on throwing what came off, J.
----@field excavation number # Spent on crushing rock and lifting soil, J.
----@field refused number # What `impactShare` or a hook did not let be spent, J.
----@field heat number # The 0.9 of `plastic` that became heat, J.
----@field volume number # By which the body shrank, m³.
----@field depth number # Of the dent or the crater, m.
----@field fragmentSize? number # Grady's size for what broke off, m.
+---@field absorbed number # The total energy that the body absorbed, J.
+---@field plastic number # The energy spent on denting and grinding, J.
+---@field separation number # The energy spent on cracks and tears, J.
+---@field fragments number # The energy spent on throwing fragments, J.
+---@field excavation number # The energy spent on crushing rock and lifting soil, J.
+---@field refused number # The energy that `impactShare` or a hook kept from doing damage, J.
+---@field heat number # The energy that became heat, which is 90% of `plastic`, J.
+---@field volume number # The volume that the body lost, m³.
+---@field depth number # The depth of the dent or the crater, m.
+---@field fragmentSize? number # The typical size of the fragments, by Grady's law, m.
 
 ---A part was healed. Effects that observe `damage` are called with this too.
 ---@class sunder.HealEvent: sunder.Event
@@ -1583,11 +1583,11 @@ function table.create(count, value) end
 ---@field body sunder.Body # The body that carries the mark.
 ---@field part sunder.Part # The part that was hit.
 ---@field at vector # Where.
----@field radius number # Radius of the crater that the hit paid for, m.
+---@field radius number # The radius of the crater that a hit of this size makes, m.
 ---@field kind "contact"|"kinetic"|"pierce"|"blast"|"load"|"script" # What kind of hit it was.
 ---@field direction vector # The way the hit travelled.
 
----A face was laid open: one side of a bond that parted, or the wall of a bore.
+---An inner face was exposed, on one side of a broken bond or in the wall of a bore.
 ---@class sunder.WoundEvent: sunder.Event
 ---@field body sunder.Body # The body that has the wound.
 ---@field part sunder.Part # The part that has it.
@@ -1691,13 +1691,13 @@ sunder = {}
 ---@return sunder.Body
 function sunder.spawn(def) end
 
----Spawns as `spawn` does, with the paths in `def` read as the loaded mod `owner` would, dependency or not.
+---Works like `spawn`, but reads the file paths in `def` from the mod `owner`. That may be any loaded mod.
 ---@param owner string
 ---@param def any
 ---@return sunder.Body
 function sunder.spawnFrom(owner, def) end
 
----Removes anything, with no pieces and no `break` or `jointBreak`. A dead handle is left as it is.
+---Removes a body, part, joint, bond, zone or round. It leaves no pieces, and raises no `break` or `jointBreak`. A dead handle is ignored.
 ---@param handle sunder.Body|sunder.Part|sunder.Joint|sunder.Bond|sunder.Zone|sunder.Round
 function sunder.despawn(handle) end
 
@@ -1712,41 +1712,41 @@ function sunder.weld(body, def) end
 ---@return sunder.Joint
 function sunder.joint(def) end
 
----Makes a box of space that raises `enter` and `exit`, and that `set` can give keys of its own.
+---Makes a trigger box, which raises `enter` and `exit`. You can also `set` tuning keys that apply inside it.
 ---@param def sunder.ZoneDef
 ---@return sunder.Zone
 function sunder.zone(def) end
 
----A point of a body's or a part's own frame, in the world.
+---Converts a point from a body's or a part's local coordinates to world coordinates.
 ---@param target sunder.Body|sunder.Part
 ---@param point sunder.VectorLike
 ---@return vector
 function sunder.toWorld(target, point) end
 
----A point of the world, in a body's or a part's own frame.
+---Converts a point from world coordinates to a body's or a part's local coordinates.
 ---@param target sunder.Body|sunder.Part
 ---@param point sunder.VectorLike
 ---@return vector
 function sunder.toLocal(target, point) end
 
----Gives a body an impulse in N·s, at `point` or else at its centre. Only with a `point` is it a load.
+---Applies an impulse in N·s, at `point` or else at the centre of mass. It stresses a `loadBearing` body only if you give a `point`.
 ---@param body sunder.Body
 ---@param impulse sunder.VectorLike
 ---@param point? sunder.VectorLike
 function sunder.impulse(body, impulse, point) end
 
----Pushes a body through the next tick with a force in N, at `point` or else at its centre. Only with a `point` is it a load.
+---Applies a force in N for the next tick, at `point` or else at the centre of mass. It stresses a `loadBearing` body only if you give a `point`.
 ---@param body sunder.Body
 ---@param force sunder.VectorLike
 ---@param point? sunder.VectorLike
 function sunder.force(body, force, point) end
 
----Turns a body through the next tick with a torque in N·m.
+---Applies a torque in N·m for the next tick.
 ---@param body sunder.Body
 ---@param torque sunder.VectorLike
 function sunder.torque(body, torque) end
 
----Sets a tuning key in a scope; the narrowest scope wins. With nil, the wider scopes decide again.
+---Sets a tuning key for the world, the level, a zone or a body. The narrowest scope wins. Pass nil to unset the key.
 ---@param scope "world"|"level"|sunder.Zone|sunder.Body
 ---@param key sunder.Key
 ---@param value? any
@@ -1756,7 +1756,7 @@ function sunder.set(scope, key, value) end
 ---@return sunder.Workload
 function sunder.workload() end
 
----The value of a tuning key in a scope, be it the scope's own or a wider one's.
+---Returns the value of a tuning key in a scope, which may be inherited from a wider scope.
 ---@param scope "world"|"level"|sunder.Zone|sunder.Body
 ---@param key sunder.Key
 ---@return any
@@ -1767,7 +1767,7 @@ function sunder.get(scope, key) end
 ---@return sunder.Body?
 function sunder.find(name) end
 
----Every live body that a filter takes, oldest first.
+---Returns every live body that matches a filter, oldest first.
 ---@param filter? sunder.Body|sunder.FilterDef
 ---@return sunder.Body[]
 function sunder.bodies(filter) end
@@ -1786,7 +1786,7 @@ function sunder.near(point, radius, filter) end
 ---@return sunder.Part?
 function sunder.closest(target, point) end
 
----The first part along a ray. A `filter` that is a body is one to pass through.
+---Returns the first part that a ray hits. You can pass a body as the `filter`, to ignore that body.
 ---@param from sunder.VectorLike
 ---@param direction sunder.VectorLike
 ---@param distance number
@@ -1794,7 +1794,7 @@ function sunder.closest(target, point) end
 ---@return sunder.RayHit?
 function sunder.raycast(from, direction, distance, filter) end
 
----The first part that a shape meets as its centre moves from `from`. One that it starts in counts only if it would go deeper.
+---Sweeps a shape from `from`, and returns the first part that it hits. A part that it already overlaps counts only if the shape would move deeper into it.
 ---@param shape sunder.QueryShape
 ---@param from sunder.VectorLike
 ---@param direction sunder.VectorLike
@@ -1810,12 +1810,12 @@ function sunder.shapecast(shape, from, direction, distance, filter) end
 ---@return sunder.Body[]
 function sunder.overlap(shape, position, filter) end
 
----Has a character walk at this velocity over its ground from now on, m/s. What is upright of it is passed over.
+---Makes a character walk at this velocity in m/s, relative to its ground, until the next call. The vertical part is ignored, except while it swims.
 ---@param body sunder.Body
 ---@param velocity sunder.VectorLike
 function sunder.move(body, velocity) end
 
----The points for a character to walk to in turn, over and around what is at rest now; nil if there is no way.
+---Finds a path for a character, and returns its waypoints or nil. It avoids the bodies that are at rest now.
 ---@param from sunder.VectorLike
 ---@param to sunder.VectorLike
 ---@param options? sunder.PathOptions
@@ -1833,7 +1833,7 @@ function sunder.spawnLevel(path, defaults) end
 ---@return sunder.Level?
 function sunder.level(path) end
 
----Hurts a target, in its model's unit, and gives what was absorbed. On a body of several parts the hit lands on the part nearest to `point`; with no point, the parts share it.
+---Damages a target, and returns the amount absorbed. The unit is that of the target's damage model. On a body of several parts, the part nearest to `point` takes the hit. With no point, all the parts share it.
 ---@param target sunder.Body|sunder.Part
 ---@param amount number
 ---@param point? sunder.VectorLike
@@ -1846,12 +1846,12 @@ function sunder.damage(target, amount, point) end
 ---@return number
 function sunder.heal(target, amount) end
 
----What a target has left: 0 if it is dead, `math.huge` if nothing breaks it.
+---Returns a target's remaining health. It is 0 for a dead target, and `math.huge` for an unbreakable one.
 ---@param target sunder.Body|sunder.Part
 ---@return number
 function sunder.health(target) end
 
----Breaks a target whatever its durability, and gives the pieces. One point and seed give the same pieces.
+---Breaks a target at once, whatever its durability, and returns the pieces. The same point and seed always give the same pieces.
 ---@param target sunder.Body|sunder.Part
 ---@param point? sunder.VectorLike
 ---@param seed? integer
@@ -1872,7 +1872,7 @@ function sunder.fire(def) end
 ---@return sunder.Round[]
 function sunder.rounds() end
 
----The wave of a surface burst of `tnt` kg, at `distance` m. It stays finite outside the range of its fits.
+---Returns the blast wave at `distance` m from `tnt` kg on the ground. The values stay finite at any distance.
 ---@param tnt number
 ---@param distance number
 ---@return sunder.Airblast
@@ -1882,19 +1882,19 @@ function sunder.airblast(tnt, distance) end
 ---@param def sunder.BlastDef
 function sunder.blast(def) end
 
----The chain of causes behind an event, or behind what became of a body, part, joint or bond: that event first, and the first cause last. Also whether it is complete, as old causes are forgotten.
+---Returns the chain of causes behind an event, or behind the fate of a body, part, joint or bond. The chain runs from the event back to its first cause. The second result is false if the oldest causes have been forgotten.
 ---@param subject table<string, any>|integer|sunder.Body|sunder.Part|sunder.Joint|sunder.Bond|sunder.Zone|sunder.Round
 ---@return sunder.Cause[]
 ---@return boolean
 function sunder.why(subject) end
 
----Parts the bonds that a strike reaches, whatever the durability, and gives the bodies that came off. A body from a `shape` that was not cut ahead is first cut into cells around the blow.
+---Breaks the bonds that a strike reaches, whatever their durability, and returns the bodies that came off. A body from a `shape` that is not pre-cut is first cut into cells around the strike.
 ---@param body sunder.Body
 ---@param def sunder.StrikeDef
 ---@return sunder.Body[]
 function sunder.strike(body, def) end
 
----What a strike would do to each of a body's present bonds that it reaches. Nothing changes.
+---Previews a strike. It returns the severity at each bond that the strike would reach, and changes nothing.
 ---@param body sunder.Body
 ---@param def sunder.StrikeDef
 ---@return sunder.Severity[]
@@ -1927,20 +1927,20 @@ function sunder.fill(body, point, radius, material) end
 ---@return sunder.Voxel?
 function sunder.voxel(body, point) end
 
----Warms a body by `kelvin` at a point, and by less out to `radius`. It glows from about 500 K of heat.
+---Heats a body by `kelvin` at a point, and by less out to `radius`. A body glows once it is about 500 K above its surroundings.
 ---@param body sunder.Body
 ---@param point sunder.VectorLike
 ---@param radius number
 ---@param kelvin number
 function sunder.heat(body, point, radius, kelvin) end
 
----Lights all of a target that can burn, or with a `point` only the part or the cells there. Gives whether that burns.
+---Sets a target on fire, and returns whether it burns. With a `point`, it lights only the part or the cells there.
 ---@param target sunder.Body|sunder.Part
 ---@param point? sunder.VectorLike
 ---@return boolean
 function sunder.ignite(target, point) end
 
----Puts out and cools a target, or what of it is within `radius` of a `point`, by default 0.5 m.
+---Puts out a fire, and cools the target. With a `point`, it acts only within `radius`, which is 0.5 m by default.
 ---@param target sunder.Body|sunder.Part
 ---@param point? sunder.VectorLike
 ---@param radius? number
@@ -1956,7 +1956,7 @@ function sunder.water(def) end
 ---@return number?
 function sunder.depth(point) end
 
----What a `loadBearing` body would carry under its present loads if these parts of it were gone. The world does not change. It solves at once, and costs steps by the size of the body.
+---Predicts the stresses in a `loadBearing` body if these parts were removed. The world does not change. The solve happens within the call, and a larger body costs more of the mod's steps.
 ---@param parts sunder.Part[]
 ---@return sunder.Forecast
 function sunder.whatIf(parts) end
@@ -2411,20 +2411,20 @@ function sunder.after(seconds, task, data) end
 ---@return sunder.Subscription
 function sunder.every(seconds, task, data) end
 
----Seconds simulated so far.
+---Returns the simulated time, in seconds.
 ---@return number
 function sunder.time() end
 
----Ticks begun so far.
+---Returns the number of the current tick.
 ---@return integer
 function sunder.tick() end
 
----Ends the scenario. The first outcome stands.
+---Ends the scenario as won or lost. Only the first call counts.
 ---@param outcome "won"|"lost"
 ---@param message? string|number
 function sunder.finish(outcome, message) end
 
----The table `sunder.storage[key]`, which is made if need be, with each field of `initial` that it lacks.
+---Returns the table `sunder.storage[key]`, and creates it if needed. Any missing field is filled in from `initial`.
 ---@param key string
 ---@param initial? any
 ---@return any
@@ -2435,7 +2435,7 @@ function sunder.keep(key, initial) end
 ---@param task any
 function sunder.task(name, task) end
 
----Chooses what surrounds the scene.
+---Chooses the sky.
 ---@param name "day"|"dusk"|"night"|"space"
 function sunder.sky(name) end
 
@@ -2497,7 +2497,7 @@ function sunder.sounds() end
 ---@param offset sunder.VectorLike
 function sunder.shake(offset) end
 
----Holds this tick on the screen for that many ticks' time. The simulation is not changed.
+---Freezes the picture for this many ticks, to give a hit weight. It does not change the simulation.
 ---@param ticks integer
 function sunder.hitStop(ticks) end
 
@@ -2545,7 +2545,7 @@ function sunder.sprite(id, def, player) end
 ---@param player? sunder.Player
 function sunder.viewModel(id, def, player) end
 
----A text as a player of that language would read it, by the mods' `locale` tables. The window does this by itself.
+---Translates a text into a language, using the mods' `locale` tables. You rarely need it, because the window translates what it shows.
 ---@param text string|number
 ---@param language string
 ---@return string
@@ -2555,11 +2555,11 @@ function sunder.translate(text, language) end
 ---@param shown boolean
 function sunder.bar(shown) end
 
----Has the window play `speed` simulated seconds in a second, from 0.01 to 8. The simulation is not changed.
+---Sets slow motion or fast forward, from 0.01 to 8 times normal speed. It does not change the simulation.
 ---@param speed number
 function sunder.setPace(speed) end
 
----What was last given to `setPace`; at first 1.
+---Returns the speed that `setPace` last set, which starts at 1.
 ---@return number
 function sunder.pace() end
 
@@ -2599,7 +2599,7 @@ function sunder.axis(axis, player) end
 ---@param player? sunder.Player
 function sunder.press(action, down, player) end
 
----The start and the direction of a player's aim: their look if the camera follows it, or else the pointer's ray. Nil with neither.
+---Returns the origin and the direction of a player's aim. That is their look if the camera follows it, or else the ray under the pointer. With neither, it returns nil.
 ---@param player? sunder.Player
 ---@return vector?
 ---@return vector?
@@ -2609,12 +2609,12 @@ function sunder.aim(player) end
 ---@param taken boolean
 function sunder.takePointer(taken) end
 
----Replaces the world with a scenario's once this tick is over. That finds a copy of `data` in `sunder.arguments`.
+---Starts another scenario when this tick ends. The new scenario finds a copy of `data` in `sunder.arguments`.
 ---@param id string
 ---@param data? any
 function sunder.startScenario(id, data) end
 
----A rotation in any form as a quaternion; or with an `angle`, the turn about the axis `form`.
+---Converts a rotation in any form to a quaternion. With an `angle`, it returns the rotation about the axis `form`.
 ---@param form any
 ---@param angle? number
 ---@return sunder.Rotation
@@ -2666,7 +2666,7 @@ function sunder.models() end
 ---@return any
 function sunder.setting(id) end
 
----A copy of a definition as merged so far, or nil. Fields that nobody wrote are absent, but during play one of a mod's own kind has its defaults.
+---Returns a copy of a definition as merged so far, or nil. It has only the fields that some mod wrote. During play, a definition of a mod's own kind also has its defaults.
 ---@param kind "material"|"section"|"blueprint"|"scenario"|"effect"|"damageModel"|"setting"|"style"|"scatter"|"behavior"|"kind"|"tuningKey"|string
 ---@param id string
 ---@return any
@@ -2730,7 +2730,7 @@ function step(ticks) end
 ---@param tolerance? number
 function near(actual, expected, tolerance) end
 
----Does what a player would with a device or a menu. Handlers hear of it in the next `step`.
+---Simulates a player's input from a device or a menu. Handlers receive it in the next `step`.
 ---@param def sunder.TestInput
 function input(def) end
 
@@ -2739,7 +2739,7 @@ function input(def) end
 ---@return sunder.Player
 function join(name) end
 
----Has a player leave.
+---Removes a player from the game.
 ---@param player sunder.Player
 function leave(player) end
 

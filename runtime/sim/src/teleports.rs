@@ -14,13 +14,13 @@ use sunder_world::{BodyId, JointId, JointKind, Transaction, World, stored};
 pub(crate) struct Teleports {
     /// Those that have been moved, with the pose that each had before each of its joints was left behind.
     moved: BTreeMap<BodyId, BTreeMap<JointId, Pose>>,
-    /// Those whose velocities have been set, with what that has added to the velocity and to the spin.
-    pushed: BTreeMap<BodyId, (Vec3, Vec3)>,
+    /// Those whose velocities have been set.
+    pushed: BTreeSet<BodyId>,
 }
 
 stored! { Teleports as StoredTeleports {} optional {
     moved: BTreeMap<BodyId, BTreeMap<JointId, Pose>>,
-    pushed: BTreeMap<BodyId, (Vec3, Vec3)>,
+    pushed: BTreeSet<BodyId>,
 }}
 
 /// The joints of a live body's wheels.
@@ -49,12 +49,9 @@ impl Teleports {
         }
     }
 
-    /// Notes a body that is about to be given a velocity and a spin.
-    pub fn note_push(&mut self, world: &World, id: BodyId, velocity: Vec3, spin: Vec3) {
-        if world.alive(id) && !world[id].joints().is_empty() && !world[id].is_immovable() {
-            let sums = self.pushed.entry(id).or_default();
-            *sums = (sums.0 + velocity - world[id].velocity(), sums.1 + spin - world[id].spin());
-        }
+    /// Notes a body that is about to be given a velocity.
+    pub fn note_push(&mut self, world: &World, id: BodyId) {
+        self.pushed.extend(Some(id).filter(|&id| world.alive(id) && !world[id].joints().is_empty()));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,18 +61,15 @@ impl Teleports {
     /// Brings along the free bodies that have been left behind.
     pub fn follow(self, world: &mut Transaction) {
         self.follow_moves(world);
-        for (&id, &(velocity, spin)) in &self.pushed {
-            let joints: Vec<_> = if world.alive(id) { wheels(world, id).collect() } else { Vec::new() };
-            for joint in joints {
-                let tyre = world.joined(joint)[1];
-                let Some([hub, _]) = world.anchors(&world[joint]).filter(|_| !self.pushed.contains_key(&tyre)) else {
-                    continue;
-                };
-                let change = velocity + spin.cross(world[tyre].center() - world[id].center());
-                let rolling =
-                    (hub.rotation * Vec3::Y).cross(change) / world[tyre].bounds().half_extents().max_element();
-                world.add_velocity(tyre, change, spin + rolling.project_onto_normalized(hub.rotation * Vec3::X));
-            }
+        let joints = self.pushed.iter().filter(|&&id| world.alive(id)).flat_map(|&id| wheels(world, id));
+        for joint in joints.collect::<Vec<_>>() {
+            let [id, tyre] = world.joined(joint);
+            let is_free = !self.pushed.contains(&tyre) && !world[tyre].is_immovable();
+            let Some([hub, wheel]) = world.anchors(&world[joint]).filter(|_| is_free) else { continue };
+            let (velocity, radius) = (world[id].velocity_at(world[tyre].center()), world[tyre].bounds().half_extents());
+            let rolling = (hub.rotation * Vec3::Y).cross(velocity) / radius.max_element();
+            let spin = world[id].spin() + rolling.project_onto_normalized(wheel.rotation * Vec3::X);
+            world.set_velocity(tyre, velocity, spin);
         }
     }
 

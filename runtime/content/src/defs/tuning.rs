@@ -211,8 +211,7 @@ keys! {
     PierceLayers "pierceLayers": u32 = 6.0, 1.0..=64.0, World;
     /// Share of a blast that passes a part which it destroys.
     BlastTransmission "blastTransmission": f32 = 0.65, 0.0..=1.0, Body;
-    /// The speed at which a blast throws the parts that it breaks off at its centre, m/s. It gives nothing a higher
-    /// speed.
+    /// The speed at which a blast throws the parts that it breaks off at its centre, m/s. It does not apply to `tnt`.
     BlastThrow "blastThrow": f32 = 12.0, 0.0..=1e3, Body;
     /// Blasts resolved in one tick; the rest wait in order.
     BlastsPerTick "blastsPerTick": u32 = 32.0, 1.0..=1024.0, World;

@@ -112,8 +112,7 @@ pub static CLASSES: [Class; 7] = [
     class! {
         /// One rigid body.
         Body by body |sim, id, body|
-        /// The position of its origin. If you move or turn a body on wheels, the bodies joined to it follow in the next
-        /// tick.
+        /// The position of its origin. If you move or turn a body on wheels, what is joined to it follows in the next tick.
         "position": Vec3 = body.pose().position,
             set(position: Vec3) sim.set_pose(id, Pose { position, ..pose(sim, id) });
         /// Its rotation about its origin.
@@ -151,8 +150,7 @@ pub static CLASSES: [Class; 7] = [
         "joints": Vec<JointId> = body.joints().to_vec();
         /// Where hits have landed.
         "marks": Vec<Mark> = body.marks().iter().map(|mark| Mark { at: mark.at, radius: mark.radius }).collect();
-        /// Whether it is fixed in place, either as a whole or by an anchored part. Setting it to false also frees its
-        /// anchors.
+        /// Whether it is fixed in place, either as a whole or by an anchored part. Setting it to false also frees its anchors.
         "static": bool = body.is_static() && !body.is_kinematic(), set(is_static: bool) sim.set_static(id, is_static);
         /// Whether it moves only at its `velocity` and `spin`.
         "kinematic": bool = body.is_kinematic(), set(is_kinematic: bool) sim.set_kinematic(id, is_kinematic);
@@ -192,8 +190,7 @@ pub static CLASSES: [Class; 7] = [
         "loadBearing": bool = sim.is_load_bearing(id);
         /// The highest ratio of stress to strength anywhere in it. Above 1, something fails.
         "load": f32 = sim.body_load(id).unwrap_or(0.0);
-        /// The state of a `loadBearing` body's stress solve: `working` while it catches up with a change, `stalled` if
-        /// it found no solution, or else `solved`.
+        /// The state of a `loadBearing` body's stress solve: `working` while it catches up with a change, `stalled` if it found no solution, or else `solved`.
         "loadState": Option<Name> = sim.load_state(id).map(Name::from);
         /// A copy of what it was spawned with.
         "userData": Option<Arc<Node>> = body.user_data().cloned();
@@ -233,8 +230,7 @@ pub static CLASSES: [Class; 7] = [
         "flames": Vec<Vec3> = sim.flames(id);
         /// `toughness`, `health`, `strength`, `energy` or the id of a DamageModel; nil if nothing breaks it.
         "model": Option<Name> = sim.max_health(id.into()).is_finite().then(|| model(part));
-        /// The colour that it is drawn in. That comes from `sunder.look`, or else from the part, or else from its
-        /// material.
+        /// The colour that it is drawn in: that of `sunder.look`, or else the part's, or else its material's.
         "color": Color =
             part.look().and_then(|look| look.color).or(part.kind().color).unwrap_or(part.kind().material.color);
         /// Whether it holds its body in place.

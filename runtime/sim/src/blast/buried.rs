@@ -3,13 +3,13 @@
 //! The figures are estimates. Their trends are those of Glasstone and Dolan, "The Effects of Nuclear Weapons" (1977), chapter 6: with
 //! depth the wave in the air dies away, and the crater first grows and then closes over a cavity.
 
-use bevy::math::Vec3;
+use bevy::math::{Quat, Vec3};
 use sunder_core::{Aabb, airblast};
 use sunder_world::tolerances::SKIN;
 use sunder_world::{BodyId, PartId, World};
 
 use super::BlastDef;
-use super::survey::evaluate_wave;
+use super::survey::{evaluate_wave, is_priced_by_material};
 use crate::damage::{DamageResult, Hit, Measure, Pipeline, energy};
 use crate::event::HitKind;
 
@@ -30,6 +30,11 @@ const FARTHEST_CRACK: f32 = 0.8;
 /// A way out is followed in this many steps, and its end is then found by halving the last this often.
 const STEPS: u16 = 48;
 const HALVINGS: usize = 6;
+
+/// The six ways along the axes of a solid.
+fn ways(rotation: Quat) -> impl Iterator<Item = Vec3> {
+    [Vec3::Y, Vec3::X, Vec3::Z].into_iter().flat_map(move |axis| [rotation * axis, rotation * -axis])
+}
 
 /// What a point is inside of.
 #[derive(Clone, Copy)]
@@ -87,11 +92,17 @@ fn vented(depth: f32, radius: f32) -> f32 {
 /// The solids that carry a buried charge's shock. They take no hit from it, and cast no shadow.
 #[derive(Clone, Copy)]
 pub(super) struct Ground {
-    pub bodies: [BodyId; 2],
+    /// The one that holds the charge.
+    own: BodyId,
     radius: f32,
 }
 
 impl Ground {
+    /// Whether a body is one of them. Ground may be made of any number of layers and tiles.
+    pub fn has(&self, world: &World, id: BodyId) -> bool {
+        id == self.own || world[id].is_static() && world.solid_part(id).is_some()
+    }
+
     /// The share of the wave that is left at a distance.
     pub fn share(&self, distance: f32) -> f32 {
         vented(distance, self.radius)
@@ -102,8 +113,6 @@ pub(super) struct Burial {
     part: PartId,
     center: Vec3,
     exit: Option<Exit>,
-    /// Whether its cracks reach the air on every side.
-    bursts: bool,
     /// The part of the charge that is held in, and the part whose wave reaches the air, kg.
     held: f32,
     pub escaped: f32,
@@ -117,17 +126,14 @@ impl Burial {
         // The surface is known only to half a cell.
         let bare = world.solid(own.part)?.grid.cell() / 2.0 + CHARGE_RADIUS * scale;
         let rotation = world.world_pose(own.part).rotation;
-        let ways = [Vec3::Y, Vec3::X, Vec3::Z].into_iter().flat_map(|axis| [rotation * axis, rotation * -axis]);
-        let exits: Vec<_> = ways.map(|way| Exit::along(world, (center, own), way, DEEPEST * scale + bare)).collect();
-        let cracks = CHARGE_RADIUS * (GAS_PRESSURE / energy::matter_of(world, own.part).tensile).sqrt();
-        let bursts = exits.iter().all(|exit| exit.is_some_and(|it| it.depth < cracks.min(FARTHEST_CRACK) * scale));
-        let exit = exits.into_iter().flatten().min_by(|a, b| a.weight.total_cmp(&b.weight));
+        let exits = ways(rotation).filter_map(|way| Exit::along(world, (center, own), way, DEEPEST * scale + bare));
+        let exit = exits.min_by(|a, b| a.weight.total_cmp(&b.weight));
         if exit.is_some_and(|exit| exit.depth <= bare) {
             return None;
         }
         let through = |exit: Exit| libm::expf(-exit.weight * (1.0 - bare / exit.depth) / (SHIELDING * scale));
         let escaped = tnt * exit.map_or(0.0, through);
-        Some(Burial { part: own.part, center, exit, bursts, held: tnt - escaped, escaped })
+        Some(Burial { part: own.part, center, exit, held: tnt - escaped, escaped })
     }
 
     /// Where its wave comes out.
@@ -144,17 +150,25 @@ impl Burial {
         EFFICIENCY * airblast::TNT * self.held
     }
 
-    /// The solid that it bursts, if it does, and the speed of the pieces.
-    pub fn burst(&self, world: &World) -> Option<(BodyId, f32)> {
-        self.bursts.then(|| (world[self.part].body(), IMPULSE * self.held / world[self.part].mass()))
+    /// The solid that it bursts and the speed of the pieces, if its cracks get through that on every side. A solid with a durability
+    /// breaks by that alone, and so does one for which a hook has softened the `hits`.
+    pub fn burst(&self, world: &World, hits: &[DamageResult]) -> Option<(BodyId, f32)> {
+        let (id, strength) = (world[self.part].body(), energy::matter_of(world, self.part).tensile);
+        let cracks = (CHARGE_RADIUS * (GAS_PRESSURE / strength).sqrt()).min(FARTHEST_CRACK);
+        let (pose, reach) = (world.world_pose(self.part), cracks * libm::cbrtf(self.held + self.escaped));
+        let grid = &world.solid(self.part)?.grid;
+        let is_out = |way: Vec3| !grid.at(pose.inverse_point(self.center + way * reach)).is_firm();
+        let is_small = grid.bounds().half_extents().max_element() < 2.0 * reach;
+        let is_hit = !hits.is_empty() && !hits.iter().any(|hit| hit.is_softened(world));
+        (is_hit && is_priced_by_material(world, self.part) && is_small && ways(pose.rotation).all(is_out))
+            .then(|| (id, IMPULSE * self.held / world[self.part].mass()))
     }
 
     /// The blast that its cover passes on to what lies in it or on it. That is felt as far as the cover would be thrown off.
     pub fn shock(&self, world: &World, def: &BlastDef) -> (BlastDef, Ground) {
-        let (radius, parts) = (self.radius(world), [self.part, self.exit.map_or(self.part, |exit| exit.part)]);
-        let bodies = parts.map(|part| world[if world.solid(part).is_some() { part } else { self.part }].body());
+        let (radius, own) = (self.radius(world), world[self.part].body());
         let reach = def.reach().min(VENTING.1 * radius);
-        (BlastDef { tnt: Some(self.held), radius: Some(reach), ..def.clone() }, Ground { bodies, radius })
+        (BlastDef { tnt: Some(self.held), radius: Some(reach), ..def.clone() }, Ground { own, radius })
     }
 
     /// The hits that dig its crater at the surface, and its cavity below.

@@ -100,20 +100,15 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
         let blows = survey.tnt.map_or(Vec::new(), |tnt| members::blows(cx.world(), tnt, survey));
         blows.iter().for_each(|blow| _ = cx.because(*cause, |cx| settle(cx, blow)));
     }
-    let mut bursts = Vec::new();
     cx.edit(|edit| {
         for (def, cause, survey) in &planned {
-            edit.because(*cause, |edit| {
-                let dug: f32 = survey.digging.iter().map(|result| damage::commit(edit, result, 1.0)).sum();
-                // A hook that has spared the solid has kept it from bursting too.
-                bursts.extend(survey.burst.filter(|_| dug > 0.0).map(|burst| (burst, def.position, *cause)));
-                commit(edit, def, survey, &mut thrown);
-            });
+            edit.because(*cause, |edit| commit(edit, def, survey, &mut thrown));
         }
     });
-    for ((id, speed), center, cause) in bursts {
-        let pieces = cx.because(cause, |cx| damage::break_now(cx, id.into(), Some(center), None));
-        thrown.extend(pieces.into_iter().map(|piece| (piece, center, speed)));
+    for (def, cause, survey) in &planned {
+        let Some((id, speed)) = survey.burst else { continue };
+        let pieces = cx.because(*cause, |cx| damage::break_now(cx, id.into(), Some(def.position), None));
+        thrown.extend(pieces.into_iter().map(|piece| (piece, def.position, speed)));
     }
     for (def, cause, survey) in &planned {
         for (member, hole) in survey.broken.iter().filter_map(|it| Some((it, it.breach.as_ref()?))) {
@@ -150,6 +145,7 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
 /// Commits one blast's hits, and leaves one mark on each body. Lists the new pieces in `thrown`, with their speeds.
 fn commit(edit: &mut Edit, def: &BlastDef, survey: &Survey, thrown: &mut Vec<(BodyId, Vec3, f32)>) {
     let mut marks: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
+    survey.digging.iter().for_each(|result| _ = damage::commit(edit, result, 1.0));
     for Reached { exposed, hits, .. } in &survey.reached {
         for &(hit, share, result) in hits {
             let Some((mut result, (_, surface))) = result.zip(edit.world.closest(hit.part, def.position)) else {

@@ -86,7 +86,8 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Vec<(BlastDef, Surve
         return vec![(def.clone(), survey_in_air(cx, def, def.position))];
     };
     let (escaped, (shock, ground)) = (BlastDef { tnt: Some(burial.escaped), ..def.clone() }, burial.shock(world, def));
-    let (digging, burst) = (burial.hits(cx, def), burial.burst(world));
+    let digging = burial.hits(cx, def);
+    let burst = burial.burst(world, &digging);
     let in_ground = Survey { digging, burst, ..survey_from(cx, &shock, shock.position, Some(ground)) };
     vec![(shock, in_ground), (def.clone(), survey_in_air(cx, &escaped, burial.mouth()))]
 }
@@ -231,7 +232,7 @@ fn wave(world: &World, loads: &[Load], part: PartId, share: f32) -> Measure {
 
 impl<C: Pipeline> Surveyor<'_, C> {
     fn is_ground(&self, id: BodyId) -> bool {
-        self.ground.is_some_and(|ground| ground.bodies.contains(&id))
+        self.ground.is_some_and(|ground| ground.has(self.cx.world(), id))
     }
 
     /// Follows a ray through some bodies to a point of a part.

@@ -19,9 +19,7 @@ use sunder_world::{BodyId, World, stored};
 pub(crate) use pinned::{after_solver, crush_jammed};
 use sweep::{Parts, parts_under, sweep};
 
-use crate::damage::{
-    self, Blow, Cause, DamageResult, Hit, HitSource, Keys, Measure, Pipeline, Settle, Striker, energy,
-};
+use crate::damage::{self, Blow, Cause, DamageResult, Hit, HitSource, Measure, Pipeline, Settle, Striker, energy};
 use crate::edit::Edit;
 use crate::event::{HitKind, events};
 use crate::motion::{ContactPoint, RESTITUTION_THRESHOLD};
@@ -88,8 +86,7 @@ impl ContactOutcome {
 
     /// Whether a hook or a script has lowered a cost.
     fn is_softened(&self, world: &World) -> bool {
-        let parts = self.sides.iter().flatten().filter_map(|it| Some((it, world.body_of(it.hit.part)?)));
-        parts.into_iter().any(|(it, body)| it.cost < it.resistance.convert(Keys(world, body), it.hit.measure).0)
+        self.sides.iter().flatten().any(|it| it.is_softened(world))
     }
 
     /// Commits the hits. The side that gives way first spares the other the rest.

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 use sunder_content::Key;
-use sunder_world::{BodyId, PartId};
+use sunder_world::{BodyId, PartId, World};
 
 use super::{Keys, Resistance};
 use crate::event::HitKind;
@@ -69,6 +69,12 @@ pub(crate) struct DamageResult<'a> {
 impl DamageResult<'_> {
     pub fn fails(&self) -> bool {
         self.fails_at <= 1.0
+    }
+
+    /// Whether a hook has made it cost less.
+    pub fn is_softened(&self, world: &World) -> bool {
+        let whole = |body| self.resistance.convert(Keys(world, body), self.hit.measure).0;
+        world.body_of(self.hit.part).is_some_and(|body| self.cost < whole(body))
     }
 
     /// The whole hit in N·s, with what was charged earlier.

@@ -122,7 +122,7 @@ impl Sim {
 
     /// Sets the velocity of a body's centre and its spin. A static body stays still, unless it is kinematic.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Diagnostic> {
-        self.teleports.note_push(&self.world, id, velocity, spin);
+        self.teleports.note_push(&self.world, id);
         self.push(id, |edit| edit.world.set_velocity(id, velocity, spin))
     }
 

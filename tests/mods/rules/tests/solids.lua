@@ -297,13 +297,30 @@ test("solids: a buried charge throws what lies over it and breaks its paving, bu
 end)
 
 test("solids: a kilogram for each cubic metre bursts a boulder from inside, and a twentieth of that does not", function()
-	kit.weightless()
-	local function boulder(x, tnt)
-		local rock = sunder.spawn { solid = { shape = { sphere = 0.6 }, cell = 0.05 }, material = "granite", position = { x, 0, 0 } }
+	sunder.spawn { shape = { box = { 200, 1, 20 } }, position = { 0, -1.1, 0 }, static = true, material = "concrete" }
+	local function boulder(x, tnt, more)
+		local rock = sunder.spawn(kit.with({ solid = { shape = { sphere = 0.6 }, cell = 0.05 }, material = "granite", position = { x, 0, 0 } }, more))
 		sunder.blast { position = rock.center, tnt = tnt * rock.volume }
 		return rock
 	end
-	local burst, whole = boulder(0, 1), boulder(50, 0.05)
+	local burst, whole, hardy, spared = boulder(0, 1), boulder(20, 0.05), boulder(40, 1, { health = 1e12 }), boulder(60, 1)
+	sunder.on("beforeDamage", { body = spared }, function(e) e.amount /= 1000 end)
 	step(2)
-	assert(not burst.alive and whole.alive and #sunder.bodies() > 5)
+	assert(not burst.alive and whole.alive and hardy.alive and spared.alive and #sunder.bodies() > 8)
+end)
+
+test("solids: a mine throws a crate alike through one layer of ground and through four", function()
+	local function throw(x, layers)
+		for nth = 1, layers do
+			local thickness = nth == layers and 4.25 - 0.25 * layers or 0.25
+			local position = { x, -0.25 * (nth - 1) - thickness / 2, 0 }
+			sunder.spawn { solid = { shape = { box = { 8, thickness, 8 } }, cell = 0.125 }, position = position, static = true, material = "soil" }
+		end
+		sunder.blast { position = { x, -1.1, 0 }, tnt = 8 }
+		return kit.crate { position = { x, 0.5, 0 }, mass = 1500, invulnerable = true }
+	end
+	local one, four = throw(0, 1), throw(30, 4)
+	step()
+	assert(one.velocity.y > 1)
+	near(four.velocity.y / one.velocity.y, 1, 0.05)
 end)

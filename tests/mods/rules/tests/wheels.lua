@@ -138,8 +138,21 @@ test("a van that is given a velocity rolls at it, tyres and all", function()
 	local van = machines.van(30)
 	step(60)
 	for _, speed in { 0, -12 } do
-		van.velocity = V(0, 0, speed)
+		van.rotation, van.velocity = { yaw = speed == 0 and math.pi or 0 }, V(0, 0, speed)
 		step(30)
 		near(van.velocity.z, speed, 0.1)
 	end
+end)
+
+test("a velocity that is assigned in every tick does not wind up the tyres of a van that cannot move", function()
+	road()
+	local van, wall = machines.van(0), block({ 20, 6, 1 }, { 0, 3, -4 })
+	for _ = 1, 200 do
+		van.velocity = V(0, 0, -3)
+		step()
+	end
+	sunder.despawn(wall)
+	van.velocity = vector.zero
+	step(30)
+	near(van.velocity.z, 0, 0.1)
 end)
