@@ -134,7 +134,7 @@ end)
 test("a hull hogs with its cargo at the ends, and not with it spread out", function()
 	machines.sea()
 	--- The greatest tension in the bottom of an open barge of 12 by 1 by 2 m, with 4 t of ballast at some places along it.
-	local function barge(z, places)
+	local function ballasted(z, places)
 		local parts = {}
 		local function plate(size, x, y, across, mass)
 			table.insert(parts, { shape = { box = size }, position = { x, y, z + across }, mass = mass })
@@ -154,7 +154,7 @@ test("a hull hogs with its cargo at the ends, and not with it spread out", funct
 		end
 		return most
 	end
-	local ends, spread = barge(0, { 5.5 }), barge(6, { 0.5, 1.5, 2.5, 3.5, 4.5, 5.5 })
+	local ends, spread = ballasted(0, { 5.5 }), ballasted(6, { 0.5, 1.5, 2.5, 3.5, 4.5, 5.5 })
 	step(1500)
 	-- The section is a channel, whose neutral axis is 0.325 m up. Each 2 t is 5.5 m out, and its lift 3 m.
 	local inertia = 2 * 0.1 ^ 3 / 12 + 0.2 / 12 + 0.4 * 0.275 ^ 2
