@@ -132,7 +132,7 @@ pub(crate) fn trace(matrix: Mat3) -> f32 {
 }
 
 /// The rotation by a rotation vector. The series is exact to rounding for the turn of one substep at ordinary spins.
-pub(crate) fn rotation_by(angle: Vec3) -> Quat {
+fn rotation_by(angle: Vec3) -> Quat {
     let square = angle.length_squared() / 4.0;
     if square > 0.01 {
         return Quat::from_scaled_axis(angle);

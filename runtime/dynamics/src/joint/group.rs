@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3, Vec3A};
 
 use super::constraint::Constraint;
 use super::envelope::Envelope;
-use super::rows::{self, Geometry, Row, SLOW_TURN};
+use super::rows::{self, Geometry, Row};
 use super::{Active, Inverse, JointKind, SLOTS};
 use crate::body::Twist;
 use crate::contact::Contacts;
@@ -37,7 +37,9 @@ const LOADED_LOOP_SPEED: f32 = 0.3;
 const REGULARIZATION: f64 = 1e-7;
 /// Rounds in which a row at its bound may become free again. After them rows only leave, so the solve always ends.
 const FREEING_ROUNDS: usize = 4;
-/// The most rounds in which fast spins and the joints' targets are brought to agree. There is one for each `SLOW_TURN`.
+/// A body that turns less than this in a substep is allowed for by the spin that it began with, rad.
+const SLOW_TURN: f32 = 0.015;
+/// The most rounds in which a faster one's spin and its joints' targets are brought to agree.
 const TURNING_ROUNDS: usize = 4;
 /// A row within this of its target has converged, m/s or rad/s.
 const TOLERANCE: f32 = 2e-5;
@@ -163,12 +165,13 @@ impl Group {
         scratch: &mut Scratch,
     ) {
         self.solve(bodies, scratch);
-        let spins = self.members.iter().map(|member| &joints[member.joint].joint).flat_map(|joint| {
-            let sides = (0..2).filter(|&side| joint.anchors[side] != Vec3::ZERO);
-            sides.map(|side| bodies.velocities[joint.bodies[side].get()].angular.length_squared())
-        });
-        let rounds = (spins.fold(0.0, f32::max).sqrt() * h / SLOW_TURN) as usize;
-        for _ in 0..rounds.clamp(is_first.into(), TURNING_ROUNDS) {
+        let is_whirling = |member: &Member| {
+            let joint = &joints[member.joint].joint;
+            let turn = |side: usize| bodies.velocities[joint.bodies[side].get()].angular.length() * h;
+            (0..2).any(|side| turn(side) > SLOW_TURN && joint.anchors[side] != Vec3::ZERO)
+        };
+        let rounds = if self.members.iter().any(is_whirling) { TURNING_ROUNDS } else { is_first.into() };
+        for _ in 0..rounds {
             self.retarget(joints, bodies, inverses, h, scratch);
             if !self.solve(bodies, scratch) {
                 break;

@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec3};
 
 use super::{Inverse, Joint, JointKind, Motor};
-use crate::body::{BodyState, Twist, rotation_by};
+use crate::body::Twist;
 use crate::solver::Bodies;
 
 // The slots of a joint's rows. The first three are linear, and the next three angular.
@@ -24,8 +24,6 @@ const SERVO_FREQUENCY: f32 = 3.0 * TAU;
 const BRAKING_SHARE: f32 = 0.7;
 /// Past this turn in a substep the allowance for turning fades, rad. What turns too fast to follow then loses energy.
 const MAX_TURN: f32 = 0.25;
-/// Under this turn in a substep, a body's spin changes too little within it to matter to its joints, rad.
-pub(super) const SLOW_TURN: f32 = 0.02;
 /// A span that is shorter has no direction, m.
 const MIN_SPAN: f32 = 1e-6;
 
@@ -96,14 +94,10 @@ impl Geometry {
         let span = (b.start.center - a.start.center) + (arms[1] - arms[0]) + (b.translation - a.translation);
         let velocity = Vec3::from(second.linear - first.linear) + spins[1].cross(arms[1]) - spins[0].cross(arms[0]);
         let frames = [rotations[0] * joint.frames[0], rotations[1] * joint.frames[1]];
-        let turn_of = |body: &BodyState, spin: Vec3| match spin.length_squared() * h * h < SLOW_TURN * SLOW_TURN {
-            true => rotation_by(spin * h),
-            false => body.free_turn(spin, h).0,
-        };
-        let turn = turn_of(a, spins[0]);
+        let turn = a.free_turn(spins[0], h).0;
         let mut acceleration = -centripetal((spins[0], turn), arms[0], h);
         if arms[1] != Vec3::ZERO {
-            acceleration += centripetal((spins[1], turn_of(b, spins[1])), arms[1], h);
+            acceleration += centripetal((spins[1], b.free_turn(spins[1], h).0), arms[1], h);
         }
         Geometry { arms, span, frames, spins, turn, acceleration, velocity, h }
     }

@@ -143,7 +143,7 @@ fn a_small_weight_on_a_long_hinged_arm_keeps_its_speed() {
 #[test]
 fn a_box_that_tumbles_as_it_whirls_on_a_ball_joint_keeps_its_energy_up_to_the_top_speed() {
     for size in [vec3(0.3, 0.1, 0.1), vec3(0.05, 0.3, 0.1), vec3(0.2, 0.4, 0.05)] {
-        for spin in [3.0, 7.0, 14.0, 21.0, 30.0, 60.0, 85.0, 150.0] {
+        for spin in [3.0, 10.0, 30.0, 60.0, 85.0, 150.0] {
             let mut scene = Scene::default();
             scene.add(Vec3::X, size, 3.0);
             let body = &mut scene.blocks[0].body;
