@@ -24,7 +24,6 @@ mod motion;
 
 mod edit;
 mod navigation;
-mod water;
 
 mod damage;
 
@@ -37,6 +36,8 @@ mod fire;
 mod joints;
 mod round;
 mod stress;
+
+mod water;
 
 mod multiplayer;
 mod sim;
