@@ -32,12 +32,13 @@ mod cutting;
 mod blast;
 mod collapse;
 mod collision;
-mod fire;
 mod joints;
 mod round;
 mod stress;
 
 mod water;
+
+mod fire;
 
 mod multiplayer;
 mod sim;
