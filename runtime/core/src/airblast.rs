@@ -8,6 +8,8 @@ pub const TNT: f32 = 4.184e6;
 pub const NEAREST: f32 = 0.2;
 /// The greatest scaled distance that every fit covers, m/kg^⅓.
 pub const FARTHEST: f32 = 40.0;
+/// At sea level, kg/m³.
+const AIR_DENSITY: f32 = 1.225;
 
 /// The logarithm of a quantity, as polynomials in ln Z.
 struct Fit {
@@ -98,6 +100,13 @@ pub struct Wave {
     pub duration: f32,
     /// Speed of the shock front, m/s.
     pub speed: f32,
+}
+
+impl Wave {
+    /// The speed of the air behind the shock front, m/s, by the Rankine-Hugoniot condition for momentum.
+    pub fn flow_speed(&self) -> f32 {
+        self.incident_pressure / (AIR_DENSITY * self.speed)
+    }
 }
 
 /// The wave of `tnt` kg at `distance` m. It is finite for every argument, and all zeros for no charge.

@@ -3,7 +3,10 @@
 //! The figures are estimates. Their trends are those of Glasstone and Dolan, "The Effects of Nuclear Weapons" (1977), chapter 6: with
 //! depth the wave in the air dies away, and the crater first grows and then closes over a cavity.
 
-use bevy::math::{Quat, Vec3};
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+
+use bevy::math::{IVec3, Quat, Vec3};
 use sunder_core::{Aabb, airblast};
 use sunder_world::tolerances::SKIN;
 use sunder_world::{BodyId, PartId, World};
@@ -30,6 +33,8 @@ const FARTHEST_CRACK: f32 = 0.8;
 /// A way out is followed in this many steps, and its end is then found by halving the last this often.
 const STEPS: u16 = 48;
 const HALVINGS: usize = 6;
+/// A hole is shared among solids by a grid of points that is this many wide.
+const SAMPLES: i32 = 12;
 
 /// The six ways along the axes of a solid.
 fn ways(rotation: Quat) -> impl Iterator<Item = Vec3> {
@@ -84,6 +89,11 @@ impl Exit {
     }
 }
 
+/// The energy with which some kilograms of a charge that are `held` in dig.
+fn joules(held: f32) -> f32 {
+    EFFICIENCY * airblast::TNT * held
+}
+
 /// The share of a cover of some `depth` that is thrown off, over a cavity of some `radius`.
 fn vented(depth: f32, radius: f32) -> f32 {
     ((VENTING.1 - depth / radius) / (VENTING.1 - VENTING.0)).clamp(0.0, 1.0)
@@ -92,7 +102,7 @@ fn vented(depth: f32, radius: f32) -> f32 {
 /// The solids that carry a buried charge's shock. They take no hit from it, and cast no shadow.
 #[derive(Clone, Copy)]
 pub(super) struct Ground {
-    /// The one that holds the charge.
+    /// The one that holds the charge, and the radius of its cavity, m.
     own: BodyId,
     radius: f32,
 }
@@ -107,12 +117,29 @@ impl Ground {
     pub fn share(&self, distance: f32) -> f32 {
         vented(distance, self.radius)
     }
+
+    /// The solids in which a hole is dug about a point, each with its share of that. The hole is a `share` of the cavity.
+    fn solids_at(&self, world: &World, point: Vec3, share: f32) -> BTreeMap<PartId, f32> {
+        // At the surface the hole is half a ball, and so wider.
+        let wanted = share * 4.0 / 3.0 * PI * self.radius.powi(3);
+        let step = 2.0 * self.radius * libm::cbrtf(2.0 * share) / SAMPLES as f32;
+        let cell = |nth: i32| IVec3::new(nth % SAMPLES, nth / SAMPLES % SAMPLES, nth / SAMPLES.pow(2)).as_vec3();
+        let mut offsets: Vec<_> = (0..SAMPLES.pow(3)).map(|nth| cell(nth) - (SAMPLES - 1) as f32 / 2.0).collect();
+        offsets.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let covers = offsets.into_iter().filter_map(|offset| cover_at(world, point + offset * step));
+        let solids = covers.map(|it| it.part).filter(|&part| self.has(world, world[part].body()));
+        let nearest: Vec<_> = solids.take((wanted / step.powi(3)) as usize).collect();
+        let mut shares = BTreeMap::new();
+        nearest.iter().for_each(|&part| *shares.entry(part).or_default() += 1.0 / nearest.len() as f32);
+        shares
+    }
 }
 
 pub(super) struct Burial {
     part: PartId,
     center: Vec3,
     exit: Option<Exit>,
+    ground: Ground,
     /// The part of the charge that is held in, and the part whose wave reaches the air, kg.
     held: f32,
     pub escaped: f32,
@@ -133,21 +160,14 @@ impl Burial {
         }
         let through = |exit: Exit| libm::expf(-exit.weight * (1.0 - bare / exit.depth) / (SHIELDING * scale));
         let escaped = tnt * exit.map_or(0.0, through);
-        Some(Burial { part: own.part, center, exit, held: tnt - escaped, escaped })
+        let radius = libm::cbrtf(0.75 * energy::volume_dug(world, own.part, joules(tnt - escaped)) / PI);
+        let ground = Ground { own: world[own.part].body(), radius };
+        Some(Burial { part: own.part, center, exit, ground, held: tnt - escaped, escaped })
     }
 
     /// Where its wave comes out.
     pub fn mouth(&self) -> Vec3 {
         self.exit.map_or(self.center, |exit| self.center + exit.way * exit.depth)
-    }
-
-    /// The radius of its cavity, m.
-    fn radius(&self, world: &World) -> f32 {
-        libm::cbrtf(0.75 * energy::volume_dug(world, self.part, self.joules()) / std::f32::consts::PI)
-    }
-
-    fn joules(&self) -> f32 {
-        EFFICIENCY * airblast::TNT * self.held
     }
 
     /// The solid that it bursts and the speed of the pieces, if its cracks get through that on every side. A solid with a durability
@@ -165,15 +185,14 @@ impl Burial {
     }
 
     /// The blast that its cover passes on to what lies in it or on it. That is felt as far as the cover would be thrown off.
-    pub fn shock(&self, world: &World, def: &BlastDef) -> (BlastDef, Ground) {
-        let (radius, own) = (self.radius(world), world[self.part].body());
-        let reach = def.reach().min(VENTING.1 * radius);
-        (BlastDef { tnt: Some(self.held), radius: Some(reach), ..def.clone() }, Ground { own, radius })
+    pub fn shock(&self, def: &BlastDef) -> (BlastDef, Ground) {
+        let reach = def.reach().min(VENTING.1 * self.ground.radius);
+        (BlastDef { tnt: Some(self.held), radius: Some(reach), ..def.clone() }, self.ground)
     }
 
     /// The hits that dig its crater at the surface, and its cavity below.
     pub fn hits(&self, cx: &impl Pipeline, def: &BlastDef) -> Vec<DamageResult<'static>> {
-        let (world, joules, radius) = (cx.world(), self.joules(), self.radius(cx.world()));
+        let (world, joules, radius) = (cx.world(), joules(self.held), self.ground.radius);
         let crater = self.exit.filter(|exit| world.solid(exit.part).is_some()).map(|exit| {
             let vented = vented(exit.depth, radius);
             // The more of it vents, the deeper the crater reaches toward the charge.
@@ -185,6 +204,10 @@ impl Burial {
             let measure = Measure::Wave { impulse: IMPULSE * self.held * share, joules: joules * share };
             evaluate_wave(cx, Hit { part, kind: HitKind::Blast, measure, point, direction, source: def.source })
         };
-        crater.into_iter().chain([cavity]).filter(|&(.., share)| share > 0.0).filter_map(dig).collect()
+        let divide = |(part, point, share): (PartId, Vec3, f32)| {
+            let solids = Some(self.ground.solids_at(world, point, share)).filter(|it| !it.is_empty());
+            solids.unwrap_or([(part, 1.0)].into()).into_iter().map(move |(part, own)| (part, point, share * own))
+        };
+        crater.into_iter().chain([cavity]).filter(|&(.., share)| share > 0.0).flat_map(divide).filter_map(dig).collect()
     }
 }

@@ -84,7 +84,8 @@ pub(super) fn try_members(cx: &impl Pipeline, loads: &[Load], tnt: f32, source: 
         let lasting = uncleared(world, panel.body, &airblast::wave(tnt, distance));
         let bent = panel.member.under_wave(impulse * held * lasting, force * held);
         let torn = plug.filter(|plug| bent <= 1.0 && plug.radius > MAX_BREACH * panel.member.width);
-        break_if(torn.map_or(bent, |plug| plug.overload), impulse / loaded_mass, None);
+        let gas: f32 = on_panel.iter().map(|load| load.gas).sum();
+        break_if(torn.map_or(bent, |plug| plug.overload), impulse / (loaded_mass + gas), None);
     }
     broken
 }
@@ -97,11 +98,13 @@ struct Plug {
 
 /// The widest plug that is torn out of a member by its loads, which are in the order of their distance from the plug's middle.
 fn plug(panel: &Panel, loads: &[&Load]) -> Option<Plug> {
-    let (member, (mut area, mut impulse), mut widest) = (panel.member, (0.0, 0.0), None);
+    let (member, [mut area, mut impulse, mut gas], mut widest) = (panel.member, [0.0; 3], None);
     for load in loads.iter().filter(|load| panel.is_on_face(load.patch.at)) {
         (area, impulse) = (area + load.patch.true_area, impulse + load.impulse.dot(panel.normal()));
+        gas += load.gas;
         let radius = (area / std::f32::consts::PI).sqrt();
         let (speed, overload) = member.plug(radius, impulse);
+        let speed = speed / (1.0 + speed * gas / impulse.max(f32::MIN_POSITIVE));
         if radius > MAX_BREACH * member.width {
             return if overload > 1.0 { Some(Plug { radius, overload, speed }) } else { widest };
         }

@@ -146,7 +146,8 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
 fn commit(edit: &mut Edit, def: &BlastDef, survey: &Survey, thrown: &mut Vec<(BodyId, Vec3, f32)>) {
     let mut marks: BTreeMap<BodyId, (Hit, f32)> = BTreeMap::new();
     survey.digging.iter().for_each(|result| _ = damage::commit(edit, result, 1.0));
-    for Reached { exposed, hits, .. } in &survey.reached {
+    for Reached { exposed, hits, loads } in &survey.reached {
+        let gas: f32 = loads.iter().map(|load| load.gas).sum();
         for &(hit, share, result) in hits {
             let Some((mut result, (_, surface))) = result.zip(edit.world.closest(hit.part, def.position)) else {
                 continue;
@@ -155,7 +156,7 @@ fn commit(edit: &mut Edit, def: &BlastDef, survey: &Survey, thrown: &mut Vec<(Bo
             let speed = match hit.measure {
                 // The pieces of an object are thrown by the patches of its surface.
                 Measure::Wave { .. } if exposed.is_object => 0.0,
-                Measure::Wave { impulse, .. } => impulse / edit.world[hit.part].mass(),
+                Measure::Wave { impulse, .. } => impulse / (edit.world[hit.part].mass() + gas),
                 _ => edit.world.tuned(body, Key::BlastThrow) * share,
             };
             // A crater is dug, and a dent made, where the wave arrives.

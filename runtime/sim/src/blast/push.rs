@@ -38,9 +38,9 @@ pub(super) fn push_by_wave(edit: &mut Edit, Reached { exposed, loads, .. }: &Rea
             pieces.is_empty()
                 || edit.world.closest(id, load.patch.at).is_some_and(|(_, at)| at.distance(load.patch.at) < CLEARANCE)
         };
-        for Load { patch, impulse, .. } in loose.extract_if(.., is_on).collect::<Vec<_>>() {
-            edit.apply_impulse(id, impulse, patch.at);
-        }
+        let own: Vec<_> = loose.extract_if(.., is_on).collect();
+        let share = 1.0 / (1.0 + own.iter().map(|load| load.gas).sum::<f32>() / edit.world[id].mass());
+        own.iter().for_each(|load| edit.apply_impulse(id, load.impulse * share, load.patch.at));
     }
     throw_pieces(edit, pieces, &loose);
 }
@@ -54,7 +54,9 @@ fn throw_pieces(edit: &mut Edit, pieces: &[BodyId], loads: &[Load]) {
     let centers: Vec<_> = pieces.iter().map(|&piece| edit.world[piece].center()).collect();
     let owners: Vec<_> = loads.iter().filter_map(|load| nearest(load.patch.at, centers.iter().copied())).collect();
     let mut groups = vec![(Vec3::ZERO, 0.0); pieces.len()];
-    owners.iter().zip(loads).for_each(|(&owner, load)| groups[owner].0 += load.impulse);
+    for (&owner, load) in owners.iter().zip(loads) {
+        groups[owner] = (groups[owner].0 + load.impulse, groups[owner].1 + load.gas);
+    }
     let leader = |(nth, &center): (usize, &Vec3)| match groups[nth].0 {
         Vec3::ZERO => nearest(center, loads.iter().map(|load| load.patch.at)).map_or(nth, |load| owners[load]),
         _ => nth,

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::Vec3;
 use smallvec::{SmallVec, smallvec};
-use sunder_core::{Aabb, airblast, laws};
+use sunder_core::airblast::{self, Wave};
+use sunder_core::{Aabb, laws};
 use sunder_world::ext::*;
 use sunder_world::tolerances::CLEARANCE;
 use sunder_world::{Body, BodyId, PartId, World};
@@ -35,8 +36,17 @@ pub(super) struct Load {
     /// N·s, and at its peak N.
     pub impulse: Vec3,
     pub force: f32,
+    /// The mass of the gas that brings the impulse, kg. What gives way shares the impulse with that gas, and so never outruns it.
+    pub gas: f32,
     /// What the matter behind it absorbs.
     joules: f32,
+}
+
+impl Load {
+    fn new(patch: Patch, wave: &Wave, pressure: f32, impulse_per_area: f32) -> Load {
+        let (impulse, force) = (impulse_per_area * patch.area, pressure * patch.area);
+        Load { patch, impulse: patch.way * impulse, force, gas: impulse / wave.flow_speed(), joules: 0.0 }
+    }
 }
 
 /// Something that a blast reaches.
@@ -85,7 +95,7 @@ pub(super) fn survey(cx: &impl Pipeline, def: &BlastDef) -> Vec<(BlastDef, Surve
     let Some(burial) = Burial::of(world, def) else {
         return vec![(def.clone(), survey_in_air(cx, def, def.position))];
     };
-    let (escaped, (shock, ground)) = (BlastDef { tnt: Some(burial.escaped), ..def.clone() }, burial.shock(world, def));
+    let (escaped, (shock, ground)) = (BlastDef { tnt: Some(burial.escaped), ..def.clone() }, burial.shock(def));
     let digging = burial.hits(cx, def);
     let burst = burial.burst(world, &digging);
     let in_ground = Survey { digging, burst, ..survey_from(cx, &shock, shock.position, Some(ground)) };
@@ -216,8 +226,10 @@ fn loads(
             (wave.reflected_pressure * share, wave.reflected_impulse * share);
         let absorbed =
             matter.map_or(0.0, |it| energy::absorbed_of_wave(&it, &wave, (tnt, patch.distance), depth, kept));
-        let (impulse, force) = (patch.way * wave.reflected_impulse * patch.area, wave.reflected_pressure * patch.area);
-        Some(Load { patch, impulse, force, joules: absorbed * patch.area })
+        Some(Load {
+            joules: absorbed * patch.area,
+            ..Load::new(patch, &wave, wave.reflected_pressure, wave.reflected_impulse)
+        })
     };
     patches.iter().filter_map(load).collect()
 }
@@ -315,8 +327,7 @@ impl<C: Pipeline> Surveyor<'_, C> {
         let (distance, area) = (pose.position.distance(self.origin), 4.0 * half.element_product() / half.min_element());
         let (wave, at) = (airblast::wave(tnt, distance), pose.position - way * half.min_element());
         let patch = Patch { part, at, way, distance, area, true_area: area };
-        let (impulse, force) = (way * (wave.incident_impulse * share * area), wave.incident_pressure * share * area);
-        Some(Load { patch, impulse, force, joules: 0.0 })
+        Some(Load::new(patch, &wave, wave.incident_pressure * share, wave.incident_impulse * share))
     }
 
     /// The share of a charge's wave that reaches a point, through other bodies or around one.

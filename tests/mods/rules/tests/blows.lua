@@ -220,3 +220,16 @@ test("a charge in the middle of a crate pushes it no way, and a slab takes as mu
 	near(crate.velocity, vector.zero, 0.1)
 	near(slab.mass * vector.magnitude(slab.velocity) / (6 * sunder.airblast(30, 12).reflectedImpulse), 1, 0.2)
 end)
+
+test("a blast throws nothing faster than its air moves, however light that is", function()
+	sunder.set("world", "gravity", { 0, 0, 0 })
+	local crates = {}
+	for i, mass in { 0.001, 1000, 2000 } do
+		crates[i] = sunder.spawn { shape = { box = { 1, 1, 1 } }, position = { 4.5, 0, 200 * i }, mass = mass, invulnerable = true }
+		sunder.blast { position = { 0, 0, 200 * i }, tnt = 8 }
+	end
+	step()
+	-- At 2 m/kg^⅓ the incident wave has 284 kPa, and by Rankine and Hugoniot the air behind it moves at 370 m/s.
+	assert(crates[1].velocity.x > 0.9 * 370 and crates[1].velocity.x < 1.02 * 370, crates[1].velocity.x)
+	near(crates[2].velocity.x / crates[3].velocity.x, 2, 0.02)
+end)

@@ -234,11 +234,11 @@ end)
 
 test("a charge pushes a body with the reflected impulse on its face, and hurts the other models", function()
 	kit.weightless()
-	local free = kit.crate { position = { 10.5, 0, 0 }, mass = 100 }
+	local free = kit.crate { position = { 10.5, 0, 0 }, mass = 1000 }
 	local worn = kit.crate { position = { -10.5, 0, 0 }, toughness = 1000 }
 	sunder.blast { position = { 0, 0, 0 }, tnt = 8 }
 	step()
-	near(free.velocity.x, 2 * 125.6 / 100, 0.02)
+	near(free.velocity.x, 2 * 125.6 / 1000, 0.002)
 	near(sunder.health(worn), 1000 - 2 * 125.6, 2)
 end)
 

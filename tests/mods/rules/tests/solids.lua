@@ -287,6 +287,22 @@ test("solids: a buried charge breaks out upward, and not into the floor or the n
 	assert(sunder.raycast({ 40, -1.2, 0 }, { 1, 0, 0 }, 10).distance > 0.1)
 end)
 
+test("solids: a mine beside a seam digs as much as in one tile, and on both sides", function()
+	local function tile(x, z, width)
+		return sunder.spawn { solid = { shape = { box = { width, 4, 8 } }, cell = 0.125 }, position = { x, -2, z }, static = true, material = "soil" }
+	end
+	local whole, near, far = tile(0, 40, 8), tile(-2, 0, 4), tile(2, 0, 4)
+	local volume = whole.volume
+	for _, z in { 0, 40 } do sunder.blast { position = { -0.2, -1, z }, tnt = 8 } end
+	step(2)
+	local dug = volume - whole.volume
+	assert(dug > 2 and math.abs(volume - near.volume - far.volume - dug) < 0.1 * dug)
+	for _, x in { -0.6, 0.2, 0.6 } do
+		local tiled, plain = sunder.raycast({ x, 1, 0 }, { 0, -1, 0 }, 10), sunder.raycast({ x, 1, 40 }, { 0, -1, 0 }, 10)
+		assert(math.abs(tiled.distance - plain.distance) < 0.125, `{tiled.distance} and {plain.distance} at {x}`)
+	end
+end)
+
 test("solids: a buried charge throws what lies over it and breaks its paving, but not from far down", function()
 	sunder.spawn { solid = { shape = { box = { 40, 6, 10 } }, cell = 0.25 }, position = { 0, -3, 0 }, static = true, material = "soil" }
 	local over, high = kit.crate { position = { -12, 0.5, 0 }, mass = 100, invulnerable = true }, kit.crate { position = { 12, 0.5, 0 }, mass = 100 }
