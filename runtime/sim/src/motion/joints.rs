@@ -136,7 +136,7 @@ fn motor(joint: &Joint) -> Option<Motor> {
     let motor = joint.motor.as_ref()?;
     let is_spring = motor.stiffness.is_some() || motor.damping.is_some();
     Some(Motor {
-        speed: if motor.target.is_none() || joint.kind.has_length() { motor.speed } else { 0.0 },
+        speed: if is_spring && motor.target.is_some() { 0.0 } else { motor.speed },
         target: motor.target,
         max_force: motor.max_force,
         spring: is_spring.then(|| (motor.stiffness.unwrap_or(0.0), motor.damping.unwrap_or(0.0))),

@@ -184,3 +184,14 @@ test("light bodies with unbreakable joints do not throw off the load that crushe
 	end
 	for _, slab in ipairs(slabs) do assert(slab.position.y < 1) end
 end)
+
+for _, kind in { "slider", "hinge" } do
+	test("a " .. kind .. " goes to its target no faster than its speed, and then sleeps", function()
+		local joint, body = hang({ type = kind, axis = { 0, 1, 0 }, motor = { target = 2, speed = 0.5 } })
+		step(120)
+		near(joint.offset or joint.angle, 1, 0.02)
+		step(300)
+		near(joint.offset or joint.angle, 2, 0.002)
+		assert(body.velocity == vector.zero and body.spin == vector.zero, "it is awake")
+	end)
+end
