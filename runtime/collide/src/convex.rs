@@ -1,6 +1,6 @@
 //! A convex shape, and one that is in motion.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 use parry3d::shape::{SharedShape, TypedShape};
 
 use crate::hull::Hull;
@@ -52,10 +52,11 @@ impl Convex {
         let vertices: Vec<_> = vertices.map(Vec3A::from).collect();
         let center = vertices.iter().sum::<Vec3A>() / vertices.len() as f32;
         let radius = vertices.iter().map(|vertex| vertex.distance(center)).fold(0.0, f32::max);
-        let hull = (vertices.len() <= MAX_VERTICES).then(|| Hull::new(vertices, faces));
-        let hull = hull.filter(|hull| hull.faces.len() >= 4);
-        let depths = hull.iter().flat_map(|hull| &hull.faces).map(|face| face.offset - face.normal.dot(center));
-        let (inner_radius, polytope) = (depths.reduce(f32::min), hull.map(|hull| Polytope::Hull(hull.into())));
+        let hull = (vertices.len() <= MAX_VERTICES).then(|| Hull::new(&vertices, faces));
+        let hull = hull.filter(|hull| hull.face_count() >= 4);
+        let planes = hull.iter().flat_map(|hull| (0..hull.face_count()).map(|face| hull.plane(face)));
+        let inner_radius = planes.map(|(normal, offset)| offset - normal.dot(center)).reduce(f32::min);
+        let polytope = hull.map(Polytope::Hull);
         Convex { shape, polytope, center, inner_radius: inner_radius.unwrap_or(0.0), radius, turning_axes: Vec3A::ONE }
     }
 
@@ -63,6 +64,12 @@ impl Convex {
     #[inline]
     pub fn shape(&self) -> &SharedShape {
         &self.shape
+    }
+
+    /// The memory outside of it that a test reads, for a caller to prefetch.
+    #[inline]
+    pub fn arrays(&self) -> (&[Vec4], &[u16]) {
+        if let Some(Polytope::Hull(hull)) = &self.polytope { hull.arrays() } else { (&[], &[]) }
     }
 
     /// A point inside it, in its own frame.
@@ -80,11 +87,10 @@ impl Convex {
     /// The radius on which it rolls, or 0 if it is not round.
     #[inline]
     pub fn rolling_radius(&self) -> f32 {
-        match self.shape.as_cylinder() {
-            _ if self.turning_axes == Vec3A::ONE => 0.0,
-            Some(cylinder) => cylinder.radius,
-            None => self.inner_radius,
+        if self.turning_axes == Vec3A::ONE {
+            return 0.0;
         }
+        self.shape.as_cylinder().map_or(self.inner_radius, |cylinder| cylinder.radius)
     }
 
     /// How far it reaches along a direction of its own frame.

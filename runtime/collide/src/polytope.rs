@@ -1,7 +1,5 @@
 //! A convex shape with flat faces. A box is told apart, since all about it follows from three numbers.
 
-use std::sync::Arc;
-
 use glam::Vec3A;
 
 use crate::hull::{Edge, Hull, Side};
@@ -10,7 +8,7 @@ use crate::hull::{Edge, Hull, Side};
 pub enum Polytope {
     /// Its half extents. Face `2 * axis` is toward the high end of an axis, and the next is toward the low end.
     Cuboid(Vec3A),
-    Hull(Arc<Hull>),
+    Hull(Hull),
 }
 
 /// The signs, along the next two axes, of the corners of a box's face that is toward the high end of an axis.
@@ -46,7 +44,7 @@ impl Polytope {
 
     #[inline]
     pub fn face_count(&self) -> usize {
-        if let Polytope::Hull(hull) = self { hull.faces.len() } else { 6 }
+        if let Polytope::Hull(hull) = self { hull.face_count() } else { 6 }
     }
 
     /// A face's outward normal, and how far along that it lies.
@@ -54,7 +52,7 @@ impl Polytope {
     pub fn plane(&self, face: usize) -> (Vec3A, f32) {
         match self {
             Polytope::Cuboid(half) => (Vec3A::AXES[face / 2] * sign(face), half[face / 2]),
-            Polytope::Hull(hull) => (hull.faces[face].normal, hull.faces[face].offset),
+            Polytope::Hull(hull) => hull.plane(face),
         }
     }
 
@@ -78,11 +76,7 @@ impl Polytope {
                 let [normal, u, v] = axes_from(face / 2);
                 CORNERS.into_iter().for_each(|(a, b)| visit((normal * sign(face) + u * a + v * b) * *half));
             }
-            Polytope::Hull(hull) => {
-                let corners = &hull.faces[face].corners;
-                let corners = &hull.corners[corners.start.into()..corners.end.into()];
-                corners.iter().for_each(|&(vertex, _)| visit(hull.vertices[usize::from(vertex)]));
-            }
+            Polytope::Hull(hull) => hull.corners(face).for_each(visit),
         }
     }
 
@@ -97,16 +91,13 @@ impl Polytope {
                     visit(Side { normal: -normal, offset, depth: offset });
                 }
             }
-            Polytope::Hull(hull) => {
-                let corners = &hull.faces[face].corners;
-                hull.corners[corners.start.into()..corners.end.into()].iter().for_each(|&(_, side)| visit(side));
-            }
+            Polytope::Hull(hull) => hull.sides(face).for_each(visit),
         }
     }
 
     #[inline]
     pub fn edge_count(&self) -> usize {
-        if let Polytope::Hull(hull) = self { hull.edges.len() } else { 12 }
+        if let Polytope::Hull(hull) = self { hull.edge_count() } else { 12 }
     }
 
     #[inline]
@@ -117,7 +108,7 @@ impl Polytope {
                 let along = axis * (a * b);
                 Edge { from: (u * a + v * b - along) * *half, along: along * *half * 2.0, normals: [u * a, v * b] }
             }
-            Polytope::Hull(hull) => hull.edges[edge],
+            Polytope::Hull(hull) => hull.edge(edge),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! its axis says is the best one, and the rest need not be tried.
 
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+use smallvec::SmallVec;
 
 use crate::Convex;
 use crate::clip::{Polygon, clip};
@@ -191,6 +192,7 @@ impl Test<'_> {
     fn best_edges_on(&self, side: usize, hull: &Hull, least: f32) -> Option<[usize; 2]> {
         let (Convex { center, inner_radius, .. }, mut best) = (self.pair.shapes[1 - side], (least, None));
         let center = self.inward[side].transform_point3a(*center);
+        let mut lanes = SmallVec::<[_; 12]>::new();
         for nth in 0..self.polytopes[side].edge_count() {
             let edge = self.polytopes[side].edge(nth);
             // No normal of its arc puts the ball inside the hull farther off than this.
@@ -202,15 +204,19 @@ impl Test<'_> {
                 continue;
             }
             let edge = moved(edge, &self.inward[1 - side]);
-            for (group, [along, left, right]) in hull.edge_lanes.iter().enumerate() {
+            if lanes.is_empty() {
+                lanes.extend(hull.edge_lanes());
+            }
+            for (group, [along, left, right]) in lanes.iter().enumerate() {
                 let (c, d) = (left.dot(edge.along), right.dot(edge.along));
                 let (a, b) = (along.dot(edge.normals[0]), along.dot(edge.normals[1]));
                 let mut crossing = (c * d).max(a * b).max(c * b).cmplt(Vec4::ZERO).bitmask();
                 while crossing != 0 {
-                    let other = (4 * group + crossing.trailing_zeros() as usize).min(hull.edges.len() - 1);
+                    let other = (4 * group + crossing.trailing_zeros() as usize).min(hull.edge_count() - 1);
                     crossing &= crossing - 1;
-                    let Some(normal) = cross_edges(&[edge, hull.edges[other]]) else { continue };
-                    let separation = normal.dot(hull.edges[other].from - edge.from);
+                    let edges = [edge, hull.edge(other)];
+                    let Some(normal) = cross_edges(&edges) else { continue };
+                    let separation = normal.dot(edges[1].from - edge.from);
                     best = if separation > best.0 { (separation, Some([nth, other])) } else { best };
                 }
             }
@@ -244,10 +250,11 @@ impl Test<'_> {
         let (normal, offset) = own.plane(face);
         let incident = other.face_toward(self.inward[1 - side].matrix3 * -normal);
         other.corners(incident, |corner| points.push(self.inward[side].transform_point3a(corner)));
-        own.sides(face, |side| clip(points, side.normal, side.offset));
-        let (middle, mut is_on_rim) = (points.iter().sum::<Vec3A>() / points.len() as f32, false);
-        own.sides(face, |side| is_on_rim |= side.offset - side.normal.dot(middle) < RIM.0.min(RIM.1 * side.depth));
-        if is_on_rim {
+        let mut sides = SmallVec::<[_; 8]>::new();
+        own.sides(face, |side| sides.push(side));
+        sides.iter().for_each(|side| clip(points, side.normal, side.offset));
+        let middle = points.iter().sum::<Vec3A>() / points.len() as f32;
+        if sides.iter().any(|side| side.offset - side.normal.dot(middle) < RIM.0.min(RIM.1 * side.depth)) {
             points.clear();
         }
         offset

@@ -8,6 +8,7 @@
 pub mod limits;
 
 mod phases;
+mod prefetch;
 mod threads;
 
 mod event;

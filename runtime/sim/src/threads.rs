@@ -8,9 +8,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A step has no work for more threads than this.
 const MAX_STEP_THREADS: usize = 8;
-/// Of bodies or contacts: how many one thread takes at a time, and the fewest that are worth a second thread.
+/// Of bodies or contacts: how many one thread takes at a time.
 const STRETCH: usize = 256;
-const MIN_ITEMS: usize = 1024;
+/// Fewer stretches are not worth a second thread.
+const MIN_STRETCHES: usize = 4;
 
 static THREADS: OnceLock<usize> = OnceLock::new();
 
@@ -74,13 +75,22 @@ pub(crate) fn fill<T: Send>(
 
 /// Has `work` fill a list from each stretch of some items, given the place of its first, and joins the lists in order.
 pub(crate) fn collect<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &[T], &mut Vec<U>) + Sync) -> Vec<U> {
+    collect_by(STRETCH, items, work)
+}
+
+/// As [`collect`], for items that are dear enough to need a shorter `stretch`.
+pub(crate) fn collect_by<T: Sync, U: Send>(
+    stretch: usize,
+    items: &[T],
+    work: impl Fn(usize, &[T], &mut Vec<U>) + Sync,
+) -> Vec<U> {
     let mut all = Vec::new();
-    if items.len() < MIN_ITEMS {
+    if items.len() < MIN_STRETCHES * stretch {
         work(0, items, &mut all);
     } else {
-        let stretches: Vec<_> = items.chunks(STRETCH).collect();
+        let stretches: Vec<_> = items.chunks(stretch).collect();
         let mut spares: Vec<_> = stretches.iter().map(|_| Vec::new()).collect();
-        fill(&mut all, &mut spares, |nth, list| work(nth * STRETCH, stretches[nth], list), Vec::append);
+        fill(&mut all, &mut spares, |nth, list| work(nth * stretch, stretches[nth], list), Vec::append);
     }
     all
 }
@@ -88,7 +98,7 @@ pub(crate) fn collect<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &[T], 
 /// Has `work` change each of some items, given its place.
 pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn((usize, &mut T)) + Sync) {
     let stretch = |(nth, items): (usize, &mut [T])| (nth * STRETCH..).zip(items).for_each(&work);
-    match items.len() < MIN_ITEMS {
+    match items.len() < MIN_STRETCHES * STRETCH {
         true => stretch((0, items)),
         false => from_both_ends(items.chunks_mut(STRETCH).enumerate(), stretch, stretch),
     }

@@ -19,6 +19,7 @@ use sunder_world::{Body, BodyId, Surface, World};
 
 use super::Proxy;
 use super::character::{Limb, Sizes};
+use crate::prefetch::prefetch;
 
 /// A run has up to this many chunks, a power of two. One with more merged shapes than the second is halved.
 const RUN_CHUNKS: usize = 128;
@@ -66,6 +67,14 @@ impl Piece {
         Piece { surface: Surface { friction: 1.0, ..Surface::default() }, limb: Some(limb), ..piece }
     }
 
+    /// Prefetches its vertices and faces.
+    #[inline(always)]
+    pub fn prefetch_hull(&self) {
+        let (vectors, indices) = self.convex.arrays();
+        prefetch(vectors);
+        prefetch(indices);
+    }
+
     /// Where it is, measured from `origin`, and how it will move.
     #[inline]
     pub fn moving(&self, body: &Proxy, origin: Vec3) -> Moving<'_> {
@@ -103,8 +112,27 @@ pub(crate) struct Run {
     pub local_bounds: Aabb,
     /// If it has few pieces, the bounds of each in its body's frame. Those are quicker to search than the compound's tree.
     piece_bounds: Vec<Aabb>,
+}
+
+/// Where a collider is. These are kept side by side, since a step looks at many more of them than it tests.
+#[derive(Clone, Copy)]
+pub(crate) struct Swept {
+    pub body: BodyId,
     /// In the world: all that it can touch in the coming step.
     pub bounds: Aabb,
+}
+
+impl Swept {
+    #[inline]
+    pub fn meets(&self, other: &Swept) -> bool {
+        overlap(&self.bounds, &other.bounds)
+    }
+}
+
+/// As parry's test, but with no branches to mispredict.
+#[inline]
+fn overlap(a: &Aabb, b: &Aabb) -> bool {
+    (Vec3A::from(a.mins).cmple(b.maxs.into()) & Vec3A::from(b.mins).cmple(a.maxs.into())).all()
 }
 
 impl Run {
@@ -112,7 +140,13 @@ impl Run {
         let local_bounds = shape.compute_aabb(&pose.into());
         let few = if (2..=FEW_PIECES).contains(&pieces.len()) { &pieces[..] } else { &[] };
         let piece_bounds = few.iter().map(|piece| piece.bounds.transform_by(&piece.pose.into())).collect();
-        Run { body, pieces, shape, pose, local_bounds, piece_bounds, bounds: local_bounds }
+        Run { body, pieces, shape, pose, local_bounds, piece_bounds }
+    }
+
+    /// Prefetches what [`Run::visit_pieces`] reads.
+    #[inline(always)]
+    pub fn prefetch_bounds(&self) {
+        prefetch(&self.piece_bounds[..]);
     }
 
     /// Visits the pieces whose bounds meet a region of its body's frame.
@@ -120,7 +154,7 @@ impl Run {
     pub fn visit_pieces<'a>(&'a self, region: &Aabb, visit: impl FnMut(&'a Piece)) {
         if !self.piece_bounds.is_empty() {
             let bounded = self.piece_bounds.iter().zip(&self.pieces);
-            bounded.filter(|(bounds, _)| bounds.intersects(region)).map(|(_, piece)| piece).for_each(visit)
+            bounded.filter(|(bounds, _)| overlap(bounds, region)).map(|(_, piece)| piece).for_each(visit)
         } else if let Some(compound) = self.shape.as_compound() {
             let region = region.transform_by(&self.pose.inverse().into());
             compound.bvh().intersect_aabb(&region).map(|nth| &self.pieces[nth as usize]).for_each(visit)
@@ -129,18 +163,18 @@ impl Run {
         }
     }
 
-    /// Follows its body.
+    /// All that it can touch in the coming step.
     #[inline]
-    pub fn sweep(&mut self, body: &Proxy) {
+    pub fn sweep(&self, body: &Proxy) -> Aabb {
         if let [piece] = &self.pieces[..] {
             let [low, high] = piece.moving(body, Vec3::ZERO).bounds();
-            return self.bounds = Aabb::new((low - LINEAR_SLOP / 2.0).into(), (high + LINEAR_SLOP / 2.0).into());
+            return Aabb::new((low - LINEAR_SLOP / 2.0).into(), (high + LINEAR_SLOP / 2.0).into());
         }
         let (center, half) = (body.pose.point(self.local_bounds.center()), self.local_bounds.half_extents());
         let (half, turning) = (Mat3::from_quat(body.pose.rotation).abs() * half, body.spin.length() * half.length());
         let margin = (turning * SPECULATIVE_TIME).min(MAX_TURNING) + LINEAR_SLOP / 2.0;
         let now = Aabb::from_half_extents(center, half + margin);
-        self.bounds = now.merged(&now.translated(body.velocity_at(center - body.center) * SPECULATIVE_TIME));
+        now.merged(&now.translated(body.velocity_at(center - body.center) * SPECULATIVE_TIME))
     }
 }
 
@@ -157,6 +191,7 @@ pub(crate) enum RunChange {
 #[derive(Default)]
 pub(crate) struct Runs {
     slots: Vec<Option<Run>>,
+    pub swept: Vec<Swept>,
     free: Vec<RunId>,
     /// What the broad phase has yet to hear of, in order.
     pub changes: Vec<RunChange>,
@@ -168,7 +203,9 @@ impl Runs {
     pub fn insert(&mut self, run: Run) -> RunId {
         let id = self.free.pop().unwrap_or(self.slots.len() as RunId);
         self.slots.resize_with(self.slots.len().max(id as usize + 1), || None);
-        self.slots[id as usize] = Some(run);
+        let swept = Swept { body: run.body, bounds: run.local_bounds };
+        self.swept.resize(self.slots.len(), swept);
+        (self.slots[id as usize], self.swept[id as usize]) = (Some(run), swept);
         id
     }
 
@@ -181,6 +218,11 @@ impl Runs {
     fn remove(&mut self, id: RunId) -> Run {
         self.changes.push(RunChange::Removed(id));
         self.take(id)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, id: RunId) {
+        prefetch(&self.slots[id as usize]);
     }
 
     #[inline]

@@ -27,7 +27,7 @@ use sunder_world::save::{Restored, require};
 use sunder_world::{BodyId, World};
 
 pub(crate) use character::{APOTHEM, PEBBLE_SHARE};
-pub(crate) use colliders::{Piece, Run, RunChange, RunId, Runs};
+pub(crate) use colliders::{Piece, Run, RunChange, RunId, Runs, Swept};
 pub use contact::BodyContact;
 pub(crate) use contact::{ByBody, Contact, ContactPoint};
 pub(crate) use narrow::Task;

@@ -2,7 +2,6 @@
 
 use bevy::math::{Mat3A, Vec3, Vec3A};
 use sunder_collide::{Moving, Outcome, Previous, collide};
-use sunder_core::parry3d::bounding_volume::BoundingVolume;
 use sunder_core::{Aabb, Pose};
 use sunder_world::ext::*;
 use sunder_world::tolerances::{LINEAR_SLOP, SKIN, SPECULATIVE_TIME};
@@ -12,6 +11,7 @@ use super::character::{self, Limb};
 use super::contact::Key;
 use super::warm_start::adopt_orphans;
 use super::{Contact, Kind, Motion, Pairs, Piece, Proxies, Proxy, Run, RunId, Runs};
+use crate::prefetch::{ahead, prefetch};
 use crate::threads;
 
 /// Pairs that one thread takes at a time. Fewer than a few such shares are not worth a second thread.
@@ -33,7 +33,7 @@ impl Task {
     }
 
     pub fn new(runs: &Runs, a: RunId, b: RunId) -> Task {
-        let (first, second) = (runs[a].body, runs[b].body);
+        let (first, second) = (runs.swept[a as usize].body, runs.swept[b as usize].body);
         if first < second {
             Task { bodies: [first, second], runs: [a, b] }
         } else {
@@ -88,7 +88,7 @@ impl Motion {
     pub fn begin_narrow_phase(&mut self, world: &World, pairs: &Pairs) {
         let mut probed = Found::default();
         for run in std::mem::take(&mut self.narrow.probes) {
-            let is_near = |&other: &RunId| self.runs[run].bounds.intersects(&self.runs[other].bounds);
+            let is_near = |&other: &RunId| self.runs.swept[run as usize].meets(&self.runs.swept[other as usize]);
             let tasks = pairs.of(run).filter(is_near).map(|other| Task::new(&self.runs, run, other));
             let is_asleep = |task: &Task| task.bodies.iter().all(|&id| !self.bodies[id].is_awake);
             let (last, foreign) = (Found::default(), &|_, surface| surface);
@@ -174,17 +174,31 @@ impl Motion {
     /// Adds the due pairs of some bodies, each with whether the body that it is due for is its first.
     fn gather(&self, world: &World, pairs: &Pairs, awake: &[BodyId], tasks: &mut Vec<(Task, bool)>) {
         let round = self.narrow.round;
-        for body in awake.iter().map(|&id| &self.bodies[id]).filter(|it| it.woke_in == round && it.guest.is_none()) {
+        let due = self.bodies.each(awake).filter(|it| it.woke_in == round && it.guest.is_none());
+        let runs: Vec<_> = due.flat_map(|body| body.colliders.runs()).collect();
+        let (mut near, mut fetch) = (Vec::with_capacity(16 * runs.len()), pairs.ahead(&runs));
+        for &run in &runs {
+            fetch();
+            let (own, mut count) = (self.runs.swept[run as usize], near.len());
+            // With no branch on what it finds, the reads overlap.
+            near.extend(pairs.of(run).map(|other| ([run, other], [own.body; 2])));
+            for nth in count..near.len() {
+                let (runs, _) = near[nth];
+                let other = &self.runs.swept[runs[1] as usize];
+                near[count] = (runs, [own.body, other.body]);
+                count += usize::from(own.meets(other));
+            }
+            near.truncate(count);
+        }
+        let mut fetch = ahead(&near, 16, |&(_, [_, other])| self.bodies.prefetch_front(other));
+        for near in near.chunk_by(|a, b| a.1[0] == b.1[0]) {
             let first = tasks.len();
-            for run in body.colliders.runs() {
-                let bounds = self.runs[run].bounds;
-                for other in pairs.of(run) {
-                    let Run { body: id, bounds: others, .. } = &self.runs[other];
-                    let is_own = |it: &Proxy| !it.is_awake || it.woke_in == round && body.id < it.id;
-                    if bounds.intersects(others) && is_own(&self.bodies[*id]) && self.can_collide(world, [body.id, *id])
-                    {
-                        tasks.push((Task::new(&self.runs, run, other), body.id < *id));
-                    }
+            for &([run, other_run], [id, other_id]) in near {
+                fetch();
+                let other = &self.bodies[other_id];
+                let is_own = !other.is_awake || other.woke_in == round && id < other_id;
+                if is_own && self.can_collide(world, [id, other_id]) {
+                    tasks.push((Task::new(&self.runs, run, other_run), id < other_id));
                 }
             }
             tasks[first..].sort_unstable_by_key(|(task, _)| task.order());
@@ -231,15 +245,27 @@ impl Narrow<'_> {
         let Some(first) = tasks.first() else { return };
         let mut contacts = &self.last.contacts[self.last.contacts.partition_point(|it| it.key.bodies < first.bodies)..];
         let mut apart = &self.last.apart[self.last.apart.partition_point(|it| it.0.bodies < first.bodies)..];
-        for tasks in tasks.chunk_by(|a, b| a.bodies == b.bodies) {
-            let (ids, starts) = (tasks[0].bodies, (found.contacts.len(), found.apart.len()));
+        let near = self.near_pieces(tasks);
+        let mut fetch_pieces = ahead(&near, 6, |(task, pieces)| {
+            task.bodies.into_iter().for_each(|id| self.bodies.prefetch_front(id));
+            pieces.iter().copied().for_each(prefetch);
+        });
+        let mut fetch_hulls = ahead(&near, 3, |(_, pieces)| pieces.iter().for_each(|piece| piece.prefetch_hull()));
+        let mut fetch_contacts = ahead(contacts, 6, prefetch);
+        for near in near.chunk_by(|a, b| a.0.bodies == b.0.bodies) {
+            let (ids, starts, left) = (near[0].0.bodies, (found.contacts.len(), found.apart.len()), contacts.len());
             let pair = BodyPair {
                 bodies: ids.map(|id| &self.bodies[id]),
                 contacts: advance(&mut contacts, ids, |contact| &contact.key),
                 apart: advance(&mut apart, ids, |(key, _)| key),
                 foreign: self.foreign,
             };
-            tasks.iter().for_each(|task| pair.test_runs(task.runs, task.runs.map(|run| &self.runs[run]), found));
+            (contacts.len()..left).for_each(|_| fetch_contacts());
+            for &(task, pieces) in near {
+                fetch_pieces();
+                fetch_hulls();
+                pair.test_pieces(task.runs, pieces, found);
+            }
             let (contacts, apart) = (&mut found.contacts[starts.0..], &mut found.apart[starts.1..]);
             if contacts.len().max(apart.len()) > 1 {
                 contacts.sort_by_cached_key(|contact| contact.key.pieces);
@@ -249,6 +275,39 @@ impl Narrow<'_> {
                 adopt_orphans(pair.contacts, contacts);
             }
         }
+    }
+
+    /// The pieces of some pairs that may reach each other in this step, in the order of those.
+    fn near_pieces<'a>(&'a self, tasks: &'a [Task]) -> Vec<(&'a Task, [&'a Piece; 2])> {
+        let mut near = Vec::with_capacity(tasks.len());
+        let runs_of = |task: &Task| [&self.runs[task.runs[0]], &self.runs[task.runs[1]]];
+        let fewer = |runs: [&Run; 2]| usize::from(runs[1].pieces.len() < runs[0].pieces.len());
+        let mut fetch_runs = ahead(tasks, 12, |task| task.runs.into_iter().for_each(|run| self.runs.prefetch(run)));
+        let mut fetch_pieces = ahead(tasks, 6, |task| {
+            let runs = runs_of(task);
+            if runs.iter().any(|run| run.pieces.len() > 1) {
+                task.bodies.into_iter().for_each(|id| self.bodies.prefetch_front(id));
+                runs.into_iter().for_each(Run::prefetch_bounds);
+                prefetch(&runs[fewer(runs)].pieces[..]);
+            }
+        });
+        for task in tasks {
+            fetch_runs();
+            fetch_pieces();
+            let runs = runs_of(task);
+            if let ([a], [b]) = (&runs[0].pieces[..], &runs[1].pieces[..]) {
+                near.push((task, [a, b]));
+                continue;
+            }
+            let side = fewer(runs);
+            let (own, other) = (&self.bodies[task.bodies[side]], &self.bodies[task.bodies[1 - side]]);
+            visit_near([own, other], runs[side], (Pose::IDENTITY, runs[1 - side].local_bounds), |few| {
+                visit_near([other, own], runs[1 - side], (few.pose, few.bounds), |many| {
+                    near.push((task, if side == 0 { [few, many] } else { [many, few] }));
+                });
+            });
+        }
+        near
     }
 
     /// Adds contacts that avian has found, with the loads that they had.
@@ -268,6 +327,29 @@ impl Narrow<'_> {
     }
 }
 
+/// Visits the pieces of one body's collider that some bounds of the other, at a pose in that, may reach in this step.
+#[inline]
+fn visit_near<'a>(
+    [own, other]: [&Proxy; 2],
+    run: &'a Run,
+    (pose, bounds): (Pose, Aabb),
+    mut visit: impl FnMut(&'a Piece),
+) {
+    if let [only] = &run.pieces[..] {
+        return visit(only);
+    }
+    let (back, half) = (own.pose.rotation.conjugate(), Vec3A::from(bounds.half_extents()));
+    let center = other.pose.point(pose.point(bounds.center()));
+    let velocity = other.velocity_at(center - other.center) - own.velocity_at(center - own.center);
+    let travel = back * Vec3A::from(velocity * SPECULATIVE_TIME);
+    let turning = (other.spin - own.spin).length() * half.length() + own.spin.length() * travel.length();
+    let margin = (turning * SPECULATIVE_TIME).min(2.0 * half.length()) + LINEAR_SLOP;
+    let reach = Mat3A::from_quat(back * other.pose.rotation * pose.rotation).abs() * half + margin;
+    let middle = back * Vec3A::from(center - own.pose.position);
+    let (low, high) = (middle - reach + travel.min(Vec3A::ZERO), middle + reach + travel.max(Vec3A::ZERO));
+    run.visit_pieces(&Aabb::new(low.into(), high.into()), visit);
+}
+
 /// Two bodies, with what the last step found of them.
 struct BodyPair<'a> {
     bodies: [&'a Proxy; 2],
@@ -277,44 +359,6 @@ struct BodyPair<'a> {
 }
 
 impl BodyPair<'_> {
-    #[inline]
-    fn test_runs(&self, ids: [RunId; 2], runs: [&Run; 2], found: &mut Found) {
-        if let [[a], [b]] = runs.map(|run| &run.pieces[..]) {
-            return self.test_pieces(ids, [a, b], found);
-        }
-        let side = usize::from(runs[1].pieces.len() < runs[0].pieces.len());
-        self.visit_near(side, runs[side], (Pose::IDENTITY, runs[1 - side].local_bounds), |few| {
-            self.visit_near(1 - side, runs[1 - side], (few.pose, few.bounds), |many| {
-                self.test_pieces(ids, if side == 0 { [few, many] } else { [many, few] }, found);
-            });
-        });
-    }
-
-    /// Visits the pieces of one side's collider that some bounds of the other, at a pose in that, may reach in this step.
-    #[inline]
-    fn visit_near<'a>(
-        &self,
-        side: usize,
-        run: &'a Run,
-        (pose, bounds): (Pose, Aabb),
-        mut visit: impl FnMut(&'a Piece),
-    ) {
-        if let [only] = &run.pieces[..] {
-            return visit(only);
-        }
-        let (own, other) = (self.bodies[side], self.bodies[1 - side]);
-        let (back, half) = (own.pose.rotation.conjugate(), Vec3A::from(bounds.half_extents()));
-        let center = other.pose.point(pose.point(bounds.center()));
-        let velocity = other.velocity_at(center - other.center) - own.velocity_at(center - own.center);
-        let travel = back * Vec3A::from(velocity * SPECULATIVE_TIME);
-        let turning = (other.spin - own.spin).length() * half.length() + own.spin.length() * travel.length();
-        let margin = (turning * SPECULATIVE_TIME).min(2.0 * half.length()) + LINEAR_SLOP;
-        let reach = Mat3A::from_quat(back * other.pose.rotation * pose.rotation).abs() * half + margin;
-        let middle = back * Vec3A::from(center - own.pose.position);
-        let (low, high) = (middle - reach + travel.min(Vec3A::ZERO), middle + reach + travel.max(Vec3A::ZERO));
-        run.visit_pieces(&Aabb::new(low.into(), high.into()), visit);
-    }
-
     /// The contact in which a character's legs stand on the other piece.
     fn test_legs(&self, runs: [RunId; 2], pieces: [&Piece; 2], key: Key) -> Option<Contact> {
         let (side, foot) = match pieces.map(|piece| &piece.limb) {

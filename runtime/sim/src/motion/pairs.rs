@@ -1,6 +1,7 @@
 //! The pairs of Sunder's colliders that the broad phase has found.
 
 use super::RunId;
+use crate::prefetch::{ahead, prefetch};
 
 /// For each collider, the others that it is near, each with its own place in that one's list.
 #[derive(Default)]
@@ -10,6 +11,17 @@ impl Pairs {
     #[inline]
     pub fn of(&self, run: RunId) -> impl DoubleEndedIterator<Item = RunId> + ExactSizeIterator + '_ {
         self.0.get(run as usize).map_or(&[][..], Vec::as_slice).iter().map(|&(other, _)| other)
+    }
+
+    /// Gives a function that prefetches the lists of some colliders, when it is called before each.
+    #[inline]
+    pub fn ahead(&self, runs: &[RunId]) -> impl FnMut() {
+        let mut lists = ahead(runs, 8, |&run| self.0.get(run as usize).into_iter().for_each(prefetch));
+        let mut items = ahead(runs, 4, |&run| self.0.get(run as usize).into_iter().for_each(|it| prefetch(&it[..])));
+        move || {
+            lists();
+            items();
+        }
     }
 
     pub fn add(&mut self, a: RunId, b: RunId) {

@@ -9,6 +9,7 @@ use sunder_world::ext::*;
 use sunder_world::{Body, BodyId};
 
 use super::colliders::{Colliders, Runs};
+use crate::prefetch::{LINE, ahead, prefetch, prefetch_front};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -19,40 +20,44 @@ pub(crate) enum Kind {
 }
 
 /// A body as the step began. Its row may change within the step, and this then stands for all that the row was.
+///
+/// What its contacts read comes first, in two cache lines.
+#[repr(C, align(64))]
 pub(crate) struct Proxy {
     pub id: BodyId,
     pub kind: Kind,
     /// Whether it moves in this step.
     pub is_awake: bool,
-    /// The round of the narrow phase in which it woke, or 0 if it was awake before.
-    pub(super) woke_in: u32,
     /// If it is one of a game's own bodies: whether avian would have it stay awake.
     pub guest: Option<bool>,
     /// Whether there may be bodies that it does not collide with.
     pub(super) has_filter: bool,
+    /// The round of the narrow phase in which it woke, or 0 if it was awake before.
+    pub(super) woke_in: u32,
+    /// Its centre of mass in the world.
+    pub center: Vec3,
+    /// Half the diagonal of its bounds.
+    pub(super) radius: f32,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    /// Its number in the solver, if it is awake.
+    pub index: BodyIndex,
+    /// Of two bodies, one that is more dominant is not pushed by the other.
+    pub(super) dominance: i16,
+    /// Whether it came off another body.
+    pub has_parent: bool,
+    pub(super) is_character: bool,
     /// Whether it is one piece, and if so the radius of a ball that fits in that.
     pub(super) is_convex: bool,
     pub(super) inner_radius: f32,
-    pub(super) is_character: bool,
+
     /// How far its legs move it in this step, besides its velocity.
     pub(super) lift: Vec3,
-    /// Whether it came off another body.
-    pub has_parent: bool,
-    pub pose: Pose,
-    /// Its centre of mass in the world, and in its own frame.
-    pub center: Vec3,
     pub(super) local_center: Vec3,
-    pub velocity: Vec3,
-    pub spin: Vec3,
-    /// Half the diagonal of its bounds.
-    pub(super) radius: f32,
     pub(super) inverse_mass: f32,
     pub(super) inverse_inertia: Mat3,
     pub(super) drag: f32,
-    /// Of two bodies, one that is more dominant is not pushed by the other.
-    pub(super) dominance: i16,
-    /// Its number in the solver, if it is awake.
-    pub index: BodyIndex,
     pub colliders: Colliders,
 }
 
@@ -140,6 +145,19 @@ impl Proxies {
     #[inline]
     pub fn get_mut(&mut self, id: BodyId) -> Option<&mut Proxy> {
         self.0.get_mut(id.slot() as usize)?.as_mut().filter(|proxy| proxy.id == id)
+    }
+
+    /// Prefetches what a contact reads of a body.
+    #[inline(always)]
+    pub fn prefetch_front(&self, id: BodyId) {
+        self.0.get(id.slot() as usize).into_iter().for_each(|slot| prefetch_front(slot, 2 * LINE));
+    }
+
+    /// Some bodies, which are prefetched whole.
+    #[inline]
+    pub fn each<'a>(&'a self, ids: &'a [BodyId]) -> impl Iterator<Item = &'a Proxy> {
+        let mut fetch = ahead(ids, 8, |id| self.0.get(id.slot() as usize).into_iter().for_each(prefetch));
+        ids.iter().inspect(move |_| fetch()).map(|&id| &self[id])
     }
 
     pub(super) fn insert(&mut self, proxy: Proxy) -> &mut Proxy {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::Vec3;
 use bevy::platform::collections::HashSet;
-use sunder_core::Aabb;
 use sunder_world::ext::*;
 use sunder_world::{BodyId, DT, Dirty, Transaction, World, capped};
 
 use super::colliders::Colliders;
-use super::{Kind, Motion, Proxy, Run, RunChange, RunId};
-use crate::limits;
+use super::{Kind, Motion, Proxy, Run, RunChange, RunId, Swept};
+use crate::prefetch::{ahead, prefetch};
+use crate::{limits, threads};
 
 impl Motion {
     /// Makes what follows from a world that the step has not seen, or from one that a new broad phase has not. Nothing wakes.
@@ -129,15 +129,29 @@ impl Motion {
     }
 
     /// Brings up to date the bounds of each collider whose body has moved or changed, and tells them with its velocity.
-    pub fn sweep(&mut self, mut tell: impl FnMut(RunId, &Aabb, Vec3)) {
-        let changed = std::mem::take(&mut self.sleep.changed);
-        let resting = changed.iter().filter_map(|&id| self.bodies.get(id).filter(|body| !body.is_awake));
-        for body in resting.chain(self.awake.iter().map(|&id| &self.bodies[id])).filter(|body| body.guest.is_none()) {
-            for id in body.colliders.runs() {
-                let run = self.runs.get_mut(id);
-                run.sweep(body);
-                tell(id, &run.bounds, body.velocity);
+    pub fn sweep(&mut self, mut tell: impl FnMut(RunId, &Swept, Vec3)) {
+        let mut due = std::mem::take(&mut self.sleep.changed);
+        due.retain(|&id| self.bodies.get(id).is_some_and(|body| !body.is_awake));
+        due.extend(&self.awake);
+        let moved = threads::collect(&due, |_, due, moved| {
+            let own = self.bodies.each(due).filter(|body| body.guest.is_none());
+            let runs: Vec<_> = own.flat_map(|body| body.colliders.runs().map(move |run| (run, body))).collect();
+            let only = |&(run, _): &(RunId, _)| self.runs[run].pieces.as_array::<1>();
+            let mut fetch_runs = ahead(&runs, 12, |&(run, _)| self.runs.prefetch(run));
+            let mut fetch_pieces = ahead(&runs, 8, |it| only(it).into_iter().for_each(prefetch));
+            let mut fetch_vertices =
+                ahead(&runs, 4, |it| only(it).into_iter().for_each(|[piece]| prefetch(piece.convex.arrays().0)));
+            for &(run, body) in &runs {
+                fetch_runs();
+                fetch_pieces();
+                fetch_vertices();
+                moved.push((run, self.runs[run].sweep(body), body.velocity));
             }
+        });
+        for (run, bounds, velocity) in moved {
+            let swept = &mut self.runs.swept[run as usize];
+            swept.bounds = bounds;
+            tell(run, swept, velocity);
         }
     }
 

@@ -9,7 +9,7 @@ use sunder_world::ext::*;
 use sunder_world::{Body, BodyId, Dirty};
 
 use super::shared::{Follower, Mirrored};
-use super::{Ecs, Mirror, broad_phase, foreign};
+use super::{Ecs, Mirror, foreign};
 use crate::motion::{Kind, Motion, Proxy, RunChange, RunId};
 use crate::sim::Sim;
 
@@ -111,7 +111,7 @@ fn set_collider(ecs: &mut Ecs, world: &sunder_world::World, motion: &Motion, mir
 fn remove_collider(ecs: &mut Ecs, mirror: &mut Mirror, run: RunId) {
     let Some(entity) = mirror.colliders.get(run as usize).copied().flatten() else { return };
     foreign::wake_around(ecs, mirror, entity);
-    broad_phase::drop_pairs(&mut ecs.resource_mut(), mirror, run, |_| true);
+    mirror.broad_phase.remove(run);
     mirror.colliders[run as usize] = None;
     mirror.runs.remove(&entity);
     ecs.entity_mut(entity).remove::<Collider>();

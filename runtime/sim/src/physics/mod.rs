@@ -1,6 +1,6 @@
 //! The rigid-body step, on avian. No other module knows avian, or an `Entity`.
 //!
-//! avian has an entity for each body and collider, and its broad phase finds their pairs. [`crate::motion`] takes the place
+//! avian has an entity for each body and collider, and their pairs are found in its trees. [`crate::motion`] takes the place
 //! of its narrow phase, its solver and its islands. In a game those stay for the game's own bodies.
 
 mod broad_phase;
@@ -32,7 +32,7 @@ pub use shared::PhysicsEntities;
 
 use crate::edit::Editor;
 use crate::joints::check_load;
-use crate::motion::{ByBody, Kind, Pairs, RunId};
+use crate::motion::{ByBody, Kind, RunId};
 use crate::phases::lap;
 use crate::sim::{Rules, Sim};
 use crate::{collision, debris, stress, threads};
@@ -55,7 +55,7 @@ struct Mirror {
     colliders: Vec<Option<Entity>>,
     /// The run of each collider, a game's too.
     runs: EntityHashMap<RunId>,
-    pairs: Pairs,
+    broad_phase: broad_phase::BroadPhase,
     guests: guests::Guests,
     /// Of this step: the contacts by body, if anything has needed that, and what their limits stand for.
     by_body: Option<ByBody>,
@@ -85,10 +85,8 @@ pub(crate) fn install(app: &mut App) {
             .add_plugins((ColliderBackendPlugin::<Collider>::new(Step), ColliderTreePlugin::<Collider>::default()))
             .add_plugins((BroadPhaseCorePlugin, BvhBroadPhasePlugin::<()>::default()));
     }
-    let broad_phase = (
-        broad_phase::sweep.after(ColliderTreeSystems::UpdateAabbs).before(BroadPhaseSystems::CollectCollisions),
-        broad_phase::take_pairs.in_set(BroadPhaseSystems::Last),
-    );
+    let broad_phase =
+        broad_phase::update.after(ColliderTreeSystems::UpdateAabbs).before(BroadPhaseSystems::CollectCollisions);
     let narrow_phase = (find_contacts, hits::resolve)
         .chain()
         .after(PhysicsStepSystems::NarrowPhase)
@@ -161,13 +159,13 @@ fn find_contacts(ecs: &mut Ecs) {
     lap(ecs, "broad phase");
     with_sim(ecs, |ecs, Sim { world, motion, zones, water, stress, .. }, mirror| {
         foreign::wake(ecs, motion, mirror);
-        motion.begin_narrow_phase(world, &mirror.pairs);
+        motion.begin_narrow_phase(world, &mirror.broad_phase.pairs);
         mirror.guests.pairs.clear();
         loop {
             foreign::wake(ecs, motion, mirror);
             let (tasks, imported) = foreign::pairs(ecs, world, motion, mirror);
             let surface = |run, own| mirror.guests.surface(run, own);
-            if !motion.find_contacts(world, &mirror.pairs, (tasks, &surface), imported) {
+            if !motion.find_contacts(world, &mirror.broad_phase.pairs, (tasks, &surface), imported) {
                 break;
             }
         }

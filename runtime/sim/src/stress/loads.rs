@@ -118,6 +118,12 @@ impl ExternalLoad {
         change.size(length) + spreading / length > band.floor + band.share * wrench.size(length)
     }
 
+    fn is_spent(&self) -> bool {
+        let is_zero = |it: &Wrench| it.force == Vec3::ZERO && it.torque == Vec3::ZERO;
+        let is_awaited = self.due.as_ref().is_some_and(|due| due.0.force != Vec3::ZERO);
+        !self.fresh && is_zero(&self.latest) && is_zero(&self.smooth.0) && self.blow.is_none() && is_awaited
+    }
+
     /// Moves the filtered load toward what was reported, by `rate`.
     fn filter(&mut self, source: Source, rate: f32) {
         let (filtered, footprint) = &mut self.smooth;
@@ -134,9 +140,30 @@ impl ExternalLoad {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct ExternalLoads(BTreeMap<Source, Box<ExternalLoad>>);
+#[serde(transparent)]
+struct Entry {
+    load: Box<ExternalLoad>,
+    /// Whether it is known to have died away, and only waits for the frame to hear of that. In a long solve thousands do, and
+    /// they are passed over unread.
+    #[serde(skip)]
+    is_spent: bool,
+}
+
+impl Entry {
+    fn edit(&mut self) -> &mut ExternalLoad {
+        self.is_spent = false;
+        &mut self.load
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct ExternalLoads(BTreeMap<Source, Entry>);
 
 impl ExternalLoads {
+    fn loads(&self) -> impl Iterator<Item = &ExternalLoad> {
+        self.0.values().map(|entry| &*entry.load)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -150,7 +177,7 @@ impl ExternalLoads {
         if matches!(source, Source::Point(_)) && self.0.len() >= limits::LOAD_POINTS && !self.0.contains_key(&source) {
             return;
         }
-        let load = self.0.entry(source).or_default();
+        let load = self.0.entry(source).or_default().edit();
         if !std::mem::replace(&mut load.fresh, true) {
             load.latest = Wrench { at: wrench.at, ..Wrench::default() };
             load.patches.clear();
@@ -170,7 +197,7 @@ impl ExternalLoads {
     pub fn report_peak(&mut self, source: Source, wrench: Wrench, patch: Aabb, ticks: Option<u8>) {
         let (force, mut footprint) = (wrench.force.length(), Footprint::default());
         if force > 0.0 && force < MAX_FORCE && wrench.torque.is_finite() {
-            let load = self.0.entry(source).or_default();
+            let load = self.0.entry(source).or_default().edit();
             footprint.blend(source, &[patch], force, 1.0);
             load.due = load.due.take().filter(|(due, _)| due.force.length() > force).or(Some((wrench, footprint)));
             load.blow = ticks.map(|ticks| (force, ticks));
@@ -179,18 +206,12 @@ impl ExternalLoads {
 
     /// Ends a tick: each load moves by `rate` toward what was reported. One that was not lasts if it `rests`.
     pub fn smooth(&mut self, rate: f32, band: DeadBand, is_free: bool, mut rests: impl FnMut(Source) -> bool) {
-        self.0.retain(|&source, load| {
-            let fresh = std::mem::take(&mut load.fresh);
-            // One that has died away only waits for the frame to hear of that, which in a long solve thousands do.
-            let is_spent =
-                [load.latest, load.smooth.0].iter().all(|it| it.force == Vec3::ZERO && it.torque == Vec3::ZERO);
-            if !fresh
-                && is_spent
-                && load.blow.is_none()
-                && load.due.as_ref().is_some_and(|due| due.0.force != Vec3::ZERO)
-            {
+        self.0.retain(|&source, Entry { load, is_spent }| {
+            *is_spent = *is_spent || load.is_spent();
+            if *is_spent {
                 return true;
             }
+            let fresh = std::mem::take(&mut load.fresh);
             load.resting = !fresh && rests(source);
             let goes_on = fresh || load.resting;
             if !goes_on {
@@ -224,7 +245,7 @@ impl ExternalLoads {
     /// Takes each load that has left its dead band, and tells whether any has.
     pub fn take(&mut self, band: DeadBand) -> bool {
         let mut changed = false;
-        for load in self.0.values_mut() {
+        for load in self.0.values_mut().map(Entry::edit) {
             let Some(due) = load.due.take() else { continue };
             let over = due.0.size(band.length) == 0.0 && load.applied.0.size(band.length) > 0.0;
             if over || load.differs(&due, band) {
@@ -246,17 +267,18 @@ impl ExternalLoads {
 
     /// The sum of the sizes of the forces that the frame has been given, N.
     pub fn total(&self, band: DeadBand) -> f32 {
-        self.0.values().map(|load| load.applied.0.size(band.length)).sum()
+        self.loads().map(|load| load.applied.0.size(band.length)).sum()
     }
 
     /// Whether the frame has every load as it will stay.
     pub fn are_steady(&self, band: DeadBand) -> bool {
-        self.0.values().all(|load| load.resting && !load.fresh && !load.differs(&load.smooth, band))
+        self.loads().all(|load| load.resting && !load.fresh && !load.differs(&load.smooth, band))
     }
 
     /// Follows the loss of nodes. A load that was mostly on what `left` goes with it, and the rest shrink to `share`.
     pub fn follow(&mut self, mesh: &Mesh, left: impl Fn(u32) -> bool, share: f32) {
-        self.0.retain(|_, load| {
+        self.0.retain(|_, entry| {
+            let load = entry.edit();
             let loads = || load.shares.iter().flatten();
             let lost: f32 = loads().map(|it| it.force.length() * if left(it.node) { 1.0 } else { -1.0 }).sum();
             if share < 1.0 || loads().any(|it| !mesh.nodes[it.node as usize].alive) {
@@ -270,19 +292,19 @@ impl ExternalLoads {
 
     /// Forgets which nodes there were.
     pub fn forget_nodes(&mut self) {
-        self.0.values_mut().for_each(|load| load.shares = None);
+        self.0.values_mut().for_each(|entry| entry.load.shares = None);
     }
 
     /// The loads that the frame has, by node.
     pub fn nodal(&self) -> impl Iterator<Item = &Load> {
-        self.0.values().filter_map(|load| load.shares.as_ref()).flatten()
+        self.loads().filter_map(|load| load.shares.as_ref()).flatten()
     }
 
     /// Finds the nodes under the loads that the frame has been given, until `budget` is spent. Gives the work done, and
     /// whether all are found.
     pub fn distribute(&mut self, mesh: &Mesh, world: &World, body: BodyId, budget: u64) -> (u64, bool) {
         let mut work = 0;
-        for (&source, load) in self.0.iter_mut().filter(|(_, load)| load.shares.is_none()) {
+        for (&source, Entry { load, .. }) in self.0.iter_mut().filter(|(_, it)| it.load.shares.is_none()) {
             let (wrench, footprint) = &load.applied;
             if wrench.size(1.0) == 0.0 {
                 load.shares = Some(Vec::new());
