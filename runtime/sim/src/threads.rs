@@ -1,5 +1,6 @@
 //! The threads that share the work of a step, and a worker thread for what runs beside the tick.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -10,6 +11,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const MAX_STEP_THREADS: usize = 8;
 /// Of bodies or contacts: how many one thread takes at a time.
 const STRETCH: usize = 256;
+/// The same, of items that each take a search or several contacts.
+const SHORT_STRETCH: usize = 48;
 /// Fewer stretches are not worth a second thread.
 const MIN_STRETCHES: usize = 4;
 
@@ -53,12 +56,37 @@ fn from_both_ends<T: Send>(
     let Some(pool) = pool() else { return shares.for_each(own) };
     let shares = Mutex::new(shares);
     let lock = || shares.lock().unwrap_or_else(PoisonError::into_inner);
+    let helping = AtomicUsize::new(0);
     pool.in_place_scope(|scope| {
         for _ in 1..pool.current_num_threads() {
-            scope.spawn(|_| std::iter::from_fn(|| lock().next_back()).for_each(&others));
+            let helper = Helper::new(&helping);
+            scope.spawn(|_| {
+                std::iter::from_fn(|| lock().next_back()).for_each(&others);
+                drop(helper);
+            });
         }
         std::iter::from_fn(|| lock().next()).for_each(&mut own);
+        // The others have at most one share left each, which takes less time than falling asleep and being woken.
+        while helping.load(Ordering::Relaxed) > 0 {
+            std::thread::yield_now();
+        }
     });
+}
+
+/// Counts a thread until it has finished, or has panicked.
+struct Helper<'a>(&'a AtomicUsize);
+
+impl Helper<'_> {
+    fn new(count: &AtomicUsize) -> Helper<'_> {
+        count.fetch_add(1, Ordering::Relaxed);
+        Helper(count)
+    }
+}
+
+impl Drop for Helper<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 /// Has `work` add each of some numbered shares to `all`. Other threads fill the empty `spares`, one for each share, and `append`
@@ -78,12 +106,12 @@ pub(crate) fn collect<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &[T], 
     collect_by(STRETCH, items, work)
 }
 
-/// As [`collect`], for items that are dear enough to need a shorter `stretch`.
-pub(crate) fn collect_by<T: Sync, U: Send>(
-    stretch: usize,
-    items: &[T],
-    work: impl Fn(usize, &[T], &mut Vec<U>) + Sync,
-) -> Vec<U> {
+/// As [`collect`], for items that take a microsecond or more.
+pub(crate) fn collect_slow<T: Sync, U: Send>(items: &[T], work: impl Fn(&T, &mut Vec<U>) + Sync) -> Vec<U> {
+    collect_by(SHORT_STRETCH, items, |_, items, list| items.iter().for_each(|item| work(item, list)))
+}
+
+fn collect_by<T: Sync, U: Send>(stretch: usize, items: &[T], work: impl Fn(usize, &[T], &mut Vec<U>) + Sync) -> Vec<U> {
     let mut all = Vec::new();
     if items.len() < MIN_STRETCHES * stretch {
         work(0, items, &mut all);

@@ -206,8 +206,7 @@ impl Collisions {
         let is_open = |it: &&Ongoing| it.can_pin() && !it.is_held && world.alive(it.striker) && world.alive(it.struck);
         let open: Vec<_> = self.ongoing.values().filter(is_open).collect();
         let step = StepContacts(contacts, by_body);
-        let limits =
-            threads::collect(&open, |_, open, limits| open.iter().for_each(|it| it.limit(world, debris, step, limits)));
+        let limits = threads::collect_slow(&open, |it, limits| it.limit(world, debris, step, limits));
         limits.into_iter().for_each(|(nth, limit)| contacts[nth].limit = contacts[nth].limit.min(limit));
     }
 }

@@ -130,11 +130,15 @@ impl History {
     pub(super) fn prune(&mut self, wanted: impl Iterator<Item = u64>) {
         let recent = self.links.iter().rev().take(limits::HISTORY / 5).map(|link| link.id);
         let (mut kept, mut room) = (vec![false; self.links.len()], limits::HISTORY * 3 / 4);
+        // Links are large, and searching them would miss the cache at every step.
+        let ids: Vec<_> = self.links.iter().map(|link| (link.id, link.cause)).collect();
+        let place =
+            |id: u64| ids.binary_search_by_key(&(id & !CALL), |it| it.0 & !CALL).ok().filter(|&it| ids[it].0 == id);
         for id in recent.chain(wanted) {
             let mut next = Some(id);
             for _ in 0..limits::CHAIN.min(room) {
-                let Some(place) = next.and_then(|id| self.place(id)).filter(|&place| !kept[place]) else { break };
-                (kept[place], next, room) = (true, self.links[place].cause, room - 1);
+                let Some(place) = next.and_then(place).filter(|&place| !kept[place]) else { break };
+                (kept[place], next, room) = (true, ids[place].1, room - 1);
             }
         }
         let mut kept = kept.into_iter();

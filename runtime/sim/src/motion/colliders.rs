@@ -105,6 +105,8 @@ impl Piece {
 pub(crate) struct Run {
     pub body: BodyId,
     pub pieces: Vec<Piece>,
+    /// The id of its first piece.
+    pub place: Option<u32>,
     /// All of it, as parry has it, and where that is in its body. A compound has the pieces in their order.
     pub shape: SharedShape,
     pub pose: Pose,
@@ -140,7 +142,7 @@ impl Run {
         let local_bounds = shape.compute_aabb(&pose.into());
         let few = if (2..=FEW_PIECES).contains(&pieces.len()) { &pieces[..] } else { &[] };
         let piece_bounds = few.iter().map(|piece| piece.bounds.transform_by(&piece.pose.into())).collect();
-        Run { body, pieces, shape, pose, local_bounds, piece_bounds }
+        Run { body, place: pieces.first().map(|piece| piece.id), pieces, shape, pose, local_bounds, piece_bounds }
     }
 
     /// Prefetches what [`Run::visit_pieces`] reads.

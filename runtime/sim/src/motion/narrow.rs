@@ -139,9 +139,6 @@ impl Motion {
         tasks.append(&mut rest);
         let due = &mut tasks[first_task..];
         due.sort_by_key(Task::order);
-        // Of one pair of bodies, by the places of the colliders, since their numbers mean nothing.
-        let place = |task: &Task| task.runs.map(|run| self.runs[run].pieces.first().map(|piece| piece.id));
-        due.chunk_by_mut(|a, b| a.bodies == b.bodies).filter(|it| it.len() > 1).for_each(|it| it.sort_by_key(place));
 
         let Scratch { last, shares, .. } = &mut self.narrow;
         let mut woken = self.sleep.take_woken_contacts();
@@ -268,7 +265,8 @@ impl Narrow<'_> {
             }
             let (contacts, apart) = (&mut found.contacts[starts.0..], &mut found.apart[starts.1..]);
             if contacts.len().max(apart.len()) > 1 {
-                contacts.sort_by_cached_key(|contact| contact.key.pieces);
+                // Twin pieces go by the places of their colliders, whose numbers mean nothing.
+                contacts.sort_by_cached_key(|it| (it.key.pieces, it.runs.map(|run| self.runs[run].place)));
                 apart.sort_by_key(|(key, _)| key.pieces);
             }
             if !contacts.is_empty() && !matches!((pair.contacts, &*contacts), ([old], [new]) if old.key == new.key) {

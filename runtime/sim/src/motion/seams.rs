@@ -52,23 +52,28 @@ impl Motion {
         let mut touches =
             threads::collect(&self.contacts, |first, contacts, touches| self.find_touches(first, contacts, touches));
         touches.sort_by(|a, b| a.mover.cmp(&b.mover).then(a.gap.total_cmp(&b.gap)));
-        for touches in touches.chunk_by(|a, b| a.mover == b.mover).filter(|touches| touches.len() > 1) {
-            let mut faces = SmallVec::<[&Touch; MAX_FACES]>::new();
-            for (nth, edge) in touches.iter().enumerate() {
-                let crosses = |face: &&Touch| face.normal.dot(edge.normal).abs() < COS_SAME;
-                let near = &touches[nth.saturating_sub(MAX_NEAR)..touches.len().min(nth + MAX_NEAR)];
-                // The face is the nearer of the two or is met sooner, unless both touch and the edge is the side of a tile.
-                let is_beside = |it: &&Touch| {
-                    (it.gap < edge.gap.max(0.0) + LINEAR_SLOP || it.gap * edge.travel < edge.gap * it.travel)
-                        && it.normal.dot(edge.normal).abs() < COS_BACKING
-                };
-                let later = touches[nth + 1..].iter().take(MAX_NEAR).filter(is_beside);
-                let mut others = faces.iter().copied().filter(crosses).chain(later).take(MAX_FACES);
-                if edge.gap < edge.travel + LINEAR_SLOP && others.any(|face| self.is_inner(near, face, edge)) {
-                    self.contacts[edge.contact].is_enabled = false;
-                } else if faces.len() < MAX_FACES && faces.iter().all(crosses) {
-                    faces.push(edge);
-                }
+        let movers: Vec<_> = touches.chunk_by(|a, b| a.mover == b.mover).filter(|touches| touches.len() > 1).collect();
+        let seams = threads::collect_slow(&movers, |touches, seams| self.find_seams(touches, seams));
+        seams.into_iter().for_each(|contact| self.contacts[contact].is_enabled = false);
+    }
+
+    /// Adds the places of those contacts of one body that are on seams.
+    fn find_seams(&self, touches: &[Touch], seams: &mut Vec<usize>) {
+        let mut faces = SmallVec::<[&Touch; MAX_FACES]>::new();
+        for (nth, edge) in touches.iter().enumerate() {
+            let crosses = |face: &&Touch| face.normal.dot(edge.normal).abs() < COS_SAME;
+            let near = &touches[nth.saturating_sub(MAX_NEAR)..touches.len().min(nth + MAX_NEAR)];
+            // The face is the nearer of the two or is met sooner, unless both touch and the edge is the side of a tile.
+            let is_beside = |it: &&Touch| {
+                (it.gap < edge.gap.max(0.0) + LINEAR_SLOP || it.gap * edge.travel < edge.gap * it.travel)
+                    && it.normal.dot(edge.normal).abs() < COS_BACKING
+            };
+            let later = touches[nth + 1..].iter().take(MAX_NEAR).filter(is_beside);
+            let mut others = faces.iter().copied().filter(crosses).chain(later).take(MAX_FACES);
+            if edge.gap < edge.travel + LINEAR_SLOP && others.any(|face| self.is_inner(near, face, edge)) {
+                seams.push(edge.contact);
+            } else if faces.len() < MAX_FACES && faces.iter().all(crosses) {
+                faces.push(edge);
             }
         }
     }

@@ -208,8 +208,7 @@ impl Motion {
             let pose = Pose::new(body.pose.position + (translation + swing + body.lift), rotation);
             State { pose, center: pose.point(body.local_center), velocity, spin }
         };
-        let mut ends =
-            threads::collect(&self.awake, |_, awake, ends| ends.extend(awake.iter().map(|&id| end(&self.bodies[id]))));
+        let mut ends = threads::collect(&self.awake, |_, awake, ends| ends.extend(self.bodies.each(awake).map(end)));
         let mut lost = Vec::new();
         self.stop_deflected(world, &mut ends);
         for (&id, end) in self.awake.iter().zip(ends) {

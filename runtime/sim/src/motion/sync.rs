@@ -8,7 +8,7 @@ use sunder_world::ext::*;
 use sunder_world::{BodyId, DT, Dirty, Transaction, World, capped};
 
 use super::colliders::Colliders;
-use super::{Kind, Motion, Proxy, Run, RunChange, RunId, Swept};
+use super::{Contact, Kind, Motion, Proxy, Run, RunChange, RunId, Swept};
 use crate::prefetch::{ahead, prefetch};
 use crate::{limits, threads};
 
@@ -179,13 +179,14 @@ impl Motion {
                 disturbed.append(&mut self.sleep.islands_on(id, is_gone));
             }
         }
+        let mut is_changed = vec![false; if staying.is_empty() { 0 } else { self.bodies.slots() }];
+        staying.keys().for_each(|id| is_changed.get_mut(id.slot() as usize).into_iter().for_each(|it| *it = true));
         let contacts = if staying.is_empty() { &[][..] } else { &self.contacts };
-        for contact in contacts.iter().filter(|contact| contact.count > 0) {
-            for (side, id) in contact.bodies().into_iter().enumerate() {
-                let own = staying.get_mut(&id).map(|own| own.get_or_insert_with(|| pieces(&self.bodies[id])));
-                disturbed.extend(
-                    own.filter(|own| !own.contains(&contact.key.pieces[side])).map(|_| contact.key.bodies[1 - side]),
-                );
+        for Contact { key, .. } in contacts.iter().filter(|contact| contact.count > 0) {
+            for (side, id) in key.bodies.into_iter().enumerate() {
+                let own = (is_changed.get(id.slot() as usize) != Some(&false)).then(|| staying.get_mut(&id)).flatten();
+                let own = own.map(|own| own.get_or_insert_with(|| pieces(&self.bodies[id])));
+                disturbed.extend(own.filter(|own| !own.contains(&key.pieces[side])).map(|_| key.bodies[1 - side]));
             }
         }
         disturbed.into_iter().for_each(|id| self.disturb(id));

@@ -18,8 +18,6 @@ use crate::threads;
 /// A collider's bounds in the tree have this much room, m, and besides that its travel in this many ticks.
 const MARGIN: f32 = 0.05;
 const TICKS_AHEAD: f32 = 3.0;
-/// Searches that one thread takes at a time.
-const SEARCHES: usize = 64;
 
 /// One of Sunder's colliders, as a tree has it.
 #[derive(Clone, Copy)]
@@ -104,9 +102,7 @@ impl BroadPhase {
 
     /// Brings the pairs of the moved leaves up to date, and has avian search for the game's colliders that they have reached.
     fn find_pairs(&mut self, trees: &ColliderTrees, graph: &ContactGraph, to_search: &mut MovedProxies) {
-        let found = threads::collect_by(SEARCHES, &self.moved, |_, runs, found| {
-            runs.iter().for_each(|&run| self.search(run, trees, graph, found));
-        });
+        let found = threads::collect_slow(&self.moved, |&run, found| self.search(run, trees, graph, found));
         for run in self.moved.drain(..) {
             let Some(leaf) = &mut self.leaves[run as usize] else { continue };
             (leaf.paired, leaf.is_moved) = (leaf.bounds, false);

@@ -59,8 +59,18 @@ pub(super) fn resolve(ecs: &mut Ecs) {
 
 /// One entry for each contact that closes fast enough to count.
 fn scan(edit: &mut Edit, contacts: &mut [Contact]) -> Vec<Found> {
-    let pairs = contacts.chunk_by_mut(|a, b| a.bodies() == b.bodies());
-    pairs.for_each(|pair| filter_pieces(&mut edit.world, edit.events, pair));
+    let world = &*edit.world;
+    let leaves = |id: BodyId| world[id].ghost().is_some();
+    let filtered = threads::collect(contacts, |first, contacts, places| {
+        let is_filtered = |it: &Contact| it.gap() < -CLEARANCE || it.bodies().into_iter().any(leaves);
+        places.extend((first..).zip(contacts).filter(|(_, it)| is_filtered(it)).map(|(nth, it)| (nth, it.bodies())));
+    });
+    for (nth, bodies) in filtered.chunk_by(|a, b| a.1 == b.1).map(|same| same[0]) {
+        let is_same = |it: &&Contact| it.bodies() == bodies;
+        let first = nth - contacts[..nth].iter().rev().take_while(is_same).count();
+        let end = nth + contacts[nth..].iter().take_while(is_same).count();
+        filter_pieces(&mut edit.world, edit.events, &mut contacts[first..end]);
+    }
     let (world, debris, slowest) = (&*edit.world, &*edit.debris, edit.world.constant(Key::MinImpactSpeed));
     let scan = |(nth, contact): (usize, &Contact)| {
         let points =
@@ -114,12 +124,9 @@ fn is_leaving(piece: &Body, from: &Body, down: Vec3) -> bool {
     (start + travel).distance((start + travel).clamp(bounds.mins, bounds.maxs)) > CLEARANCE
 }
 
-/// Disables the contacts of two bodies if one is still leaving the other, or is debris that the other has just crushed.
+/// Disables the contacts of two bodies if one is still leaving the other, or is debris that the other has sunk into and crushed.
 fn filter_pieces(world: &mut Transaction, events: &mut EventQueue, pair: &mut [Contact]) {
     let [a, b] = pair[0].bodies();
-    if [a, b].iter().all(|&id| !world[id].is_debris() && world[id].ghost().is_none()) {
-        return;
-    }
     let depth = pair.iter().map(|contact| -contact.gap()).fold(f32::MIN, f32::max);
     for (id, other_id, toward_other) in [(a, b, 1.0), (b, a, -1.0)] {
         let (piece, other) = (&world[id], &world[other_id]);

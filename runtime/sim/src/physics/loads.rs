@@ -4,24 +4,28 @@ use bevy::prelude::*;
 use sunder_core::Aabb;
 use sunder_world::ext::*;
 use sunder_world::tolerances::PATCH_GAP;
-use sunder_world::{DT, World};
+use sunder_world::{BodyId, DT, World};
 
 use crate::motion::Contact;
 use crate::sim::Sim;
-use crate::stress::{Source, Stress, Wrench};
+use crate::stress::{Source, Wrench};
+use crate::threads;
 
 /// The rows have not moved yet.
 pub(super) fn report(Sim { world, stress, debris, motion, .. }: &mut Sim) {
     if stress.is_empty() {
         return;
     }
-    for contact in motion.contacts.iter().filter(|contact| contact.is_enabled) {
-        for (side, id) in contact.bodies().into_iter().enumerate() {
-            if world[id].inherited().is_load_bearing && !debris.is_protected(world, id) {
-                report_contact(world, stress, contact, side);
-            }
+    let (world, debris) = (&*world, &*debris);
+    let bears = |id: BodyId| world[id].inherited().is_load_bearing && !debris.is_protected(world, id);
+    let loads = threads::collect(&motion.contacts, |_, contacts, loads| {
+        for contact in contacts.iter().filter(|contact| contact.is_enabled) {
+            loads.extend(
+                (0..2).filter(|&side| bears(contact.bodies()[side])).filter_map(|side| load_on(world, contact, side)),
+            );
         }
-    }
+    });
+    loads.into_iter().for_each(|(id, source, wrench, patch)| stress.report_contact(world, id, source, wrench, patch));
     for &(id, load, _) in &motion.solve.joint_loads {
         let bodies = world.joined(id);
         let is_bearing = bodies.iter().any(|&body| stress.is_load_bearing(body));
@@ -36,8 +40,8 @@ pub(super) fn report(Sim { world, stress, debris, motion, .. }: &mut Sim) {
     }
 }
 
-/// Tells one `side` of a contact what the other did to it.
-fn report_contact(world: &World, stress: &mut Stress, contact: &Contact, side: usize) {
+/// The body on one `side` of a contact, and what the other did to it over which patch.
+fn load_on(world: &World, contact: &Contact, side: usize) -> Option<(BodyId, Source, Wrench, Aabb)> {
     let (id, other) = (contact.bodies()[side], contact.bodies()[1 - side]);
     // What is not Sunder's cannot be told asleep, so its weight counts only while it is solved.
     let other = if world.is_guest(other) { id } else { other };
@@ -59,7 +63,5 @@ fn report_contact(world: &World, stress: &mut Stress, contact: &Contact, side: u
         (wrench.force, wrench.torque) = (wrench.force + force, wrench.torque + (at - wrench.at).cross(force));
         patch.get_or_insert(Aabb::new(at, at)).take_point(at);
     }
-    if let Some(patch) = patch {
-        stress.report_contact(world, id, Source::contact(other, push), wrench, patch);
-    }
+    Some((id, Source::contact(other, push), wrench, patch?))
 }

@@ -1,7 +1,8 @@
 //! Acting on a solution: bonds break, members snap, matter is crushed, and vessels burst.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
+use bevy::math::Vec3;
 use sunder_world::ext::*;
 use sunder_world::{BodyId, PartId};
 
@@ -53,8 +54,8 @@ fn retry_vetoed(cx: &mut impl HitSource<Stress>, id: BodyId) {
     }
 }
 
-/// The name that an engineer would give to a failure of this body.
-fn diagnose(state: &StressState, overload: &Overload, is_free: bool) -> Mode {
+/// The name that an engineer would give to a failure of this body. `loads` keeps the place and the force of each load on it.
+fn diagnose(state: &StressState, overload: &Overload, is_free: bool, loads: &OnceCell<Vec<[Vec3; 2]>>) -> Mode {
     let Overload { link, utilization, axial, .. } = overload;
     let mode = utilization.mode;
     if matches!(mode, Mode::Tension | Mode::Shear) && state.cavity.as_ref().is_some_and(|it| it.interior().is_some()) {
@@ -63,11 +64,13 @@ fn diagnose(state: &StressState, overload: &Overload, is_free: bool) -> Mode {
     let is_bent = matches!(mode, Mode::Tension | Mode::Crushing);
     let Some(mesh) = state.mesh.as_ref().filter(|_| is_free && is_bent) else { return mode };
     let (mut sides, mut total) = ([0.0; 2], 0.0);
-    for load in state.loads.nodal() {
-        let ahead = (mesh.nodes[load.node as usize].center - link.center).dot(link.normal);
-        total += load.force.length();
-        if ahead.abs() > mesh.mean_node().1 {
-            sides[usize::from(ahead > 0.0)] += load.force.reject_from_normalized(link.normal).length();
+    let placed = || state.loads.nodal().map(|load| [mesh.nodes[load.node as usize].center, load.force]).collect();
+    let width = mesh.mean_node().1;
+    for [at, force] in loads.get_or_init(placed) {
+        let ahead = (at - link.center).dot(link.normal);
+        total += force.length();
+        if ahead.abs() > width {
+            sides[usize::from(ahead > 0.0)] += force.reject_from_normalized(link.normal).length();
         }
     }
     let is_pulled = mode == Mode::Tension || -axial < CRUSHED_SHARE * utilization.stress;
@@ -148,14 +151,14 @@ pub(super) fn fail_links(
             broken: &broken,
         })
         .collect();
-    let mut results = Vec::new();
+    let (mut results, loads) = (Vec::new(), OnceCell::new());
     cx.because(cause, |cx| {
         let mut breaks = |nth: usize| {
             let link = &links[nth];
             let Some(result) = link.evaluate(cx) else { return true };
             let breaks = link.breaks_at(result.cost);
             if let Some(state) = cx.state().bodies.get(&id).filter(|_| breaks && rule.is_some()) {
-                link.mode.set(diagnose(state, &link.overload, !cx.world()[id].is_static()));
+                link.mode.set(diagnose(state, &link.overload, !cx.world()[id].is_static(), &loads));
             }
             results.push((link, result));
             breaks

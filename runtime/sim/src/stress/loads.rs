@@ -12,6 +12,7 @@ use sunder_world::{BodyId, JointId, World, capped};
 use super::footprint::Footprint;
 use super::mesh::Mesh;
 use crate::limits;
+use crate::prefetch::prefetch;
 
 /// No force counts as greater, so that stresses stay numbers, N.
 const MAX_FORCE: f32 = 1e15;
@@ -124,6 +125,36 @@ impl ExternalLoad {
         !self.fresh && is_zero(&self.latest) && is_zero(&self.smooth.0) && self.blow.is_none() && is_awaited
     }
 
+    /// Ends its tick, and tells whether anything is left of it.
+    fn advance(&mut self, source: Source, rate: f32, band: DeadBand, is_free: bool) -> bool {
+        let goes_on = std::mem::take(&mut self.fresh) || self.resting;
+        if !goes_on {
+            self.latest = self.latest.scaled(0.0);
+        }
+        if let Some((most, ticks)) = self.blow.take() {
+            self.latest = self.latest.scaled((most / self.latest.force.length()).min(1.0));
+            self.blow = ticks.checked_sub(1).map(|ticks| (most, ticks));
+        }
+        let (now, filtered) = (self.latest.force.length(), self.smooth.0.force.length());
+        let is_steady =
+            is_free && !self.patches.is_empty() && (STEADY.0 * filtered..STEADY.1 * filtered).contains(&now);
+        if !self.resting {
+            self.filter(source, if is_steady { rate * STEADY_RATE } else { rate });
+        } else if (now - filtered).abs() < CATCH_UP * filtered {
+            // The last tick before sleep may have been a lopsided one, so only its size is trusted.
+            self.smooth.0 = self.smooth.0.scaled(now / filtered);
+        }
+        let size = self.smooth.0.size(band.length);
+        if !goes_on && size <= band.floor.max(band.share * self.applied.0.size(band.length)) {
+            self.smooth = (self.latest, Footprint::default());
+        }
+        if self.due.as_ref().is_none_or(|(due, _)| size >= due.size(band.length)) {
+            self.due = Some(self.smooth.clone());
+        }
+        let pending = [&self.smooth, &self.applied].into_iter().chain(&self.due);
+        goes_on || pending.into_iter().any(|(wrench, _)| wrench.size(band.length) > 0.0)
+    }
+
     /// Moves the filtered load toward what was reported, by `rate`.
     fn filter(&mut self, source: Source, rate: f32) {
         let (filtered, footprint) = &mut self.smooth;
@@ -206,40 +237,17 @@ impl ExternalLoads {
 
     /// Ends a tick: each load moves by `rate` toward what was reported. One that was not lasts if it `rests`.
     pub fn smooth(&mut self, rate: f32, band: DeadBand, is_free: bool, mut rests: impl FnMut(Source) -> bool) {
-        self.0.retain(|&source, Entry { load, is_spent }| {
-            *is_spent = *is_spent || load.is_spent();
-            if *is_spent {
-                return true;
+        let (mut live, mut over) = (Vec::from_iter(self.0.iter_mut().filter(|(_, it)| !it.is_spent)), Vec::new());
+        for nth in 0..live.len() {
+            live.get(nth + 4).into_iter().for_each(|(_, next)| prefetch(&*next.load));
+            let (source, Entry { load, is_spent }) = &mut live[nth];
+            *is_spent = load.is_spent();
+            if !*is_spent {
+                load.resting = !load.fresh && rests(**source);
+                over.extend((!load.advance(**source, rate, band, is_free)).then_some(**source));
             }
-            let fresh = std::mem::take(&mut load.fresh);
-            load.resting = !fresh && rests(source);
-            let goes_on = fresh || load.resting;
-            if !goes_on {
-                load.latest = load.latest.scaled(0.0);
-            }
-            if let Some((most, ticks)) = load.blow.take() {
-                load.latest = load.latest.scaled((most / load.latest.force.length()).min(1.0));
-                load.blow = ticks.checked_sub(1).map(|ticks| (most, ticks));
-            }
-            let (now, filtered) = (load.latest.force.length(), load.smooth.0.force.length());
-            let is_steady =
-                is_free && !load.patches.is_empty() && (STEADY.0 * filtered..STEADY.1 * filtered).contains(&now);
-            if !load.resting {
-                load.filter(source, if is_steady { rate * STEADY_RATE } else { rate });
-            } else if (now - filtered).abs() < CATCH_UP * filtered {
-                // The last tick before sleep may have been a lopsided one, so only its size is trusted.
-                load.smooth.0 = load.smooth.0.scaled(now / filtered);
-            }
-            let size = load.smooth.0.size(band.length);
-            if !goes_on && size <= band.floor.max(band.share * load.applied.0.size(band.length)) {
-                load.smooth = (load.latest, Footprint::default());
-            }
-            if load.due.as_ref().is_none_or(|(due, _)| size >= due.size(band.length)) {
-                load.due = Some(load.smooth.clone());
-            }
-            let pending = [&load.smooth, &load.applied].into_iter().chain(&load.due);
-            goes_on || pending.into_iter().any(|(wrench, _)| wrench.size(band.length) > 0.0)
-        });
+        }
+        over.iter().for_each(|source| _ = self.0.remove(source));
     }
 
     /// Takes each load that has left its dead band, and tells whether any has.

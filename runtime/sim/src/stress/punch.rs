@@ -23,6 +23,7 @@ use crate::debris::Debris;
 use crate::edit::Edit;
 use crate::event::HitKind;
 use crate::motion::{ByBody, Contact};
+use crate::threads;
 
 /// A contact is looked at if it may give this many times what a part weighs on Earth.
 const MIN_WEIGHTS: f32 = 20.0;
@@ -53,18 +54,15 @@ impl Stress {
         contacts: &mut [Contact],
         by_body: &ByBody,
     ) -> Vec<Limit> {
-        let mut limits = Vec::new();
-        for id in self.active() {
+        let has_limits = |&id: &BodyId| {
             let is_free = world.alive(id) && !world[id].is_immovable() && world[id].totals().parts > 1;
-            if !is_free || debris.is_protected(world, id) || self.bodies[&id].held_until > world.tick() {
-                continue;
-            }
-            for nth in by_body.of(id) {
-                let Some(limit) = limit_of(world, id, nth, &contacts[nth]) else { continue };
-                contacts[nth].limit = contacts[nth].limit.min(limit.impulse);
-                limits.push(limit);
-            }
-        }
+            is_free && !debris.is_protected(world, id) && self.bodies[&id].held_until <= world.tick()
+        };
+        let sides: Vec<_> =
+            self.active().filter(has_limits).flat_map(|id| by_body.of(id).map(move |nth| (id, nth))).collect();
+        let limits =
+            threads::collect_slow(&sides, |&(id, nth), limits| limits.extend(limit_of(world, id, nth, &contacts[nth])));
+        limits.iter().for_each(|it| contacts[it.contact].limit = contacts[it.contact].limit.min(it.impulse));
         limits
     }
 }
