@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3A, Vec4};
+use smallvec::SmallVec;
 
 /// An edge, with the normals of the faces to its left and to its right.
 #[derive(Clone, Copy, Default)]
@@ -16,13 +17,16 @@ pub struct Edge {
     pub normals: [Vec3A; 2],
 }
 
+/// Some edges of a polytope, by their numbers.
+pub type EdgeList = SmallVec<[u16; 64]>;
+
 /// Four vectors, by axis.
 #[derive(Clone, Copy)]
 pub struct Four([Vec4; 3]);
 
 impl Four {
     #[inline]
-    fn of([a, b, c, d]: [Vec3A; 4]) -> Four {
+    pub fn of([a, b, c, d]: [Vec3A; 4]) -> Four {
         Four([Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)])
     }
 
@@ -34,7 +38,7 @@ impl Four {
 
 /// The items in fours. The last of fewer than four is repeated.
 #[inline]
-fn fours<T>(items: &[T]) -> impl Iterator<Item = [&T; 4]> {
+pub fn fours<T>(items: &[T]) -> impl Iterator<Item = [&T; 4]> {
     items.chunks(4).map(|four| std::array::from_fn(|nth| &four[nth.min(four.len() - 1)]))
 }
 
@@ -175,25 +179,27 @@ impl Hull {
         self.edges().len()
     }
 
-    #[inline]
-    pub fn edge(&self, edge: usize) -> Edge {
-        self.edge_from(&self.edges()[edge])
-    }
-
     #[inline(always)]
-    fn edge_from(&self, &[from, to, left, right]: &[u16; 4]) -> Edge {
+    pub fn edge(&self, edge: usize) -> Edge {
+        let [from, to, left, right] = self.edges()[edge];
         let (from, normals) = (self.vertex(from), [self.plane(left.into()).0, self.plane(right.into()).0]);
         Edge { from, along: self.vertex(to) - from, normals }
     }
 
-    /// Of four edges at a time: their directions, and their two normals.
+    /// The edges of the faces that a point is in front of.
     #[inline]
-    pub fn edge_lanes(&self) -> impl Iterator<Item = [Four; 3]> {
-        fours(self.edges()).map(|[a, b, c, d]| {
-            let [a, b, c, d] = [self.edge_from(a), self.edge_from(b), self.edge_from(c), self.edge_from(d)];
-            let normals = |nth: usize| Four::of([a.normals[nth], b.normals[nth], c.normals[nth], d.normals[nth]]);
-            [Four::of([a.along, b.along, c.along, d.along]), normals(0), normals(1)]
-        })
+    pub fn edges_seen_from(&self, point: Vec3A, seen: &mut EdgeList) {
+        let planes = &self.vectors[self.planes.into()..self.vertices.into()];
+        let is_seen: SmallVec<[bool; 32]> = planes.iter().map(|&it| Vec3A::from_vec4(it).dot(point) > it.w).collect();
+        let (is_seen, mut count) = (&is_seen[..], 0);
+        seen.resize(self.edge_count(), 0);
+        let places = &mut seen[..];
+        // With no branch, which would be mispredicted half the time.
+        for (edge, &[_, _, left, right]) in (0..).zip(self.edges()) {
+            places[count] = edge;
+            count += usize::from(is_seen[usize::from(left)] | is_seen[usize::from(right)]);
+        }
+        seen.truncate(count);
     }
 
     /// How far it reaches along a direction.

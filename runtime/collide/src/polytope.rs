@@ -100,7 +100,7 @@ impl Polytope {
         if let Polytope::Hull(hull) = self { hull.edge_count() } else { 12 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn edge(&self, edge: usize) -> Edge {
         match self {
             Polytope::Cuboid(half) => {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::Convex;
 use crate::clip::{Polygon, clip};
-use crate::hull::{Edge, Hull};
+use crate::hull::{Edge, EdgeList, Four, fours};
 use crate::polytope::{Polytope, cuboid_edge};
 use crate::sweep::{Feature, Pair, Touch};
 
@@ -167,8 +167,8 @@ impl Test<'_> {
     fn best_edges(&self, least: f32) -> Axis {
         let edges = match self.polytopes {
             [Polytope::Cuboid(a), Polytope::Cuboid(b)] => self.best_cuboid_edges([*a, *b], least),
-            [_, Polytope::Hull(hull)] => self.best_edges_on(0, hull, least),
-            [Polytope::Hull(hull), _] => self.best_edges_on(1, hull, least).map(|[b, a]| [a, b]),
+            [_, Polytope::Hull(_)] => self.best_edges_on(0, least),
+            [Polytope::Hull(_), _] => self.best_edges_on(1, least).map(|[b, a]| [a, b]),
         };
         edges.and_then(|edges| self.edge_axis(edges)).filter(|axis| axis.separation > least).unwrap_or(NO_AXIS)
     }
@@ -187,37 +187,57 @@ impl Test<'_> {
         best.1
     }
 
-    /// Tries the edges of one side on those of the other, which is a hull. Two edges make a face of the Minkowski
-    /// difference only if their arcs cross on the Gauss map.
-    fn best_edges_on(&self, side: usize, hull: &Hull, least: f32) -> Option<[usize; 2]> {
-        let (Convex { center, inner_radius, .. }, mut best) = (self.pair.shapes[1 - side], (least, None));
-        let center = self.inward[side].transform_point3a(*center);
-        let mut lanes = SmallVec::<[_; 12]>::new();
-        for nth in 0..self.polytopes[side].edge_count() {
-            let edge = self.polytopes[side].edge(nth);
-            // No normal of its arc puts the ball inside the hull farther off than this.
-            let ahead = edge.normals.map(|normal| normal.dot(center - edge.from));
-            let (ahead, needed) = (ahead[0].max(ahead[1]), best.0 + inner_radius);
-            if needed > 0.0
-                && 2.0 * ahead * ahead.abs() < needed * needed * (1.0 + edge.normals[0].dot(edge.normals[1]))
-            {
-                continue;
+    /// The edges of one side that may separate by more than `least`. The ball inside the other side rules most of them out.
+    #[inline]
+    fn facing_edges(&self, side: usize, least: f32, facing: &mut EdgeList) {
+        let (Convex { center, inner_radius, .. }, polytope) = (self.pair.shapes[1 - side], self.polytopes[side]);
+        let (center, needed) = (self.inward[side].transform_point3a(*center), least + inner_radius);
+        match polytope {
+            Polytope::Hull(hull) if needed > 0.0 => hull.edges_seen_from(center, facing),
+            _ => facing.extend(0..polytope.edge_count() as u16),
+        }
+        if needed > 0.0 {
+            let (edges, mut count) = (&mut facing[..], 0);
+            for nth in 0..edges.len() {
+                // No normal of its arc puts the ball farther off than this.
+                let Edge { from, normals: [left, right], .. } = polytope.edge(edges[nth].into());
+                let ahead = left.dot(center - from).max(right.dot(center - from));
+                edges[count] = edges[nth];
+                count += usize::from(2.0 * ahead * ahead.abs() >= needed * needed * (1.0 + left.dot(right)));
             }
-            let edge = moved(edge, &self.inward[1 - side]);
-            if lanes.is_empty() {
-                lanes.extend(hull.edge_lanes());
-            }
+            facing.truncate(count);
+        }
+    }
+
+    /// Tries the edges of one side on those of the other, four at a time. Two edges make a face of the Minkowski difference
+    /// only if their arcs cross on the Gauss map.
+    fn best_edges_on(&self, side: usize, least: f32) -> Option<[usize; 2]> {
+        let (mut own, mut others, mut best) = (EdgeList::new(), EdgeList::new(), (least, None));
+        self.facing_edges(side, least, &mut own);
+        if own.is_empty() {
+            return None;
+        }
+        self.facing_edges(1 - side, least, &mut others);
+        let other_edge = |&edge: &u16| self.polytopes[1 - side].edge(edge.into());
+        let mut lanes = SmallVec::<[_; 8]>::new();
+        for [a, b, c, d] in fours(&others) {
+            let [a, b, c, d] = [other_edge(a), other_edge(b), other_edge(c), other_edge(d)];
+            let normals = |nth: usize| Four::of([a.normals[nth], b.normals[nth], c.normals[nth], d.normals[nth]]);
+            lanes.push([Four::of([a.along, b.along, c.along, d.along]), normals(0), normals(1)]);
+        }
+        for &nth in &own {
+            let edge = moved(self.polytopes[side].edge(nth.into()), &self.inward[1 - side]);
             for (group, [along, left, right]) in lanes.iter().enumerate() {
                 let (c, d) = (left.dot(edge.along), right.dot(edge.along));
                 let (a, b) = (along.dot(edge.normals[0]), along.dot(edge.normals[1]));
                 let mut crossing = (c * d).max(a * b).max(c * b).cmplt(Vec4::ZERO).bitmask();
                 while crossing != 0 {
-                    let other = (4 * group + crossing.trailing_zeros() as usize).min(hull.edge_count() - 1);
+                    let other = others[(4 * group + crossing.trailing_zeros() as usize).min(others.len() - 1)];
                     crossing &= crossing - 1;
-                    let edges = [edge, hull.edge(other)];
+                    let edges = [edge, other_edge(&other)];
                     let Some(normal) = cross_edges(&edges) else { continue };
                     let separation = normal.dot(edges[1].from - edge.from);
-                    best = if separation > best.0 { (separation, Some([nth, other])) } else { best };
+                    best = if separation > best.0 { (separation, Some([nth.into(), other.into()])) } else { best };
                 }
             }
         }
