@@ -29,10 +29,12 @@ test("the extinguisher does not reach through a thin wall, but does once the wal
     for _, each in ipairs { before, plank, bale } do sunder.ignite(each) end
     hearth.useOn(plank.position, 30)
     assert(not before.burning)
-    assert(plank.burning and bale.parts[1].burning)
+    -- The bale's sides face away from the jet, and may burn on.
+    local function front() return assert(sunder.voxel(bale, { 0, 0.85, -3.25 })).heat end
+    assert(plank.burning and front() > 100)
     sunder.despawn(wall)
     hearth.useOn(plank.position, 30)
-    assert(not plank.burning and not bale.parts[1].burning)
+    assert(not plank.burning and front() < 100)
 end)
 
 test("a wall shields the other parts of its own body from the extinguisher", function()

@@ -49,11 +49,13 @@ impl Mass {
     }
 
     /// The total mass.
+    #[inline]
     pub fn kg(&self) -> f32 {
         self.total as f32
     }
 
     /// The centre of mass; the origin if there is no mass.
+    #[inline]
     pub fn center(&self) -> Vec3 {
         self.centroid().as_vec3()
     }
@@ -84,6 +86,7 @@ impl Mass {
         Self { total: self.total, first, second: self.second + outer(self.first, offset) + outer(offset, first) }
     }
 
+    #[inline]
     pub(crate) fn centroid(&self) -> DVec3 {
         if self.total > 0.0 { self.first / self.total } else { DVec3::ZERO }
     }

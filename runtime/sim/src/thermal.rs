@@ -13,6 +13,8 @@ const COOLING_TICKS: u64 = 10;
 pub(crate) const GLOW: f32 = 300.0;
 /// Ticks between two steps of a part whose bulk is warm.
 pub(crate) const PERIOD: u64 = 20;
+/// Parts in this many slots in a row step in the same tick. They tend to be neighbours, and so read the same memory.
+const SLOTS_IN_STEP: u32 = 32;
 
 /// A hot spot is worked out from its age when it is read, and the heat of a part's bulk is in its row.
 #[derive(Default)]
@@ -25,6 +27,11 @@ pub(crate) struct Thermal {
     causes: BTreeMap<PartId, u64>,
     /// How far the log has been searched for pieces of warm parts. None until the whole world has been.
     cursor: Option<Cursor>,
+}
+
+/// The tick of the period in which a part takes its step.
+fn phase_of(id: PartId) -> u64 {
+    u64::from(id.slot() / SLOTS_IN_STEP) % PERIOD
 }
 
 /// The share of its heat that matter keeps through some ticks.
@@ -48,7 +55,7 @@ impl Thermal {
     /// Has a part take steps, if it needs any.
     pub fn watch(&mut self, world: &World, id: PartId) {
         if world[id].warmth().is_active() || world.solid(id).is_some_and(|it| it.grid.is_warm()) {
-            self.warm[(u64::from(id.slot()) % PERIOD) as usize].insert(id);
+            self.warm[phase_of(id) as usize].insert(id);
         }
     }
 
@@ -73,11 +80,10 @@ impl Thermal {
         if phase == 0 {
             let warm = &self.warm;
             self.causes.retain(|&id, _| {
-                warm[(u64::from(id.slot()) % PERIOD) as usize].contains(&id)
-                    || world.alive(id) && world[id].warmth().weakness > 0.0
+                warm[phase_of(id) as usize].contains(&id) || world.alive(id) && world[id].warmth().weakness > 0.0
             });
         }
-        world.solids().filter(|id| u64::from(id.slot()) % PERIOD == phase).for_each(|id| self.watch(world, id));
+        world.solids().filter(|&id| phase_of(id) == phase).for_each(|id| self.watch(world, id));
         std::mem::take(&mut self.warm[phase as usize])
     }
 

@@ -141,6 +141,12 @@ impl Polyhedron {
         })
     }
 
+    /// The memory that its vertices and faces are in, for a caller to prefetch.
+    #[inline]
+    pub fn arrays(&self) -> (&[DVec3], &[u32], &[impl Sized]) {
+        (&self.vertices, &self.corners, &self.loops)
+    }
+
     /// Its volume, m³.
     pub fn volume(&self) -> f32 {
         self.mass_properties().kg()

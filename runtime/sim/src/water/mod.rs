@@ -1,38 +1,29 @@
 //! Buoyancy, drag and flooding. Only bodies that are awake are looked at.
 
 mod displacement;
+mod flow;
 mod hull;
 mod loads;
 mod vessel;
 
 use std::collections::BTreeMap;
 
-use bevy::math::{Quat, Vec3, Vec3Swizzles};
-use sunder_content::Key;
-use sunder_core::{Aabb, Pose};
+use bevy::math::{Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
+use sunder_core::{Aabb, Form, Pose};
 use sunder_world::ext::*;
-use sunder_world::{Body, BodyId, DT, Liquid, World, Zone, stored};
+use sunder_world::{Body, BodyId, Liquid, World, Zone, stored};
 
-use crate::motion::{Immersion, Motion};
+use crate::motion::Motion;
+use crate::prefetch::{BLOCK, prefetch};
 use crate::stress::Stress;
+use crate::threads;
 use displacement::Displacement;
-use loads::Lift;
+use flow::{Flow, Wet};
 use vessel::{DRY, Vessel};
 
-/// The coefficient of drag of a cube. A shape that fills less of its box has less, and a sphere about its own.
-const CUBE_DRAG: f32 = 1.05;
-/// The water that a body moves along with it, as a share of what it displaces. It is exact for a sphere.
-const ADDED_MASS: f32 = 0.5;
-/// The damping of bobbing and rolling by the waves that they make, as a share of the critical.
-const WAVE_DAMPING: f32 = 0.2;
-/// Skin friction brings what floats to rest at this rate, 1/s.
-const SKIN_DRAG: f32 = 0.1;
-/// A character's density, kg/m³, and the most that it swims up or down with, m/s².
-const SWIMMER: (f32, f32) = (800.0, 8.0);
 /// A body stays awake while more than this share of its volume flows in a tick.
 const MIN_FLOW: f32 = 1e-6;
-/// It also stays awake while a current carries it faster than this, m/s.
-const MIN_DRIFT: f32 = 1e-3;
 
 /// The bodies in the water that are more than one convex part.
 #[derive(Default)]
@@ -166,126 +157,63 @@ impl Water {
             }
         }
         let hulls: Vec<_> = self.hulls(world).map(|it| it.0).collect();
-        for id in awake {
-            let (body, around) = (&world[id], self.around(world, &hulls, id));
-            let vessel = self.vessels.get_mut(&id);
-            if around.is_none() && vessel.is_none() {
-                continue;
+        let (vessels, plain): (Vec<_>, Vec<_>) = awake.into_iter().partition(|id| self.vessels.contains_key(id));
+        let mut wet: Vec<_> = vessels.into_iter().filter_map(|id| self.flood(world, &hulls, id)).collect();
+        wet.append(&mut threads::collect(&plain, |_, plain, wet| {
+            for block in plain.chunks(BLOCK) {
+                prefetch_shapes(world, block);
+                wet.extend(block.iter().filter_map(|&id| self.float(world, &hulls, id)));
             }
-            let (level, liquid) = around.map_or((DRY, Liquid::default()), |(level, liquid)| (level, *liquid));
-            let mut flow = Flow::new(body, liquid, level);
-            let (mut air, mut inner, mut flowed) = Default::default();
-            let mut weight = 1.0;
-            if let Some(vessel) = vessel {
-                vessel.follow(world, id);
-                flow.add_vessel(world, id, vessel);
-                weight = vessel.weigh(body.velocity(), world.gravity_on(body));
-                (air, inner, flowed) =
-                    vessel.flood(flow.pose, (body.center().y, level), world.gravity_on(body).length());
-            } else if let Some(part) = body.only_part() {
-                flow.add_part(&world[part], Vec3::ONE);
-            }
-            let drifts = body.velocity().dot(liquid.velocity.normalize_or_zero()) > MIN_DRIFT;
-            if drifts || flowed > MIN_FLOW * (body.volume() + inner.volume) {
+        }));
+        wet.sort_by_key(|it| it.id);
+        for Wet { id, immersion, lift, is_restless } in wet {
+            if is_restless {
                 motion.disturb(id);
             }
-            let buoyancy = world.tuned(id, Key::Buoyancy);
             if stress.is_load_bearing(id) {
-                let force = -world.gravity_on(body) * liquid.density * buoyancy;
-                Lift { level, force, weight }.report(world, stress, id, self.vessels.get(&id));
+                lift.report(world, stress, id, self.vessels.get(&id));
             }
-            flow.matter = flow.matter * buoyancy;
-            motion
-                .immersions
-                .push((id, flow.immersion(world.gravity_on(body), air * buoyancy, inner * buoyancy, weight)));
+            motion.immersions.push((id, immersion));
         }
+    }
+
+    /// Lets water in and out of a vessel.
+    fn flood(&mut self, world: &World, hulls: &[BodyId], id: BodyId) -> Option<Wet> {
+        let (body, around) = (&world[id], self.around(world, hulls, id));
+        let (level, liquid) = around.map_or((DRY, Liquid::default()), |(level, liquid)| (level, *liquid));
+        let (mut flow, vessel, gravity) =
+            (Flow::new(body, liquid, level), self.vessels.get_mut(&id)?, world.gravity_on(body));
+        vessel.follow(world, id);
+        flow.add_vessel(world, id, vessel);
+        let weight = vessel.weigh(body.velocity(), gravity);
+        let (air, inner, flowed) = vessel.flood(flow.pose, (body.center().y, level), gravity.length());
+        let mut wet = flow.finish(world, id, level, [air, inner], weight);
+        wet.is_restless |= flowed > MIN_FLOW * (body.volume() + inner.volume);
+        Some(wet)
+    }
+
+    /// A body of one convex part, if it is in the water.
+    fn float(&self, world: &World, hulls: &[BodyId], id: BodyId) -> Option<Wet> {
+        let (level, liquid) = self.around(world, hulls, id)?;
+        let mut flow = Flow::new(&world[id], *liquid, level);
+        world[id].only_part().into_iter().for_each(|part| flow.add_part(&world[part], Vec3::ONE));
+        Some(flow.finish(world, id, level, Default::default(), 1.0))
     }
 }
 
-/// What the water does to the matter of one body. Places are from its centre of mass.
-struct Flow<'a> {
-    body: &'a Body,
-    liquid: Liquid,
-    pose: Pose,
-    level: f32,
-    matter: Displacement,
-    force: Vec3,
-    torque: Vec3,
-    /// The sum of each drag over its speed, kg/s.
-    resistance: f32,
-}
-
-impl<'a> Flow<'a> {
-    fn new(body: &'a Body, liquid: Liquid, level: f32) -> Self {
-        let (matter, force, torque, resistance) = Default::default();
-        Flow { body, liquid, pose: centered(body), level: level - body.center().y, matter, force, torque, resistance }
-    }
-
-    fn add_vessel(&mut self, world: &World, id: BodyId, vessel: &Vessel) {
-        let form = vessel.form(world, id);
-        form.parts.iter().filter(|it| world.alive(it.0)).for_each(|&(part, bare)| self.add_part(&world[part], bare));
-        if !form.boxes.is_empty() {
-            let wet = Displacement::of_boxes(&form.boxes, self.pose, self.level);
-            self.add(wet, (self.body.bounds().extents(), self.body.volume()), self.pose.rotation, Vec3::ONE);
-        }
-    }
-
-    fn add_part(&mut self, part: &sunder_world::Part, bare: Vec3) {
-        let (shape, pose) = (part.shape(), self.pose * part.pose());
-        if self.level > -sunder_world::limits::EXTENT {
-            self.add(
-                Displacement::of_shape(shape, pose, self.level),
-                (shape.size(), shape.volume()),
-                pose.rotation,
-                bare,
-            );
-        }
-    }
-
-    /// Adds what is wet of matter of some size and volume, of whose faces the shares `bare` meet the flow.
-    fn add(&mut self, wet: Displacement, (size, volume): (Vec3, f32), rotation: Quat, bare: Vec3) {
-        if wet.volume <= 0.0 {
-            return;
-        }
-        let (arm, fullness) = (wet.centroid(), (volume / size.element_product()).min(1.0));
-        let velocity = self.body.velocity() + self.body.spin().cross(arm) - self.liquid.velocity;
-        let areas = bare * (CUBE_DRAG * fullness.sqrt() * wet.volume) / size;
-        let resistance = areas * (self.liquid.density * velocity.length() / 2.0);
-        let force = -(rotation * (resistance * (rotation.inverse() * velocity)));
-        (self.force, self.torque) = (self.force + force, self.torque + arm.cross(force));
-        (self.matter, self.resistance) =
-            (self.matter + wet, self.resistance + force.length() / velocity.length().max(1e-6));
-    }
-
-    /// `air` is what its compartments displace, and `inner` the water in them, which presses with a share of its `weight`.
-    fn immersion(&self, gravity: Vec3, air: Displacement, inner: Displacement, weight: f32) -> Immersion {
-        let (body, density) = (self.body, self.liquid.density);
-        let scale = if body.character().is_some() { body.mass() / SWIMMER.0 / body.volume() } else { 1.0 };
-        let outer = self.matter * scale + air;
-        let stiffness = density * gravity.length() * outer.waterplane;
-        // The last term makes the step implicit in the buoyancy, so that what is very light does not leap.
-        let added_mass = density * (ADDED_MASS * outer.volume + inner.volume) + stiffness * DT * DT;
-        let mass = body.mass() + added_mass;
-        let (lift, wetness) = (-gravity * density, density * outer.volume / mass);
-
-        // Within a tick, drag may slow it but never turn it back.
-        let limit = (mass / (3.0 * self.resistance * DT)).min(1.0);
-        let (relative, spin) = (body.velocity() - self.liquid.velocity, body.spin());
-        let waves = Vec3::splat(2.0 * WAVE_DAMPING * (stiffness / mass).sqrt());
-        let mut acceleration = -relative * (waves * Vec3::Y + SKIN_DRAG * wetness);
-        let rates = waves.with_y(0.0) + (SKIN_DRAG + spin.length() / 2.0) * wetness;
-        if let Some(swimmer) =
-            body.character().filter(|it| it.walk.y != 0.0 && 2.0 * self.matter.volume > body.volume())
-        {
-            acceleration.y += ((swimmer.walk.y - relative.y) / (4.0 * DT)).clamp(-SWIMMER.1, SWIMMER.1);
-        }
-        Immersion {
-            added_mass,
-            force: lift * (outer.volume - inner.volume) + self.force * limit + acceleration * mass,
-            angular_acceleration: body
-                .spin_from((outer.moment - inner.moment * weight).cross(lift) + self.torque * limit)
-                * (body.mass() / mass)
-                - spin * rates / (1.0 + rates * DT),
+/// Prefetches the shapes of some bodies of one part.
+fn prefetch_shapes(world: &World, bodies: &[BodyId]) {
+    bodies.iter().for_each(|&id| prefetch(&world[id]));
+    let parts: SmallVec<[_; BLOCK]> = bodies.iter().filter_map(|&id| world[id].only_part()).collect();
+    parts.iter().for_each(|&part| prefetch(&world[part]));
+    let forms: SmallVec<[_; BLOCK]> = parts.iter().map(|&part| world[part].shape().form()).collect();
+    forms.iter().copied().for_each(prefetch);
+    for form in forms {
+        if let Form::Hull(hull) = form {
+            let (vertices, corners, faces) = hull.arrays();
+            prefetch(vertices);
+            prefetch(corners);
+            prefetch(faces);
         }
     }
 }
