@@ -1,6 +1,6 @@
 //! A tree over the bodies, brought up to date only when something asks where they are.
 
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 
 use sunder_core::Aabb;
 use sunder_core::parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
@@ -43,7 +43,21 @@ impl World {
 
     /// The live bodies under the nodes that `wanted` accepts, in slot order.
     pub(crate) fn bodies_where(&self, wanted: impl Fn(&BvhNode) -> bool) -> Vec<BodyId> {
-        let index = &mut *self.tree.lock().unwrap_or_else(PoisonError::into_inner);
+        // Sorted, so that no result depends on when the tree was last built.
+        let mut found: Vec<_> = self.updated_tree().tree.leaves(wanted).map(|slot| self.bodies.id_at(slot)).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether the swept bounds of any immovable body meet `region`.
+    pub fn has_immovable_in(&self, region: Aabb) -> bool {
+        let is_immovable = |slot| self[self.bodies.id_at(slot)].is_immovable();
+        self.updated_tree().tree.intersect_aabb(&region).any(is_immovable)
+    }
+
+    fn updated_tree(&self) -> MutexGuard<'_, BodyTree> {
+        let mut guard = self.tree.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = &mut *guard;
         if index.rebuild {
             let tree = build_tree(self.bodies().map(|(id, body)| (id.slot(), body.swept_bounds())).collect());
             *index = BodyTree { tree, ..BodyTree::default() };
@@ -66,9 +80,6 @@ impl World {
         } else if is_many {
             tree.refit_without_opt();
         }
-        // Sorted, so that no result depends on when the tree was last built.
-        let mut found: Vec<_> = index.tree.leaves(wanted).map(|slot| self.bodies.id_at(slot)).collect();
-        found.sort_unstable();
-        found
+        guard
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bevy::math::Vec3;
 use sunder_content::{Key, ModSet, Node, Value, decode};
 use sunder_world::ext::*;
-use sunder_world::{BodyId, PartId, Transaction, World};
+use sunder_world::{Body, BodyId, PartId, Transaction, World};
 
 use super::governor::is_governed;
 use super::{Debris, retire};
@@ -70,10 +70,15 @@ impl Debris {
         self.controls_breaks(world, from) && libm::cbrtf(volume) < size() && self.lose(world, kg)
     }
 
+    /// The most that may be lost in all, kg.
+    fn allowance(&mut self, world: &World) -> f32 {
+        let pieces = || world.bodies().filter(|(_, body)| body.parent().is_some()).map(|(_, body)| body.mass()).sum();
+        DUST_SHARE * *self.mass_of_pieces.get_or_insert_with(pieces)
+    }
+
     /// Counts some mass as lost, unless that would be more than the share allows.
     fn lose(&mut self, world: &World, kg: f32) -> bool {
-        let pieces = || world.bodies().filter(|(_, body)| body.parent().is_some()).map(|(_, body)| body.mass()).sum();
-        let is_allowed = self.lost + kg <= DUST_SHARE * *self.mass_of_pieces.get_or_insert_with(pieces);
+        let is_allowed = self.lost + kg <= self.allowance(world);
         self.lost += if is_allowed { kg } else { 0.0 };
         is_allowed
     }
@@ -106,9 +111,10 @@ impl Debris {
         if over <= 1.0 {
             return;
         }
-        let oldest_waiting = events.oldest_waiting();
+        let (oldest_waiting, room) = (events.oldest_waiting(), self.allowance(world) - self.lost);
+        let may_go = |body: &Body| body.mass() <= room && !body.is_asleep() && body.born() < oldest_waiting;
         let mut pieces: Vec<_> = world.debris().map(|(_, id)| id).collect();
-        pieces.retain(|&id| !world[id].is_asleep() && world[id].born() < oldest_waiting && is_expendable(world, id));
+        pieces.retain(|&id| may_go(&world[id]) && is_expendable(world, id));
         pieces.sort_by(|&a, &b| world[a].volume().total_cmp(&world[b].volume()));
         pieces.truncate((awake - awake / over) as usize);
         pieces.retain(|&id| self.lose(world, world[id].mass()));

@@ -157,8 +157,7 @@ fn is_within_repose(world: &World, id: BodyId, height: f32) -> bool {
     let (down, radius) = (world.gravity_on(body).normalize_or_zero(), body.bounds().half_extents().length());
     let is_filled = |way: Vec3| {
         let at = body.center() + (way + down * MAX_SLOPE) * reach;
-        let near = world.bodies_in(Aabb::from_half_extents(at, Vec3::splat(reach / 8.0)));
-        near.into_iter().any(|other| world[other].is_immovable())
+        world.has_immovable_in(Aabb::from_half_extents(at, Vec3::splat(reach / 8.0)))
     };
     let (x, y) = down.any_orthonormal_pair();
     reach < FREE_STANDING * radius || [x, y, -x, -y].into_iter().all(is_filled)
