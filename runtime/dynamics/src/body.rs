@@ -1,11 +1,15 @@
 //! Bodies, and their motion while no constraint acts.
 
-use glam::{Mat3, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Mat3, Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 /// Of the solve for a tumbling body's turn.
 const MAX_NEWTON_STEPS: usize = 4;
 /// A first guess that is off by less than this share of the angular momentum is improved by substitution, which is cheaper.
 const NEAR_GUESS: f32 = 1e-3;
+
+/// A body is slender if the squares of its inverse moments of inertia sum to this share of their sum's square. A rod is then
+/// about seven times as long as it is thick.
+const SLENDER: f32 = 0.86;
 
 /// A body's number in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,6 +116,15 @@ pub(crate) struct BodyState {
     pub inverse_inertia: Mat3,
     /// In its own frame, scaled to a trace of about 1. `None` if its spin is not changed by its own inertia.
     shape_of_inertia: Option<(Mat3A, Mat3A)>,
+    /// If it is slender and has no joint: its long axis in the world's frame, as the step began. See [`BodyState::swing`].
+    pub long_axis: Option<Vec3>,
+}
+
+/// The axis of least inertia, if a body is slender. Its inverse inertia is scaled to a trace of 1.
+fn long_axis(inverse: Mat3) -> Option<Vec3> {
+    let square = inverse * inverse;
+    let iterate = || (square * square.col(inverse.diagonal().max_position())).try_normalize();
+    (trace(square) > SLENDER).then(iterate).flatten()
 }
 
 /// A tensor of a body's frame in the world's, with nothing left about its locked axes.
@@ -154,6 +167,7 @@ impl BodyState {
             inverse_mass: start.inverse_mass,
             inverse_inertia: in_world(start.inverse_inertia, start.rotation, start.free_axes),
             shape_of_inertia: tensors.filter(|(inertia, _)| inertia.is_finite()),
+            long_axis: is_gyroscopic.then(|| long_axis(scaled)).flatten().map(|axis| start.rotation * axis),
         }
     }
 
@@ -166,17 +180,35 @@ impl BodyState {
         self.turn * self.start.rotation
     }
 
+    /// How far a slender body's long axis has swung in this step.
+    ///
+    /// Contacts keep the levers and the inertia that the step began with. Once a rod has swung, they would take its quick spin
+    /// about its length for a tumble, which has thousands of times the energy. So the solver holds such a body's spin as if the
+    /// rod had not swung, and this turns that into the true spin.
+    #[inline]
+    fn swing(&self) -> Option<Quat> {
+        let axis = self.long_axis?;
+        let twist = self.turn.xyz().project_onto_normalized(axis).extend(self.turn.w).normalize_or(Vec4::W);
+        Some((self.turn * Quat::from_vec4(twist).conjugate()).normalize())
+    }
+
+    /// One of the solver's angular vectors, as it is in the world.
+    #[inline]
+    pub fn swung(&self, angular: Vec3) -> Vec3 {
+        self.swing().map_or(angular, |swing| swing * angular)
+    }
+
     pub fn displace(&mut self, linear: Vec3, angular: Vec3) {
         self.translation += linear;
-        self.turn = rotation_by(angular) * self.turn;
+        self.turn = rotation_by(self.swung(angular)) * self.turn;
     }
 
     /// Moves it through a substep, and gives the spin that it has afterwards.
     pub fn advance(&mut self, velocity: Vec3, spin: Vec3, h: f32) -> Vec3 {
-        let (turn, spin) = self.free_turn(spin, h);
+        let (turn, spin) = self.free_turn(self.swung(spin), h);
         self.translation += velocity * h;
         self.turn = turn * self.turn;
-        spin
+        self.swing().map_or(spin, |swing| swing.conjugate() * spin)
     }
 
     /// The turn that a spin gives it in a substep, in the world's frame, and its spin afterwards.

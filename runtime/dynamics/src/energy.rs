@@ -70,7 +70,7 @@ pub fn limit_bounces(
             let scaling = (mass * start.inverse_mass.max_element()).max(1.0) / size;
             let inertia = (start.inverse_inertia * size.recip() + Mat3::IDENTITY * LOCKED).inverse() * scaling;
             let first = |vector: Vec3A| start.rotation.inverse() * Vec3::from(vector);
-            let last = |vector: Vec3A| state.rotation().normalize().inverse() * Vec3::from(vector);
+            let last = |vector: Vec3A| state.rotation().normalize().inverse() * state.swung(vector.into());
             gain.add(inertia, [first(start.spin.into()), last(plastic[body].angular), last(change.angular)]);
             gain.plastic -= (inertia * first(pull.angular)).dot(first(bodies.displacements[body].angular));
         }

@@ -245,6 +245,8 @@ impl Solver {
         bodies.islands.extend((0..count).map(|body| if is_dynamic[body] { islands.root(body) as u32 } else { 0 }));
         let mut has_joint = vec![false; count];
         joints.pairs().flatten().for_each(|body| has_joint[body] = true);
+        // Joints follow the true poses.
+        joints.pairs().flatten().for_each(|body| bodies.states[body].long_axis = None);
         sweeps::allot(bodies, islands, |body| has_joint[body]);
         twists.resize(count, Twist::default());
         joints.prepare(bodies, contacts, settings.substep());
@@ -335,7 +337,7 @@ impl Solver {
         let body = self.places[body.get()];
         let (state, velocity) = (&self.bodies.states[body.get()], &self.bodies.velocities[body.get()]);
         let (translation, turn) = (state.translation, state.turn.normalize());
-        Motion { translation, turn, velocity: velocity.linear.into(), spin: velocity.angular.into() }
+        Motion { translation, turn, velocity: velocity.linear.into(), spin: state.swung(velocity.angular.into()) }
     }
 
     /// Of a finished step: what a contact gave in all, and what it held in the last substep, to start the next step from.

@@ -30,8 +30,9 @@ pub(crate) struct Thermal {
 }
 
 /// The tick of the period in which a part takes its step.
-fn phase_of(id: PartId) -> u64 {
-    u64::from(id.slot() / SLOTS_IN_STEP) % PERIOD
+fn phase_of(world: &World, id: PartId) -> u64 {
+    // A solid is dear by itself, and shares no memory.
+    u64::from(id.slot() / if world.solid(id).is_some() { 1 } else { SLOTS_IN_STEP }) % PERIOD
 }
 
 /// The share of its heat that matter keeps through some ticks.
@@ -55,7 +56,7 @@ impl Thermal {
     /// Has a part take steps, if it needs any.
     pub fn watch(&mut self, world: &World, id: PartId) {
         if world[id].warmth().is_active() || world.solid(id).is_some_and(|it| it.grid.is_warm()) {
-            self.warm[phase_of(id) as usize].insert(id);
+            self.warm[phase_of(world, id) as usize].insert(id);
         }
     }
 
@@ -80,10 +81,10 @@ impl Thermal {
         if phase == 0 {
             let warm = &self.warm;
             self.causes.retain(|&id, _| {
-                warm[phase_of(id) as usize].contains(&id) || world.alive(id) && world[id].warmth().weakness > 0.0
+                warm[phase_of(world, id) as usize].contains(&id) || world.alive(id) && world[id].warmth().weakness > 0.0
             });
         }
-        world.solids().filter(|&id| phase_of(id) == phase).for_each(|id| self.watch(world, id));
+        world.solids().filter(|&id| phase_of(world, id) == phase).for_each(|id| self.watch(world, id));
         std::mem::take(&mut self.warm[phase as usize])
     }
 

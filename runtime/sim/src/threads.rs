@@ -66,7 +66,7 @@ fn from_both_ends<T: Send>(
             });
         }
         std::iter::from_fn(|| lock().next()).for_each(&mut own);
-        // The others have at most one share left each, which takes less time than falling asleep and being woken.
+        // Each of the others has at most one share left, or has only to start and find none. Sleeping would take longer.
         while helping.load(Ordering::Relaxed) > 0 {
             std::thread::yield_now();
         }

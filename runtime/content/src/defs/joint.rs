@@ -63,7 +63,7 @@ record! {
     /// Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
     #[derive(PartialEq)]
     pub struct MotorDef("a motor") {
-        /// The speed to drive at, in rad/s for an angle or else m/s. With a `target`, it goes no faster than this, unless this is 0.
+        /// The speed to drive at, in rad/s for an angle or else m/s. With a `target` it is a limit, which a spring ignores. A limit of 0 is none, except that a winch then stays still.
         speed: f32 = 0.0; in -1e3..=1e3,
         /// The angle, offset or length to go to and hold.
         target: Option<f32>; in -1e6..=1e6,

@@ -48,9 +48,13 @@ struct Cover {
     density: f32,
 }
 
-/// The solid or the static part that a point is in.
+/// The first of the solids and the static parts that a point is in.
 fn cover_at(world: &World, point: Vec3) -> Option<Cover> {
-    world.bodies_in(Aabb::from_half_extents(point, Vec3::splat(SKIN))).into_iter().find_map(|id| {
+    covers_at(world, point).next()
+}
+
+fn covers_at(world: &World, point: Vec3) -> impl Iterator<Item = Cover> {
+    world.bodies_in(Aabb::from_half_extents(point, Vec3::splat(SKIN))).into_iter().filter_map(move |id| {
         let Some(part) = world.solid_part(id) else {
             let (part, _) =
                 world.closest(id, point).filter(|it| world[id].is_static() && it.1.distance(point) < SKIN)?;
@@ -126,11 +130,14 @@ impl Ground {
         let cell = |nth: i32| IVec3::new(nth % SAMPLES, nth / SAMPLES % SAMPLES, nth / SAMPLES.pow(2)).as_vec3();
         let mut offsets: Vec<_> = (0..SAMPLES.pow(3)).map(|nth| cell(nth) - (SAMPLES - 1) as f32 / 2.0).collect();
         offsets.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let covers = offsets.into_iter().filter_map(|offset| cover_at(world, point + offset * step));
-        let solids = covers.map(|it| it.part).filter(|&part| self.has(world, world[part].body()));
-        let nearest: Vec<_> = solids.take((wanted / step.powi(3)) as usize).collect();
+        // Where solids overlap, each loses the same space.
+        let solids = |offset: Vec3| {
+            let parts = covers_at(world, point + offset * step).map(|it| it.part);
+            Some(Vec::from_iter(parts.filter(|&part| self.has(world, world[part].body())))).filter(|it| !it.is_empty())
+        };
+        let nearest: Vec<_> = offsets.into_iter().filter_map(solids).take((wanted / step.powi(3)) as usize).collect();
         let mut shares = BTreeMap::new();
-        nearest.iter().for_each(|&part| *shares.entry(part).or_default() += 1.0 / nearest.len() as f32);
+        nearest.iter().flatten().for_each(|&part| *shares.entry(part).or_default() += 1.0 / nearest.len() as f32);
         shares
     }
 }
@@ -179,7 +186,8 @@ impl Burial {
         let grid = &world.solid(self.part)?.grid;
         let is_out = |way: Vec3| !grid.at(pose.inverse_point(self.center + way * reach)).is_firm();
         let is_small = grid.bounds().half_extents().max_element() < 2.0 * reach;
-        let is_hit = !hits.is_empty() && !hits.iter().any(|hit| hit.is_softened(world));
+        let own = || hits.iter().filter(|result| result.hit.part == self.part);
+        let is_hit = own().next().is_some() && !own().any(|result| result.is_softened(world));
         (is_hit && is_priced_by_material(world, self.part) && is_small && ways(pose.rotation).all(is_out))
             .then(|| (id, IMPULSE * self.held / world[self.part].mass()))
     }

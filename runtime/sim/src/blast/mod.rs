@@ -129,12 +129,11 @@ pub(crate) fn detonate_waiting<C: HitSource<Blasts>>(cx: &mut C, settle: Settle<
             source.into_iter().for_each(|source| pieces.entry(source).or_default().push(id));
         }
         for (def, cause, survey) in &planned {
-            for reached in &survey.reached {
-                edit.because(*cause, |edit| match (def.tnt, pieces.get(&reached.exposed.body)) {
-                    (None, _) => reached.hits.iter().for_each(|(hit, share, result)| push(edit, hit, *share, result)),
-                    (Some(_), pieces) => push_by_wave(edit, reached, pieces.map_or(&[], Vec::as_slice)),
-                });
-            }
+            let hits = survey.reached.iter().flat_map(|reached| &reached.hits);
+            edit.because(*cause, |edit| match def.tnt {
+                None => hits.for_each(|(hit, share, result)| push(edit, hit, *share, result)),
+                Some(_) => push_by_wave(edit, &survey.reached, &pieces),
+            });
         }
         for (piece, from, speed) in thrown {
             edit.world.add_velocity(piece, (edit.world[piece].center() - from).normalize_or_zero() * speed, Vec3::ZERO);

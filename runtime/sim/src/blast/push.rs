@@ -1,5 +1,7 @@
 //! The momentum that a blast gives to what it has met, once the split has told which body that is.
 
+use std::collections::BTreeMap;
+
 use bevy::math::Vec3;
 use sunder_content::Key;
 use sunder_world::BodyId;
@@ -28,21 +30,30 @@ pub(super) fn push(edit: &mut Edit, hit: &Hit, share: f32, result: &Option<Damag
     edit.apply_impulse(id, hit.direction * impulse, hit.point);
 }
 
-/// Gives a charge's impulses to what they met, off whose body some `pieces` have come.
-pub(super) fn push_by_wave(edit: &mut Edit, Reached { exposed, loads, .. }: &Reached, pieces: &[BodyId]) {
-    let own = if exposed.is_object { Some(exposed.body) } else { edit.world.present_body_of(exposed.part) };
-    let (pieces, mut loose) = (if exposed.is_object { pieces } else { &[] }, loads.clone());
-    if let Some(id) = own.filter(|&id| edit.world.is_present(id)) {
-        note_push(edit, id);
-        let is_on = |load: &mut Load| {
-            pieces.is_empty()
-                || edit.world.closest(id, load.patch.at).is_some_and(|(_, at)| at.distance(load.patch.at) < CLEARANCE)
-        };
-        let own: Vec<_> = loose.extract_if(.., is_on).collect();
-        let share = 1.0 / (1.0 + own.iter().map(|load| load.gas).sum::<f32>() / edit.world[id].mass());
-        own.iter().for_each(|load| edit.apply_impulse(id, load.impulse * share, load.patch.at));
+/// Gives a charge's impulses to what they met. `pieces` has what has come off each body.
+pub(super) fn push_by_wave(edit: &mut Edit, reached: &[Reached], pieces: &BTreeMap<BodyId, Vec<BodyId>>) {
+    let mut on_bodies = BTreeMap::<BodyId, Vec<Load>>::new();
+    for Reached { exposed, loads, .. } in reached {
+        let own = if exposed.is_object { Some(exposed.body) } else { edit.world.present_body_of(exposed.part) };
+        let pieces = pieces.get(&exposed.body).filter(|_| exposed.is_object).map_or(&[][..], Vec::as_slice);
+        let mut loose = loads.clone();
+        if let Some(id) = own.filter(|&id| edit.world.is_present(id)) {
+            note_push(edit, id);
+            let is_on = |load: &mut Load| {
+                pieces.is_empty()
+                    || edit
+                        .world
+                        .closest(id, load.patch.at)
+                        .is_some_and(|(_, at)| at.distance(load.patch.at) < CLEARANCE)
+            };
+            on_bodies.entry(id).or_default().extend(loose.extract_if(.., is_on));
+        }
+        throw_pieces(edit, pieces, &loose);
     }
-    throw_pieces(edit, pieces, &loose);
+    for (id, loads) in on_bodies {
+        let share = 1.0 / (1.0 + loads.iter().map(|load| load.gas).sum::<f32>() / edit.world[id].mass());
+        loads.iter().for_each(|load| edit.apply_impulse(id, load.impulse * share, load.patch.at));
+    }
 }
 
 /// Gives each load to the nearest piece. A piece that gets none goes with the one that has the load nearest to it.

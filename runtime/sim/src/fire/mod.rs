@@ -39,20 +39,31 @@ const REDRAW: f32 = 25.0;
 pub(crate) fn advance(edit: &mut Edit, water: &Water) {
     let due = edit.thermal.take_due(&edit.world);
     let seconds = PERIOD as f32 * DT * edit.world.constant(Key::FireSpeed);
+    // What a part gives another in this tick waits for that one's next step, so that fire runs no faster in the order of the slots.
+    let due: Vec<_> = due.into_iter().map(|id| (id, take_received(edit, id))).collect();
     let mut step = Step { edit, water, seconds, on_solids: BTreeMap::new() };
-    for id in due {
+    for (id, received) in due {
         if step.edit.world.alive(id) {
             let cause = step.edit.thermal.cause(id);
             let outer = step.edit.events.set_cause(cause);
             if step.edit.world.solid(id).is_some() {
                 step.solid(id)
             } else {
-                step.part(id)
+                step.part(id, received)
             }
             step.edit.events.set_cause(outer);
         }
     }
     step.heat_solids();
+}
+
+/// Takes the flux that has reached a part since its last step, and how hot the hottest source was.
+fn take_received(edit: &mut Edit, id: PartId) -> (f32, f32) {
+    let Some(&old) = edit.world.part(id).filter(|part| part.solid().is_none()).map(|part| part.warmth()) else {
+        return (0.0, 0.0);
+    };
+    edit.world.set_warmth(id, Warmth { flux: 0.0, source: 0.0, ..old });
+    (old.flux, old.source)
 }
 
 struct Step<'a, 'b> {
@@ -102,11 +113,10 @@ fn charred(world: &World, id: PartId, depth: f32) -> f32 {
 }
 
 impl Step<'_, '_> {
-    fn part(&mut self, id: PartId) {
+    fn part(&mut self, id: PartId, (flux, source): (f32, f32)) {
         let world = &self.edit.world;
         let (part, mut own, center) = (&world[id], *world[id].warmth(), world.world_pose(id).position);
         let (area, material) = (laws::surface(part), &part.kind().material);
-        let (flux, source) = (std::mem::take(&mut own.flux), std::mem::take(&mut own.source));
         let is_burning = own.is_burning() && burns(world, id, &own);
         let relaxed = laws::relax(own.rise, flux, laws::capacity(part, &own) / area, self.seconds);
         own.rise = relaxed.min(own.rise.max(source));

@@ -233,3 +233,19 @@ test("a blast throws nothing faster than its air moves, however light that is", 
 	assert(crates[1].velocity.x > 0.9 * 370 and crates[1].velocity.x < 1.02 * 370, crates[1].velocity.x)
 	near(crates[2].velocity.x / crates[3].velocity.x, 2, 0.02)
 end)
+
+test("a blast throws a light panel as fast whether it is one part or many", function()
+	sunder.set("world", "gravity", { 0, 0, 0 })
+	local panels = {}
+	for i, side in { 1, 4 } do
+		local parts, width = {}, 2 / side
+		for nth = 0, side * side - 1 do
+			local position = { 0, (nth % side + 0.5) * width - 1, (nth // side + 0.5) * width - 1 }
+			parts[nth + 1] = { shape = { box = { 0.05, width, width } }, position = position, mass = 2 / side ^ 2 }
+		end
+		panels[i] = sunder.spawn { parts = parts, position = { 10, 0, 200 * i }, invulnerable = true }
+		sunder.blast { position = { 0, 0, 200 * i }, tnt = 8 }
+	end
+	step()
+	near(panels[2].velocity.x / panels[1].velocity.x, 1, 0.05)
+end)

@@ -261,3 +261,31 @@ for _, how in ipairs { "spawned with", "given" } do
 		assert(not crate.alive)
 	end)
 end
+
+for _, thickness in { 0.004, 0.01, 0.02 } do
+	test(`a heap of splinters {thickness} m thick never has more energy than it fell with`, function()
+		sunder.spawn { shape = { box = { 200, 2, 200 } }, position = { 0, -1, 0 }, static = true, invulnerable = true }
+		local splinters = {}
+		for i = 0, 23 do
+			local corners = {}
+			for k = 1, 10 do corners[k] = vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * vector.create(0.9, thickness, thickness) end
+			local rotation = { yaw = 6 * math.random(), pitch = 6 * math.random(), roll = 6 * math.random() }
+			splinters[i + 1] = sunder.spawn { shape = { hull = corners }, position = { i % 2 * 0.3, 0.6 + i // 2, 0 }, rotation = rotation, invulnerable = true }
+		end
+		local function energy()
+			local sum = 0
+			for _, it in splinters do
+				local spin = sunder.unrotate(it.rotation, it.spin)
+				sum += it.mass * (vector.dot(it.velocity, it.velocity) / 2 + 9.81 * it.center.y)
+				for i, row in it.inertiaTensor do sum += vector.dot(row, spin) * ({ spin.x, spin.y, spin.z })[i] / 2 end
+			end
+			return sum
+		end
+		local start = energy()
+		for tick = 1, 400 do
+			step()
+			assert(energy() < 1.01 * start, `{energy() / start} times as much in tick {tick}`)
+		end
+		assert(energy() < 0.01 * start)
+	end)
+end

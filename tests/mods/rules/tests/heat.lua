@@ -120,3 +120,19 @@ test("a solid that cannot burn takes heat from a fire, gives it to tinder, and i
 	assert(pot.parts[1].temperature > 373)
 	near(sunk.parts[1].temperature, 293.15, 1)
 end)
+
+test("fire runs along a row of parts as fast one way as the other", function()
+	local ends, ticks = {}, {}
+	for way = 1, 2 do
+		local parts = {}
+		for i = 1, 20 do parts[i] = { shape = { box = { 0.1, 0.15, 0.15 } }, position = { i * 0.1, 0, 0 } } end
+		local row = sunder.spawn { parts = parts, material = "hay", static = true, position = { 0, 0, 10 * way } }.parts
+		sunder.ignite(row[way == 1 and 1 or 20])
+		ends[way] = row[way == 1 and 20 or 1]
+	end
+	for tick = 1, 3000 do
+		step()
+		for way, part in ends do ticks[way] = ticks[way] or part.alive and part.burning and tick or nil end
+	end
+	near(ticks[1] / ticks[2], 1, 0.05)
+end)

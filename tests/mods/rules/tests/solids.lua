@@ -303,6 +303,26 @@ test("solids: a mine beside a seam digs as much as in one tile, and on both side
 	end
 end)
 
+test("solids: a mine digs through both of two tiles that overlap", function()
+	for _, tile in { { 0, 40, 8 }, { -1.75, 0, 4.5 }, { 1.75, 0, 4.5 } } do
+		sunder.spawn { solid = { shape = { box = { tile[3], 4, 8 } }, cell = 0.125 }, position = { tile[1], -2, tile[2] }, static = true, material = "soil" }
+	end
+	for _, z in { 0, 40 } do sunder.blast { position = { -0.2, -1, z }, tnt = 8 } end
+	step(2)
+	for _, x in { -0.6, 0.2, 0.6 } do
+		near(sunder.raycast({ x, 1, 0 }, { 0, -1, 0 }, 10).distance, sunder.raycast({ x, 1, 40 }, { 0, -1, 0 }, 10).distance, 0.125)
+	end
+end)
+
+test("solids: a hook that spares the ground does not spare the boulder on it", function()
+	local ground = sunder.spawn { solid = { shape = { box = { 8, 4, 8 } }, cell = 0.125 }, position = { 0, -2, 0 }, static = true, material = "granite" }
+	local boulder = sunder.spawn { solid = { shape = { box = { 1, 1, 1 } }, cell = 0.125 }, position = { 0, 0.5, 0 }, material = "granite" }
+	sunder.on("beforeDamage", { body = ground }, function(e) e.amount = 0 end)
+	sunder.blast { position = { 0, 0.3, 0 }, tnt = 6 }
+	step(2)
+	assert(not boulder.alive)
+end)
+
 test("solids: a buried charge throws what lies over it and breaks its paving, but not from far down", function()
 	sunder.spawn { solid = { shape = { box = { 40, 6, 10 } }, cell = 0.25 }, position = { 0, -3, 0 }, static = true, material = "soil" }
 	local over, high = kit.crate { position = { -12, 0.5, 0 }, mass = 100, invulnerable = true }, kit.crate { position = { 12, 0.5, 0 }, mass = 100 }
