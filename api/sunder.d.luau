@@ -752,7 +752,7 @@ export type SunderPartJointDef = {
 
 --- Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
 export type SunderMotorDef = {
-	--- The speed to drive at, in rad/s for an angle or else m/s. With a `target`, it goes no faster than this, unless this is 0. Default: `0`.
+	--- The speed to drive at, in rad/s for an angle or else m/s. With a `target` it is a limit, which a spring ignores. A limit of 0 is none, except that a winch then stays still. Default: `0`.
 	speed: number?,
 	--- The angle, offset or length to go to and hold.
 	target: number?,

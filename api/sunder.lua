@@ -506,7 +506,7 @@ function table.create(count, value) end
 
 ---Drives a hinge, a wheel, a slider, a ball joint's twist, or the length of a rod or rope.
 ---@class sunder.MotorDef
----@field speed? number # The speed to drive at, in rad/s for an angle or else m/s. With a `target`, it goes no faster than this, unless this is 0. Default: `0`.
+---@field speed? number # The speed to drive at, in rad/s for an angle or else m/s. With a `target` it is a limit, which a spring ignores. A limit of 0 is none, except that a winch then stays still. Default: `0`.
 ---@field target? number # The angle, offset or length to go to and hold.
 ---@field maxForce? number # The most it can exert: N·m for an angle, otherwise N. Default: `math.huge`.
 ---@field stiffness? number # Makes it a spring that pulls toward `target`: N·m/rad or N/m. With none it holds exactly.

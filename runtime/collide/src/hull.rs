@@ -202,6 +202,14 @@ impl Hull {
         seen.truncate(count);
     }
 
+    /// The face through which a ray from a point inside it leaves.
+    #[inline]
+    pub fn face_along(&self, from: Vec3A, direction: Vec3A) -> usize {
+        let nearness = |(normal, offset): (Vec3A, f32)| normal.dot(direction) / (offset - normal.dot(from));
+        let faces = (0..self.face_count()).map(|face| (nearness(self.plane(face)), face));
+        faces.fold((f32::MIN, 0), |best, next| if next.0 > best.0 { next } else { best }).1
+    }
+
     /// How far it reaches along a direction.
     #[inline]
     pub fn extent(&self, direction: Vec3A) -> f32 {

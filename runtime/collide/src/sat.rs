@@ -268,7 +268,8 @@ impl Test<'_> {
     fn clip_to_face(&self, side: usize, face: usize, points: &mut Polygon) -> f32 {
         let (own, other) = (self.polytopes[side], self.polytopes[1 - side]);
         let (normal, offset) = own.plane(face);
-        let incident = other.face_toward(self.inward[1 - side].matrix3 * -normal);
+        let down = self.inward[1 - side].matrix3 * -normal;
+        let incident = other.face_toward(down);
         other.corners(incident, |corner| points.push(self.inward[side].transform_point3a(corner)));
         let mut sides = SmallVec::<[_; 8]>::new();
         own.sides(face, |side| sides.push(side));
@@ -276,6 +277,20 @@ impl Test<'_> {
         let middle = points.iter().sum::<Vec3A>() / points.len() as f32;
         if sides.iter().any(|side| side.offset - side.normal.dot(middle) < RIM.0.min(RIM.1 * side.depth)) {
             points.clear();
+        }
+        // A flat stone of many facets would rock from one rim to the other for ever, and sink in. So if the facet under its centre is
+        // near too, it gets that facet, on which it will come to rest, and its deepest point.
+        let Polytope::Hull(hull) = other else { return offset };
+        let under = hull.face_along(self.pair.shapes[1 - side].center, down);
+        let corners = || hull.corners(under).map(|corner| self.inward[side].transform_point3a(corner));
+        let is_near = |at: Vec3A| {
+            normal.dot(at) - offset < self.pair.margin && sides.iter().all(|side| side.normal.dot(at) < side.offset)
+        };
+        if under != incident
+            && corners().all(is_near)
+            && let Some(&deepest) = points.iter().min_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))
+        {
+            *points = corners().filter(|&corner| corner != deepest).chain([deepest]).collect();
         }
         offset
     }

@@ -289,3 +289,18 @@ for _, thickness in { 0.004, 0.01, 0.02 } do
 		assert(energy() < 0.01 * start)
 	end)
 end
+
+test("flat stones of many facets lie on the floor, and not in it", function()
+	sunder.spawn { shape = { box = { 200, 2, 200 } }, position = { 0, -1, 0 }, static = true, invulnerable = true }
+	local stones = {}
+	for i = 1, 40 do
+		local corners, size = {}, vector.create(0.7, 0.004 * (1 + i % 5), 0.7)
+		for k = 1, 40 do corners[k] = vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * size end
+		local rotation = { yaw = 6 * math.random(), pitch = 6 * math.random(), roll = 6 * math.random() }
+		stones[i] = sunder.spawn { shape = { hull = corners }, position = { 2 * i, 1, 0 }, rotation = rotation, invulnerable = true }
+	end
+	step(400)
+	for i, stone in stones do
+		assert(stone.center.y > 0 and stone.center.y < 0.02, `stone {i} is at {stone.center.y}`)
+	end
+end)
