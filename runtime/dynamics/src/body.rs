@@ -116,7 +116,7 @@ pub(crate) struct BodyState {
     pub inverse_inertia: Mat3,
     /// In its own frame, scaled to a trace of about 1. `None` if its spin is not changed by its own inertia.
     shape_of_inertia: Option<(Mat3A, Mat3A)>,
-    /// If it is slender and has no joint: its long axis in the world's frame, as the step began. See [`BodyState::swing`].
+    /// If it is slender: its long axis in the world's frame, as the step began. See [`BodyState::swing`].
     pub long_axis: Option<Vec3>,
 }
 
@@ -198,6 +198,12 @@ impl BodyState {
         self.swing().map_or(angular, |swing| swing * angular)
     }
 
+    /// An angular vector of the world, as the solver holds it.
+    #[inline]
+    pub fn unswung(&self, angular: Vec3) -> Vec3 {
+        self.swing().map_or(angular, |swing| swing.conjugate() * angular)
+    }
+
     pub fn displace(&mut self, linear: Vec3, angular: Vec3) {
         self.translation += linear;
         self.turn = rotation_by(self.swung(angular)) * self.turn;
@@ -208,7 +214,7 @@ impl BodyState {
         let (turn, spin) = self.free_turn(self.swung(spin), h);
         self.translation += velocity * h;
         self.turn = turn * self.turn;
-        self.swing().map_or(spin, |swing| swing.conjugate() * spin)
+        self.unswung(spin)
     }
 
     /// The turn that a spin gives it in a substep, in the world's frame, and its spin afterwards.

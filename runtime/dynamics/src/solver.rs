@@ -130,6 +130,13 @@ impl Bodies {
         }
     }
 
+    /// A body's velocity, with its spin as it is in the world.
+    #[inline]
+    pub fn true_velocity(&self, body: usize) -> Twist {
+        let velocity = self.velocities[body];
+        Twist { angular: self.states[body].swung(velocity.angular.into()).into(), ..velocity }
+    }
+
     /// Moves a body by a multiple of a twist, without changing its velocity.
     pub fn displace(&mut self, body: usize, by: &Twist, scale: f32) {
         self.states[body].displace((by.linear * scale).into(), (by.angular * scale).into());
@@ -245,8 +252,6 @@ impl Solver {
         bodies.islands.extend((0..count).map(|body| if is_dynamic[body] { islands.root(body) as u32 } else { 0 }));
         let mut has_joint = vec![false; count];
         joints.pairs().flatten().for_each(|body| has_joint[body] = true);
-        // Joints follow the true poses.
-        joints.pairs().flatten().for_each(|body| bodies.states[body].long_axis = None);
         sweeps::allot(bodies, islands, |body| has_joint[body]);
         twists.resize(count, Twist::default());
         joints.prepare(bodies, contacts, settings.substep());

@@ -1,6 +1,6 @@
 //! One row of a direct solve.
 
-use glam::{DVec3, Vec3A};
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::Inverse;
 use super::rows::Row;
@@ -10,7 +10,10 @@ use crate::solver::Bodies;
 
 /// A row with what the solve needs of it.
 pub(crate) struct Constraint {
+    /// Its levers act on the spins as the solver holds them.
     pub row: Row,
+    /// Its second lever, as it is in the world.
+    pub axis: Vec3,
     pub bodies: [usize; 2],
     /// The change of each body's velocity for a unit of impulse.
     responses: [Twist; 2],
@@ -24,14 +27,23 @@ pub(crate) struct Constraint {
 
 impl Constraint {
     /// Starts from the impulse `last`, as far as that is within the row's bounds.
-    pub fn new(row: Row, last: f32, ids: [usize; 2], bodies: &Bodies, inverses: [Inverse; 2]) -> Constraint {
+    fn new(row: Row, last: f32, ids: [usize; 2], bodies: &Bodies, inverses: [Inverse; 2]) -> Constraint {
         let (is_dynamic, (least, greatest)) = (ids.map(|id| bodies.is_dynamic(id)), row.bounds);
         let responses = [(0, -1.0), (1, 1.0)].map(|(side, sign): (usize, f32)| {
             let Inverse { mass, inertia } = if is_dynamic[side] { inverses[side] } else { Inverse::ZERO };
             Twist { linear: (mass * row.linear * sign).into(), angular: (inertia * row.levers[side]).into() }
         });
         let (impulse, is_free) = (last.max(least).min(greatest), least < last && last < greatest);
-        Constraint { row, bodies: ids, responses, is_dynamic, impulse, reaction: 0.0, is_free }
+        Constraint { row, axis: row.levers[1], bodies: ids, responses, is_dynamic, impulse, reaction: 0.0, is_free }
+    }
+
+    /// One from a joint's row, which was made for the true spins.
+    pub fn of_joint(row: Row, last: f32, ids: [usize; 2], bodies: &Bodies, inverses: [Inverse; 2]) -> Constraint {
+        let lever = |side: usize| bodies.states[ids[side]].unswung(row.levers[side]);
+        Constraint {
+            axis: row.levers[1],
+            ..Constraint::new(Row { levers: [lever(0), lever(1)], ..row }, last, ids, bodies, inverses)
+        }
     }
 
     /// One that goes on from a row of a contact.

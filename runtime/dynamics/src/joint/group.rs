@@ -136,7 +136,7 @@ impl Group {
                 member.distance = geometry.span.length();
             }
             self.constraints.extend(scratch.rows.drain(..).map(|row| {
-                Constraint::new(
+                Constraint::of_joint(
                     row,
                     joint.state.impulses[usize::from(row.slot)],
                     ids,
@@ -443,7 +443,7 @@ impl Group {
     /// The linear impulse that a joint gives its second body in this substep, and the angular one besides.
     fn impulses(&self, member: &Member) -> [Vec3; 2] {
         self.constraints[member.rows.clone()].iter().fold([Vec3::ZERO; 2], |[linear, angular], it| {
-            let torque = if it.row.linear == Vec3::ZERO { it.row.levers[1] } else { Vec3::ZERO };
+            let torque = if it.row.linear == Vec3::ZERO { it.axis } else { Vec3::ZERO };
             [linear + it.row.linear * it.impulse, angular + torque * it.impulse]
         })
     }
@@ -492,8 +492,8 @@ impl Group {
             for constraint in &self.constraints[member.rows.clone()] {
                 joint.state.impulses[usize::from(constraint.row.slot)] = constraint.impulse;
             }
-            let speed =
-                member.axial.speed(joint.bodies.map(|body| &bodies.velocities[body.get()])) - member.axial.target;
+            let velocities = joint.bodies.map(|body| bodies.true_velocity(body.get()));
+            let speed = member.axial.speed(velocities.each_ref()) - member.axial.target;
             joint.state.speed = speed;
             let length = joint.state.position;
             joint.state.position = match joint.kind {

@@ -226,6 +226,8 @@ impl Joints {
                 let state = &mut bodies.states[body];
                 let (Inverse { mass, inertia }, _) = self.tensions[body].stiffen(state, h);
                 (state.inverse_mass, state.inverse_inertia) = (mass, inertia);
+                // With no contact, it has its true inertia in each substep.
+                state.long_axis = state.long_axis.filter(|_| self.is_touched[body]);
             }
             for Active { joint, .. } in self.joints.iter().filter(|it| matches!(it.joint.kind, JointKind::Wheel { .. }))
             {
@@ -250,7 +252,7 @@ impl Joints {
             let (inverse, damping) = self.tensions[body].stiffen(state, settings.substep());
             // A body's contacts and its joints must agree on its inertia, or sweeps between the two would make energy.
             self.inverses[body] = if self.is_touched[body] { Inverse::of(state) } else { inverse };
-            *spin = damping.map_or(*spin, |damping| damping * *spin);
+            *spin = damping.map_or(*spin, |damping| state.unswung(damping * state.swung((*spin).into())).into());
         }
         let whole = self.joints.iter().filter(|active| active.broke_at.is_none()).map(|active| &active.joint);
         tension::damp_flutter(whole, (&self.joined, &self.inverses), bodies, &mut self.around);

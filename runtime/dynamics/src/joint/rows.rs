@@ -86,7 +86,7 @@ fn centripetal((spin, turn): (Vec3, Quat), vector: Vec3, h: f32) -> Vec3 {
 impl Geometry {
     pub fn new(joint: &Joint, bodies: &Bodies, h: f32) -> Geometry {
         let [a, b] = joint.bodies.map(|body| &bodies.states[body.get()]);
-        let [first, second] = joint.bodies.map(|body| &bodies.velocities[body.get()]);
+        let [first, second] = joint.bodies.map(|body| bodies.true_velocity(body.get()));
         let (rotations, spins) = ([a.rotation(), b.rotation()], [first.angular.into(), second.angular.into()]);
         let (rotations, spins): (_, [Vec3; 2]) = (rotations.map(Quat::normalize), spins);
         let arms = [rotations[0] * joint.anchors[0], rotations[1] * joint.anchors[1]];
