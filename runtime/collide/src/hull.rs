@@ -140,6 +140,11 @@ impl Hull {
     }
 
     #[inline]
+    pub fn vertices(&self) -> impl Iterator<Item = Vec3A> {
+        self.vectors[self.vertices.into()..self.side_offsets.into()].iter().map(|&vertex| Vec3A::from_vec4(vertex))
+    }
+
+    #[inline]
     pub fn face_count(&self) -> usize {
         (self.vertices - self.planes).into()
     }
@@ -200,14 +205,6 @@ impl Hull {
             count += usize::from(is_seen[usize::from(left)] | is_seen[usize::from(right)]);
         }
         seen.truncate(count);
-    }
-
-    /// The face through which a ray from a point inside it leaves.
-    #[inline]
-    pub fn face_along(&self, from: Vec3A, direction: Vec3A) -> usize {
-        let nearness = |(normal, offset): (Vec3A, f32)| normal.dot(direction) / (offset - normal.dot(from));
-        let faces = (0..self.face_count()).map(|face| (nearness(self.plane(face)), face));
-        faces.fold((f32::MIN, 0), |best, next| if next.0 > best.0 { next } else { best }).1
     }
 
     /// How far it reaches along a direction.

@@ -6,11 +6,11 @@
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 use smallvec::SmallVec;
 
-use crate::Convex;
 use crate::clip::{Polygon, clip};
 use crate::hull::{Edge, EdgeList, Four, fours};
 use crate::polytope::{Polytope, cuboid_edge};
 use crate::sweep::{Feature, Pair, Touch};
+use crate::{Convex, MAX_POINTS};
 
 /// Axes whose separations differ by less are equally good, and a face is then preferred, m.
 const TOLERANCE: f32 = 2.5e-4;
@@ -268,8 +268,7 @@ impl Test<'_> {
     fn clip_to_face(&self, side: usize, face: usize, points: &mut Polygon) -> f32 {
         let (own, other) = (self.polytopes[side], self.polytopes[1 - side]);
         let (normal, offset) = own.plane(face);
-        let down = self.inward[1 - side].matrix3 * -normal;
-        let incident = other.face_toward(down);
+        let incident = other.face_toward(self.inward[1 - side].matrix3 * -normal);
         other.corners(incident, |corner| points.push(self.inward[side].transform_point3a(corner)));
         let mut sides = SmallVec::<[_; 8]>::new();
         own.sides(face, |side| sides.push(side));
@@ -278,21 +277,35 @@ impl Test<'_> {
         if sides.iter().any(|side| side.offset - side.normal.dot(middle) < RIM.0.min(RIM.1 * side.depth)) {
             points.clear();
         }
-        // A flat stone of many facets would rock from one rim to the other for ever, and sink in. So if the facet under its centre is
-        // near too, it gets that facet, on which it will come to rest, and its deepest point.
-        let Polytope::Hull(hull) = other else { return offset };
-        let under = hull.face_along(self.pair.shapes[1 - side].center, down);
-        let corners = || hull.corners(under).map(|corner| self.inward[side].transform_point3a(corner));
-        let is_near = |at: Vec3A| {
-            normal.dot(at) - offset < self.pair.margin && sides.iter().all(|side| side.normal.dot(at) < side.offset)
-        };
-        if under != incident
-            && corners().all(is_near)
-            && let Some(&deepest) = points.iter().min_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))
-        {
-            *points = corners().filter(|&corner| corner != deepest).chain([deepest]).collect();
+        if (1..MAX_POINTS).contains(&points.len()) {
+            let is_over = |at: &Vec3A| sides.iter().all(|side| side.normal.dot(*at) < side.offset - RIM.0);
+            points.extend(self.far_vertex(side, (normal, offset), middle, points).filter(is_over));
         }
         offset
+    }
+
+    /// If a hull meets a side's face with `points` that are all short of its centre: its lowest vertex beyond that, if it is near the
+    /// face. A flat stone of many facets would otherwise rock from one rim to the other for ever, and sink in.
+    fn far_vertex(
+        &self,
+        side: usize,
+        (normal, offset): (Vec3A, f32),
+        middle: Vec3A,
+        points: &Polygon,
+    ) -> Option<Vec3A> {
+        let Polytope::Hull(hull) = self.polytopes[1 - side] else { return None };
+        let (inward, own_center) = (&self.inward[side], self.pair.shapes[1 - side].center);
+        let center = inward.transform_point3a(own_center);
+        let way = (center - middle).reject_from_normalized(normal);
+        if points.iter().any(|&point| (point - center).dot(way) > 0.0) {
+            return None;
+        }
+        let (way, up) = (self.inward[1 - side].matrix3 * way, self.inward[1 - side].matrix3 * normal);
+        let height = |vertex: Vec3A| if (vertex - own_center).dot(way) > 0.0 { vertex.dot(up) } else { f32::MAX };
+        let lower = |best: (f32, Vec3A), vertex| if height(vertex) < best.0 { (height(vertex), vertex) } else { best };
+        let (least, lowest) = hull.vertices().fold((f32::MAX, Vec3A::ZERO), lower);
+        let is_near = least + inward.translation.dot(normal) - offset < self.pair.margin + self.pair.slack;
+        is_near.then(|| inward.transform_point3a(lowest))
     }
 }
 

@@ -262,15 +262,17 @@ for _, how in ipairs { "spawned with", "given" } do
 	end)
 end
 
-for _, thickness in { 0.004, 0.01, 0.02 } do
-	test(`a heap of splinters {thickness} m thick never has more energy than it fell with`, function()
-		sunder.spawn { shape = { box = { 200, 2, 200 } }, position = { 0, -1, 0 }, static = true, invulnerable = true }
+for _, case in { { 0.004, "loose" }, { 0.01, "loose" }, { 0.02, "loose" }, { 0.01, "tethered" } } do
+	local thickness, kind = case[1], case[2]
+	test(`a heap of {kind} splinters {thickness} m thick never has more energy than it fell with`, function()
+		local floor = sunder.spawn { shape = { box = { 200, 2, 200 } }, position = { 0, -1, 0 }, static = true, invulnerable = true }
 		local splinters = {}
 		for i = 0, 23 do
 			local corners = {}
 			for k = 1, 10 do corners[k] = vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * vector.create(0.9, thickness, thickness) end
 			local rotation = { yaw = 6 * math.random(), pitch = 6 * math.random(), roll = 6 * math.random() }
 			splinters[i + 1] = sunder.spawn { shape = { hull = corners }, position = { i % 2 * 0.3, 0.6 + i // 2, 0 }, rotation = rotation, invulnerable = true }
+			if kind == "tethered" then sunder.joint { type = "rope", a = splinters[i + 1], b = floor, length = 500 } end
 		end
 		local function energy()
 			local sum = 0
@@ -303,4 +305,17 @@ test("flat stones of many facets lie on the floor, and not in it", function()
 	for i, stone in stones do
 		assert(stone.center.y > 0 and stone.center.y < 0.02, `stone {i} is at {stone.center.y}`)
 	end
+end)
+
+test("a slab stays on the facet that it lies on, though another is nearly as level", function()
+	sunder.spawn { shape = { box = { 20, 2, 20 } }, position = { 0, -1, 0 }, static = true }
+	local corners = {}
+	for _, z in { -0.3, 0.3 } do
+		for _, at in { { -1, 0 }, { 0.2, 0 }, { 1, 0.003 }, { -1, 0.1 }, { 0.8, 0.12 }, { 0.9, 0.115 }, { 1, 0.1 } } do table.insert(corners, { at[1], at[2], z }) end
+	end
+	local slab = sunder.spawn { shape = { hull = corners } }
+	local start = slab.center
+	step(120)
+	near(slab.center, start, 0.001)
+	assert(slab.velocity == vector.zero, "it is awake")
 end)
