@@ -39,6 +39,8 @@ pub(crate) struct SupportContact<P> {
     pub points: P,
     /// As the solver reports it, N·s.
     pub impulse: f32,
+    /// Whether the two overlap, and one of them is no loose piece.
+    pub is_deep: bool,
     /// Whether the piece is still being lifted out of the other, and so is not at rest though it has no speed.
     pub is_sunk: bool,
 }
@@ -221,7 +223,7 @@ impl Debris {
         world: &World,
         contact: SupportContact<impl Iterator<Item = Vec3> + Clone>,
     ) -> Option<Support> {
-        let SupportContact { piece, other: other_id, normal, points, impulse, is_sunk } = contact;
+        let SupportContact { piece, other: other_id, normal, points, impulse, is_deep, is_sunk } = contact;
         let (body, other) = (&world[piece], &world[other_id]);
         let gravity = world.gravity_on(body);
         let down = gravity.normalize_or_zero();
@@ -229,7 +231,8 @@ impl Debris {
         // What presses straight down on it does not push it aside.
         let is_pushed = below > -COS_ALIGNED && !other.is_immovable() && !is_governed(world, other_id);
         let counts = match body.is_rubble() {
-            true => is_pushed && impulse > body.mass() * gravity.length() * DT,
+            // Nothing holds rubble down, so it may not force what it overlaps into the ground.
+            true => is_pushed && impulse > body.mass() * gravity.length() * DT || is_deep && below > COS_SUPPORTING,
             false => (is_pushed || is_sunk || below > COS_SUPPORTING) && self.is_engaged(world),
         };
         (counts && body.is_alive() && other.is_alive()).then(|| {
