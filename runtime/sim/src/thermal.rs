@@ -31,8 +31,9 @@ pub(crate) struct Thermal {
 
 /// The tick of the period in which a part takes its step.
 fn phase_of(world: &World, id: PartId) -> u64 {
-    // A solid is dear by itself, and shares no memory.
-    u64::from(id.slot() / if world.solid(id).is_some() { 1 } else { SLOTS_IN_STEP }) % PERIOD
+    // A solid is dear by itself, and shares no memory. The rest are scattered, or heat would run faster toward later slots.
+    let scattered = || xxhash_rust::xxh3::xxh3_64(&(id.slot() / SLOTS_IN_STEP).to_le_bytes());
+    (if world.solid(id).is_some() { id.slot().into() } else { scattered() }) % PERIOD
 }
 
 /// The share of its heat that matter keeps through some ticks.

@@ -39,7 +39,7 @@ const REDRAW: f32 = 25.0;
 pub(crate) fn advance(edit: &mut Edit, water: &Water) {
     let due = edit.thermal.take_due(&edit.world);
     let seconds = PERIOD as f32 * DT * edit.world.constant(Key::FireSpeed);
-    // What a part gives another in this tick waits for that one's next step, so that fire runs no faster in the order of the slots.
+    // The flux that a part gives another in this tick waits for that one's next step, whichever of them goes first.
     let due: Vec<_> = due.into_iter().map(|id| (id, take_received(edit, id))).collect();
     let mut step = Step { edit, water, seconds, on_solids: BTreeMap::new() };
     for (id, received) in due {

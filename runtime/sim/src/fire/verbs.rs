@@ -50,7 +50,8 @@ fn change(
     }
     let Some(solid) = edit.world.solid(id) else {
         let rise = law(old.rise, nearness, laws::ignition(&edit.world[id].kind().material));
-        let new = Warmth { rise: rise.clamp(0.0, limits::HEAT), flux: 0.0, ..old };
+        let share = if rise > 0.0 { old.share } else { 0.0 };
+        let new = Warmth { rise: rise.clamp(0.0, limits::HEAT), flux: 0.0, share, ..old };
         return write(edit, id, new, burns(&edit.world, id, &new), ball.map_or(pose.position, |ball| ball.0));
     };
     let ignitions: Vec<_> = solid.palette.iter().map(|it| laws::ignition(&it.material)).collect();

@@ -176,10 +176,11 @@ impl Motion {
         let (mut near, mut fetch) = (Vec::with_capacity(16 * runs.len()), pairs.ahead(&runs));
         for &run in &runs {
             fetch();
-            let (own, mut count) = (self.runs.swept[run as usize], near.len());
+            let (own, first) = (self.runs.swept[run as usize], near.len());
+            let mut count = first;
             // With no branch on what it finds, the reads overlap.
             near.extend(pairs.of(run).map(|other| ([run, other], [own.body; 2])));
-            for nth in count..near.len() {
+            for nth in first..near.len() {
                 let (runs, _) = near[nth];
                 let other = &self.runs.swept[runs[1] as usize];
                 near[count] = (runs, [own.body, other.body]);
