@@ -8,9 +8,6 @@ use branches::prefetch_read_data;
 /// The size of a cache line, in bytes.
 pub(crate) const LINE: usize = 64;
 
-/// Where the levels are many, a loop takes this many items at a time, and prefetches each level for all of them in turn.
-pub(crate) const BLOCK: usize = 16;
-
 /// Prefetches a value, or the first `most` bytes of it.
 #[inline(always)]
 pub(crate) fn prefetch_front<T: ?Sized>(value: &T, most: usize) {

@@ -1,8 +1,7 @@
 //! The threads that share the work of a step, and a worker thread for what runs beside the tick.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bevy::tasks::available_parallelism;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -56,10 +55,11 @@ fn from_both_ends<T: Send>(
     let Some(pool) = pool() else { return shares.for_each(own) };
     let shares = Mutex::new(shares);
     let lock = || shares.lock().unwrap_or_else(PoisonError::into_inner);
-    let helping = AtomicUsize::new(0);
+    // Each helper holds a clone until it has finished, or has panicked.
+    let helping = Arc::new(());
     pool.in_place_scope(|scope| {
         for _ in 1..pool.current_num_threads() {
-            let helper = Helper::new(&helping);
+            let helper = Arc::clone(&helping);
             scope.spawn(|_| {
                 std::iter::from_fn(|| lock().next_back()).for_each(&others);
                 drop(helper);
@@ -67,26 +67,10 @@ fn from_both_ends<T: Send>(
         }
         std::iter::from_fn(|| lock().next()).for_each(&mut own);
         // Each of the others has at most one share left, or has only to start and find none. Sleeping would take longer.
-        while helping.load(Ordering::Relaxed) > 0 {
+        while Arc::strong_count(&helping) > 1 {
             std::thread::yield_now();
         }
     });
-}
-
-/// Counts a thread until it has finished, or has panicked.
-struct Helper<'a>(&'a AtomicUsize);
-
-impl Helper<'_> {
-    fn new(count: &AtomicUsize) -> Helper<'_> {
-        count.fetch_add(1, Ordering::Relaxed);
-        Helper(count)
-    }
-}
-
-impl Drop for Helper<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
-    }
 }
 
 /// Has `work` add each of some numbered shares to `all`. Other threads fill the empty `spares`, one for each share, and `append`

@@ -41,8 +41,6 @@ pub(crate) struct SupportContact<P> {
     pub impulse: f32,
     /// Whether the two overlap, and one of them is no loose piece.
     pub is_deep: bool,
-    /// Whether the piece is still being lifted out of the other, and so is not at rest though it has no speed.
-    pub is_sunk: bool,
 }
 
 struct Frozen {
@@ -223,13 +221,15 @@ impl Debris {
         world: &World,
         contact: SupportContact<impl Iterator<Item = Vec3> + Clone>,
     ) -> Option<Support> {
-        let SupportContact { piece, other: other_id, normal, points, impulse, is_deep, is_sunk } = contact;
+        let SupportContact { piece, other: other_id, normal, points, impulse, is_deep } = contact;
         let (body, other) = (&world[piece], &world[other_id]);
         let gravity = world.gravity_on(body);
         let down = gravity.normalize_or_zero();
         let below = normal.dot(down);
         // What presses straight down on it does not push it aside.
         let is_pushed = below > -COS_ALIGNED && !other.is_immovable() && !is_governed(world, other_id);
+        // One that is still being lifted out of the other is not at rest, though it has no speed.
+        let is_sunk = is_deep && other.parent().is_none();
         let counts = match body.is_rubble() {
             // Nothing holds rubble down, so it may not force what it overlaps into the ground.
             true => is_pushed && impulse > body.mass() * gravity.length() * DT || is_deep && below > COS_SUPPORTING,

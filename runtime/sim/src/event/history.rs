@@ -69,14 +69,19 @@ pub(super) struct History {
     pub(super) pushes: u64,
 }
 
+/// The place of an id among some items that are in the order of the links.
+fn search<T>(items: &[T], id: u64, id_of: impl Fn(&T) -> u64) -> Option<usize> {
+    let found = items.binary_search_by_key(&(id & !CALL), |item| id_of(item) & !CALL).ok();
+    found.filter(|&place| id_of(&items[place]) == id)
+}
+
 impl History {
     pub(super) fn place(&self, id: u64) -> Option<usize> {
         // Nearly always the call or the event that is being handled.
         if let Some(back) = self.links.iter().rev().take(4).position(|link| link.id == id) {
             return Some(self.links.len() - 1 - back);
         }
-        let found = self.links.binary_search_by_key(&(id & !CALL), |link| link.id & !CALL).ok();
-        found.filter(|&place| self.links[place].id == id)
+        search(&self.links, id, |link| link.id)
     }
 
     pub(super) fn link(&self, id: u64) -> Option<&Link> {
@@ -132,12 +137,12 @@ impl History {
         let (mut kept, mut room) = (vec![false; self.links.len()], limits::HISTORY * 3 / 4);
         // Links are large, and searching them would miss the cache at every step.
         let ids: Vec<_> = self.links.iter().map(|link| (link.id, link.cause)).collect();
-        let place =
-            |id: u64| ids.binary_search_by_key(&(id & !CALL), |it| it.0 & !CALL).ok().filter(|&it| ids[it].0 == id);
         for id in recent.chain(wanted) {
             let mut next = Some(id);
             for _ in 0..limits::CHAIN.min(room) {
-                let Some(place) = next.and_then(place).filter(|&place| !kept[place]) else { break };
+                let Some(place) = next.and_then(|id| search(&ids, id, |it| it.0)).filter(|&place| !kept[place]) else {
+                    break;
+                };
                 (kept[place], next, room) = (true, ids[place].1, room - 1);
             }
         }

@@ -23,8 +23,7 @@ pub(super) fn report(motion: &Motion, edit: &mut Edit) {
             contact.points().zip(contact.given.normal).filter(|(it, impulse)| *impulse > 0.0 || it.gap < SUPPORT_GAP);
         let ((other, normal), points) = (contact.seen_from(piece), near.map(|(point, _)| point.at));
         let (impulse, is_deep) = (contact.last_impulse, is_deep(contact));
-        let is_sunk = is_deep && !is_piece(&other);
-        debris.support(world, SupportContact { piece, other, normal, points, impulse, is_deep, is_sunk })
+        debris.support(world, SupportContact { piece, other, normal, points, impulse, is_deep })
     };
     let supports = threads::collect(&motion.contacts, |_, contacts, supports| {
         for contact in contacts.iter().filter(|it| it.last_impulse > 0.0 || it.is_enabled && is_deep(it)) {

@@ -15,7 +15,7 @@ use sunder_world::ext::*;
 use sunder_world::{Body, BodyId, Liquid, World, Zone, stored};
 
 use crate::motion::Motion;
-use crate::prefetch::{BLOCK, prefetch};
+use crate::prefetch::prefetch;
 use crate::stress::Stress;
 use crate::threads;
 use displacement::Displacement;
@@ -24,6 +24,8 @@ use vessel::{DRY, Vessel};
 
 /// A body stays awake while more than this share of its volume flows in a tick.
 const MIN_FLOW: f32 = 1e-6;
+/// Bodies whose shapes are prefetched together, one level of pointers at a time.
+const BLOCK: usize = 16;
 
 /// The bodies in the water that are more than one convex part.
 #[derive(Default)]
